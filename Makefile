@@ -1,0 +1,22 @@
+# uv installs everything else. Where it is missing, it goes into .tools/.
+UV := $(shell command -v uv 2>/dev/null || echo .tools/bin/uv)
+RUN := $(UV) run --locked --all-extras
+
+.PHONY: demo test lint
+
+demo: $(UV)
+	$(UV) run --locked --extra local claude-evals demo
+
+test: lint
+	$(RUN) python scripts/test.py
+
+lint: $(UV)
+	$(RUN) python scripts/notebooks.py check
+	$(RUN) ruff format --check
+	$(RUN) ruff check
+	$(RUN) mypy
+	$(RUN) lint-imports
+
+.tools/bin/uv:
+	python3 -m venv .tools
+	.tools/bin/pip install --quiet uv

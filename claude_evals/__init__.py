@@ -1,0 +1,71 @@
+"""Which Claude prompt should I ship, how sure can I be, and what will it cost?"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+
+# Names load on first use, so that `import claude_evals` is instant.
+_HOMES = {
+    "Cache": "runner.cache",
+    "EvalError": "errors",
+    "Experiment": "experiment",
+    "Model": "models.model",
+    "Price": "models.prices",
+    "Prompt": "prompts.prompt",
+    "Request": "records",
+    "Results": "results",
+    "Score": "records",
+    "VectorDB": "retrieval.vector_db",
+    "add_cases": "analysis.suites",
+    "baselines": "prompts.baselines",
+    "check_data": "analysis.data_check",
+    "datasets": None,
+    "extract_tag": "prompts.extract",
+    "gate": "results",
+    "grid": "models.model",
+    "history": "archive",
+    "load_results": "results",
+    "promptfoo": None,
+    "prompts": None,
+    "read_cases": "cases",
+    "scorers": None,
+    "split_cases": "analysis.suites",
+}
+
+if TYPE_CHECKING:
+    from . import datasets as datasets
+    from . import promptfoo as promptfoo
+    from . import prompts as prompts
+    from . import scorers as scorers
+    from .analysis.data_check import check_data as check_data
+    from .analysis.suites import add_cases as add_cases
+    from .analysis.suites import split_cases as split_cases
+    from .archive import history as history
+    from .cases import read_cases as read_cases
+    from .errors import EvalError as EvalError
+    from .experiment import Experiment as Experiment
+    from .models.model import Model as Model
+    from .models.model import grid as grid
+    from .models.prices import Price as Price
+    from .prompts.baselines import baselines as baselines
+    from .prompts.extract import extract_tag as extract_tag
+    from .prompts.prompt import Prompt as Prompt
+    from .records import Request as Request
+    from .records import Score as Score
+    from .results import Results as Results
+    from .results import gate as gate
+    from .results import load_results as load_results
+    from .retrieval.vector_db import VectorDB as VectorDB
+    from .runner.cache import Cache as Cache
+else:
+    __all__ = list(_HOMES)
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module 'claude_evals' has no attribute {name!r}")
+        module = import_module(f".{_HOMES[name] or name}", __name__)
+        return getattr(module, name) if _HOMES[name] else module
+
+    def __dir__():
+        return [*__all__, "__version__"]
