@@ -1,0 +1,257 @@
+"""The server: its settings, its faults and what it records."""
+
+import asyncio
+import json
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from random import Random
+
+from aiohttp import web
+
+from .batches import Batches
+from .limits import Limiter, Limits
+from .messages import Prompt, message
+from .models import MODELS, dollars, find_model
+from .other_vendors import chat_completion, check_chat, openai_embeddings, voyage_embeddings
+from .rules import NEW_VERSION, OLD_VERSION, check_request
+from .wire import Answer, Failure, require, user_text
+
+BILLED = ("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+
+
+@dataclass
+class Call:
+    """One request, and what became of it. Times are `time.monotonic()`."""
+
+    method: str
+    path: str
+    query: Mapping
+    headers: Mapping  # names in any letter case
+    time: float
+    body: dict | None = None
+    status: int | str | None = None  # "drop" for a dropped connection, None while in flight
+    response: dict | None = None
+    response_headers: dict = field(default_factory=dict)
+    ended: float | None = None
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class StandIn:
+    """Serves on a thread inside a `with` block. Any setting can be changed while it runs."""
+
+    reply: str | Answer | Failure | Callable = user_text  # or a function from the request body to one
+    latency: float | Callable = 0  # seconds, or a function from the request body to them
+    limits: Limits | dict = field(default_factory=Limits)  # for each model, or a dict by model name
+    fault_rate: float = 0  # the share of requests that meet one of `faults`
+    faults: tuple = (500, 529, "drop")
+    seed: int = 0
+    batch_seconds: float = 0
+    batch_limit: int = 100_000
+    batch_item: Callable = lambda body: None  # may return "errored", "expired", "canceled" or a Failure
+    models: dict = field(default_factory=MODELS.copy)
+    key: str = "dummy-key"
+    record: bool = True  # False leaves `requests` empty and keeps only the totals
+
+    def __post_init__(self):
+        self.requests, self.batches = [], []
+        self.statuses, self.usage = Counter(), Counter()
+        self.spent = 0.0  # dollars, for Claude models
+        self.in_flight = self.peak_concurrency = 0
+        self.first_request = self.last_response = None
+        self.random = Random(self.seed)
+        self._script, self._limiters, self._cached_prefixes, self._bugs = [], {}, set(), []
+
+    @property
+    def bodies(self):
+        return [call.body for call in self.requests if call.method == "POST"]
+
+    def fail(self, *faults, path=""):
+        """Give the next requests (those whose path ends in `path`) these faults, one each.
+
+        A fault is a status, a `Failure`, "html" (a proxy's page with status 200), "drop" (the connection closes
+        and nothing is done), "late drop" (the work is done and billed first) or None (no fault).
+        """
+        self._script += [(path, fault) for fault in faults]
+
+    def totals(self):
+        return {
+            "statuses": self.statuses,
+            "usage": self.usage,
+            "peak_concurrency": self.peak_concurrency,
+            "seconds": self.last_response and self.last_response - self.first_request,
+        }
+
+    def __enter__(self):
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="stand-in", daemon=True)
+        self._thread.start()
+        asyncio.run_coroutine_threadsafe(self._start(), self._loop).result()
+        return self
+
+    def __exit__(self, *error):
+        asyncio.run_coroutine_threadsafe(self._runner.cleanup(), self._loop).result()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+        if self._bugs:
+            raise self._bugs[0]
+
+    async def _start(self):
+        batches = Batches(self)
+        app = web.Application(client_max_size=256_000_000)
+        for method, path, endpoint in [
+            ("POST", "/v1/messages", self._messages),
+            ("POST", "/v1/messages/count_tokens", self._count_tokens),
+            ("POST", "/v1/messages/batches", batches.create),
+            ("GET", "/v1/messages/batches", batches.list),
+            ("GET", "/v1/messages/batches/{id}", batches.retrieve),
+            ("GET", "/v1/messages/batches/{id}/results", batches.results),
+            ("POST", "/v1/chat/completions", self._chat),
+            ("POST", "/v1/embeddings", self._embeddings),
+        ]:
+            app.router.add_route(method, path, partial(self._handle, endpoint))
+        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.01)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=2048).start()
+        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+
+    async def _handle(self, endpoint, request):
+        try:
+            data = await request.read()
+        except ConnectionError:  # the client left before it had sent everything
+            return web.Response(status=400)
+        call = Call(request.method, request.path, request.query, request.headers, time.monotonic())
+        self.first_request = self.first_request or call.time
+        self.in_flight += 1
+        self.peak_concurrency = max(self.peak_concurrency, self.in_flight)
+        fault = self._next_fault(call.path)
+        try:
+            response = await self._respond(endpoint, call, data, fault)
+        except Failure as failure:
+            call.response = failure.body(vendor(call))
+            response = web.json_response(call.response, status=failure.status)
+            if failure.retry_after is not None:
+                call.response_headers["retry-after"] = str(failure.retry_after)
+        except Exception as bug:  # a client would retry the 500 and hide it, so it is raised again on exit
+            self._bugs.append(bug)
+            response = web.Response(status=500)
+        finally:
+            self.in_flight -= 1
+        response.headers.update(call.response_headers)
+        call.status = "drop" if fault in ("drop", "late drop") else response.status
+        call.ended = self.last_response = time.monotonic()
+        self.statuses[call.status] += 1
+        if call.status == "drop" and request.transport:
+            request.transport.abort()
+        return response
+
+    def _next_fault(self, path):
+        for index, (ending, _) in enumerate(self._script):
+            if path.endswith(ending):
+                return self._script.pop(index)[1]
+        return self.random.choice(self.faults) if self.random.random() < self.fault_rate else None
+
+    async def _respond(self, endpoint, call, data, fault):
+        try:
+            call.body = json.loads(data) if data else None
+        except ValueError:
+            raise Failure(400, "The request body is not valid JSON.") from None
+        finally:
+            if self.record:
+                self.requests.append(call)
+        if fault in ("html", "drop"):
+            return web.Response(
+                text="<html><h1>Sign in to this network</h1></html>", content_type="text/html"
+            )
+        if fault and fault != "late drop":
+            raise fault if isinstance(fault, Failure) else Failure(fault)
+        self._check_headers(call)
+        if len(data) > 32_000_000 and "batches" not in call.path:
+            raise Failure(413, "Request exceeds the maximum allowed number of bytes.")
+        result = await endpoint(call)
+        if isinstance(result, web.Response):
+            return result
+        call.response = result
+        return web.json_response(result)
+
+    def _check_headers(self, call):
+        bearer = call.headers.get("authorization", "").removeprefix("Bearer ")
+        if self.key not in (bearer, call.headers.get("x-api-key")):
+            raise Failure(401, "invalid API key")
+        if vendor(call) == "anthropic":
+            version = call.headers.getall("anthropic-version", [])
+            require(version in ([OLD_VERSION], [NEW_VERSION]), f"anthropic-version: {version} is not valid")
+
+    async def _wait(self, body):
+        if seconds := self.latency(body) if callable(self.latency) else self.latency:
+            await asyncio.sleep(seconds)
+
+    def _answer(self, body):
+        answer = self.reply(body) if callable(self.reply) else self.reply
+        if isinstance(answer, Failure):
+            raise answer
+        return answer if isinstance(answer, Answer) else Answer(answer)
+
+    def _limiter(self, name):
+        limits = self.limits.get(name, Limits()) if isinstance(self.limits, dict) else self.limits
+        key = ("claude-opus-4" if name.startswith("claude-opus-4") else name, limits)
+        if key not in self._limiters:
+            self._limiters[key] = Limiter(limits)
+        return self._limiters[key]
+
+    def accept(self, body, api_version):
+        """The model and the prompt of a Messages request, which must be valid."""
+        model = find_model(body.get("model"), self.models)
+        check_request(body, model, api_version)
+        return model, Prompt(body, model)
+
+    def generate(self, body, model, usage):
+        """Answer a Messages request, and bill it."""
+        result = message(body, model, self._answer(body), usage)
+        if result["content"] or result["stop_reason"] != "refusal":
+            self.usage.update({name: result["usage"][name] for name in BILLED})
+            self.spent += dollars(body["model"], model, result["usage"])
+        return result
+
+    async def _messages(self, call):
+        model, prompt = self.accept(call.body, call.headers["anthropic-version"])
+        usage, limiter = prompt.usage(self._cached_prefixes), self._limiter(call.body["model"])
+        try:
+            limiter.admit(prompt.tokens - usage["cache_read_input_tokens"])
+            await self._wait(call.body)
+            result = self.generate(call.body, model, usage)
+            limiter.charge("output-tokens", result["usage"]["output_tokens"])
+        finally:
+            call.response_headers = limiter.headers()
+        self._cached_prefixes.update(prompt.marked)
+        return result
+
+    async def _count_tokens(self, call):
+        _, prompt = self.accept(call.body | {"max_tokens": 64_000}, call.headers["anthropic-version"])
+        return {"input_tokens": prompt.tokens}
+
+    async def _chat(self, call):
+        check_chat(call.body)
+        self._limiter(call.body["model"]).admit(0)
+        await self._wait(call.body)
+        result = chat_completion(call.body, self._answer(call.body))
+        usage = result["usage"]
+        self.usage.update(input_tokens=usage["prompt_tokens"], output_tokens=usage["completion_tokens"])
+        return result
+
+    async def _embeddings(self, call):
+        result = (voyage_embeddings if vendor(call) == "voyage" else openai_embeddings)(call.body)
+        self._limiter(call.body["model"]).admit(result["usage"]["total_tokens"])
+        await self._wait(call.body)
+        self.usage.update(embedding_tokens=result["usage"]["total_tokens"])
+        return result
+
+
+def vendor(call):
+    if call.path.startswith("/v1/messages"):
+        return "anthropic"
+    return "voyage" if str((call.body or {}).get("model")).startswith("voyage") else "openai"
