@@ -7,6 +7,7 @@ import sys
 from . import Limits, StandIn, user_text
 
 parser = argparse.ArgumentParser(prog="python -m stand_in", description=__doc__)
+parser.add_argument("--port", type=int, default=0, help="on 127.0.0.1; by default, any free one")
 parser.add_argument("--reply", default=user_text, help="by default, the last user message")
 parser.add_argument("--latency", type=float, default=0, help="seconds")
 parser.add_argument("--fault-rate", type=float, default=0, help="share of 500s, 529s and dropped connections")

@@ -54,11 +54,12 @@ class StandIn:
     batch_item: Callable = lambda body: None  # may return "errored", "expired", "canceled" or a Failure
     models: dict = field(default_factory=MODELS.copy)
     key: str = "dummy-key"
+    port: int = 0  # any free one
     record: bool = True  # False leaves `requests` empty and keeps only the totals
 
     def __post_init__(self):
         self.requests, self.batches = [], []
-        self.statuses, self.usage = Counter(), Counter()
+        self.statuses, self.usage, self.temperatures = Counter(), Counter(), Counter()
         self.spent = 0.0  # dollars, for Claude models
         self.in_flight = self.peak_concurrency = 0
         self.first_request = self.last_response = None
@@ -81,6 +82,7 @@ class StandIn:
         return {
             "statuses": self.statuses,
             "usage": self.usage,
+            "temperatures": list(self.temperatures.items()),
             "peak_concurrency": self.peak_concurrency,
             "seconds": self.last_response and self.last_response - self.first_request,
         }
@@ -116,7 +118,7 @@ class StandIn:
             app.router.add_route(method, path, partial(self._handle, endpoint))
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.01)
         await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=2048).start()
+        await web.TCPSite(self._runner, "127.0.0.1", self.port, backlog=2048).start()
         self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
 
     async def _handle(self, endpoint, request):
@@ -212,6 +214,7 @@ class StandIn:
     def generate(self, body, model, usage):
         """Answer a Messages request, and bill it."""
         result = message(body, model, self._answer(body), usage)
+        self.temperatures[body.get("temperature")] += 1
         if result["content"] or result["stop_reason"] != "refusal":
             self.usage.update({name: result["usage"][name] for name in BILLED})
             self.spent += dollars(body["model"], model, result["usage"])
