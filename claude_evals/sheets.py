@@ -29,6 +29,7 @@ _EXCEL_ROWS = 1_048_576
 
 # %% ../nbs/api/sheets.ipynb #c48aaced
 _USUAL_NAMES = {"id", "input", "text", "question", "prompt", "label", "reference", "category", "__expected"}
+_USUAL_NAMES |= {"编号", "序号", "输入", "文本", "问题", "标签", "类别"}
 _IDENTIFIER = re.compile(r"[^\W\d][\w.-]*")
 _DATA = re.compile(r"[\d\W]+|.*[.?!。？！]|.{60,}", re.DOTALL)
 
@@ -49,7 +50,8 @@ def _header_number(grid: Grid, source: str) -> int:
     for number, row in top.items():
         if _has_usual_name(row) or (len(row) > 1 and all(map(_IDENTIFIER.fullmatch, row))):
             return number
-        if len(row) >= max(width, 2):
+        unnamed = 1 if _filled(grid[number][width - 1 :]) else 0  # a gap does not make a header a title
+        if len(row) >= max(width - unnamed, 2):
             if number == first or not any(map(_DATA.fullmatch, row)):
                 return number
             if width > 1:
@@ -101,27 +103,28 @@ def _top_rows(text: str, separator: str) -> list[list[str]]:
     return list(islice(filter(_filled, csv.reader(io.StringIO(text), delimiter=separator)), 50))
 
 
-def _evenness(rows: list[list[str]]) -> tuple[int, int]:
-    """How well `rows` form a table, and its width."""
+def _fit(rows: list[list[str]]) -> tuple[bool, float, int]:
+    """Whether `rows` have a known header, how evenly they form a table, and its width."""
     widths = [len(row) for row in rows]
     title = next((index for index, width in enumerate(widths) if width > 1), len(widths))
     if title == len(widths):
-        return 0, 1
+        return False, 0, 1
     count, width = max((count, width) for width, count in Counter(widths).items() if width > 1)
-    return (count if title == 0 else count - 1 - widths[title:].count(1)), width
+    evenness = (count - bool(title) - widths[title:].count(1) / 2) / len(rows)
+    return any(len(row) == width and _has_usual_name(row) for row in rows[: title + 5]), evenness, width
 
 
 def _dialect(text: str, separators: str) -> tuple[str, bool]:
     """The separator, and whether the file has a space after each one."""
     tops = {separator: _top_rows(text[:1_000_000], separator) for separator in separators}
-    best = max(tops, key=lambda separator: _evenness(tops[separator]))
-    evenness, width = _evenness(tops[best])
-    wide = next((row for row in tops[best] if len(row) == width), [])
-    if wide and len(tops[best][0]) == 1 and _has_usual_name(tops[best][0]) and not _has_usual_name(wide):
+    best = max(tops, key=lambda separator: _fit(tops[separator]))
+    known, evenness, width = _fit(tops[best])
+    if not known and any(len(row) == 1 and _has_usual_name(row) for row in tops[best][:1]):
         return _NO_SEPARATOR, False
-    if evenness <= 0:
+    if not known and evenness <= 0:
         return separators[0], False
-    return best, all(cell.startswith(" ") for cell in wide[1:])
+    header = next(row for row in tops[best] if len(row) == width)
+    return best, all(cell.startswith(" ") for cell in header[1:])
 
 # %% ../nbs/api/sheets.ipynb #0867dab4
 def csv_grid(text: str, source: str, *, separators: str = ",;\t|") -> Grid:
@@ -173,6 +176,20 @@ def _cells(page: Any, source: str) -> Iterator[tuple[int, tuple[Any, ...]]]:
         yield number, row
 
 
+def _fill_merged(grid: Grid, page: Any) -> None:
+    from openpyxl.utils import column_index_from_string
+
+    with page._get_source() as xml:  # openpyxl lists merged cells only when it loads a whole workbook
+        merged = re.findall(rb'mergeCell ref="([A-Z]{1,3})(\d+):[A-Z]+(\d+)"', xml.read())
+    for letters, top, bottom in merged:
+        position = column_index_from_string(letters.decode()) - 1
+        for value in grid.get(int(top), [])[position : position + 1]:
+            for number in range(int(top) + 1, min(int(bottom), next(reversed(grid))) + 1):
+                if row := grid.get(number):
+                    row += [""] * (position + 1 - len(row))
+                    row[position] = value
+
+
 def _page_grid(data: bytes, page: Any, source: str) -> Grid:
     from openpyxl import load_workbook
 
@@ -186,7 +203,9 @@ def _page_grid(data: bytes, page: Any, source: str) -> Grid:
             for position, cell in enumerate(row):
                 if (number, position) in formulas and (cell.value is not None or cell.data_type != "n"):
                     grid[number][position] = _cell_text(cell.value, cell.number_format)
-    return {number: row for number, row in grid.items() if any(map(str.strip, row))}
+    grid = {number: row for number, row in grid.items() if any(map(str.strip, row))}
+    _fill_merged(grid, page)
+    return grid
 
 # %% ../nbs/api/sheets.ipynb #e6137ae7
 def xlsx_grid(data: bytes, source: str, *, sheet: str | None = None) -> Grid:

@@ -23,12 +23,21 @@ Action = Literal["retry", "slow down", "fail", "stop variant", "stop run"]
 class CallError(EvalError):
     """A call to a model failed."""
 
+    headers: Mapping[str, str] | None = None  # of the response, where there was one
+
     def __init__(
-        self, message: str, action: Action = "fail", *, wait: float | None = None, maybe_billed: bool = False
+        self,
+        message: str,
+        action: Action = "fail",
+        *,
+        wait: float | None = None,
+        attempts: int = 8,
+        maybe_billed: bool = False,
     ) -> None:
         super().__init__(message)
         self.action = action
         self.wait = wait  # seconds, where the server named them
+        self.attempts = attempts  # how many in all such a failure is worth
         self.maybe_billed = maybe_billed  # the request may have arrived, though no reply did
 
 # %% ../../nbs/api/models/provider.ipynb #d3da9d47
@@ -44,6 +53,7 @@ class Provider(ABC):
     concurrency = 256  # the most calls at once, unless the user says otherwise
     billed = True
     cacheable = True
+    proven = True  # whether its settings are known to be accepted; if not, one call goes ahead alone
 
     def __init__(self, model: Model) -> None:
         self.model, self.name = model, model_name(model)
