@@ -1,0 +1,5 @@
+"""Run a promptfoo project, or read its results, without Node."""
+
+from .reading import read_results
+
+__all__ = ["read_results"]
