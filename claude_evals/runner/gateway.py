@@ -240,6 +240,13 @@ class Gateway:
             wallet.settle(worst - used)
 
     async def close(self) -> None:
-        """Close the connections. The cache stays open, for whoever opened the gateway to close."""
+        """Close the connections, on the loop that used them."""
         for line in self._lines.values():
             await line.close()
+
+    def __enter__(self) -> "Gateway":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self.store:
+            self.store.close()
