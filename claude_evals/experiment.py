@@ -204,7 +204,7 @@ MAX_ROWS = 2_000_000
 
 def _prepare(variants: Sequence[Variant], cases: Sequence[Case]) -> list[str]:
     """Let those that retrieve examples do so for all cases at once. Gives the embedders' names."""
-    parts = {id(part): part for variant in variants for part in (variant.prompt, variant.model.name)}
+    parts: dict[int, Any] = {id(p): p for variant in variants for p in (variant.prompt, variant.model.name)}
     return sorted({name for p in parts.values() if hasattr(p, "_prepare") for name in p._prepare(cases)})
 
 

@@ -1,5 +1,7 @@
 """The command line: a thin shell over the library. Exit code 1 means that a command could not run."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -8,6 +10,17 @@ import click
 from ..errors import EvalError
 
 _COMMANDS = ("demo", "run", "compare", "gate", "report", "history")
+
+
+@contextmanager
+def _as_exit_code_1() -> Iterator[None]:
+    try:
+        yield
+    except click.UsageError as error:  # click's own code for it is 2
+        error.show()
+        raise SystemExit(1) from None
+    except EvalError as error:
+        raise click.ClickException(str(error)) from error
 
 
 class _Commands(click.Group):
@@ -19,20 +32,12 @@ class _Commands(click.Group):
         return import_module(f".{name}", __name__).command if name in _COMMANDS else None
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        try:
+        with _as_exit_code_1():
             return super().parse_args(ctx, args)
-        except click.UsageError as error:
-            error.exit_code = 1
-            raise
 
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with _as_exit_code_1():
             return super().invoke(ctx)
-        except click.UsageError as error:
-            error.exit_code = 1
-            raise
-        except EvalError as error:
-            raise click.ClickException(str(error)) from error
 
 
 @click.group(cls=_Commands)

@@ -66,7 +66,8 @@ class ClaudeProvider(ApiProvider):
         self.thinks = is_thinking(self._fields, abilities)
         default = 1024 if abilities and not self.thinks else 8192
         budget = self._fields.get("thinking", {}).get("budget_tokens")
-        self.max_tokens = self._fields.setdefault("max_tokens", budget + 1024 if budget else default)
+        self._fields.setdefault("max_tokens", budget + 1024 if budget else default)
+        self.max_tokens = self._fields["max_tokens"]
         self._takes_prefill = bool(abilities and abilities.prefill and not self.thinks)
         if abilities:
             check_fields(self._fields, abilities)

@@ -46,7 +46,7 @@ class TagExtractor:
     def __call__(self, text: str) -> str:
         """The answer in a reply's text."""
         text = _without_reasoning(text, self.tag)
-        answers, start = [], None
+        answers, start = list[str](), None
         for tag in _tags(re.escape(self.tag), text):
             if not tag[1]:
                 start = tag.end()

@@ -39,7 +39,8 @@ def _encode(reply: Reply) -> str:
 
 
 def _decode(fields: dict[str, Any]) -> Reply:
-    return Reply(**fields | {"usage": fields["usage"] and Usage(*fields["usage"])})
+    fields["usage"] = fields["usage"] and Usage(*fields["usage"])
+    return Reply(**fields)
 
 # %% ../../nbs/api/runner/cache.ipynb #5aadd4ee
 class Store:
