@@ -62,7 +62,7 @@ def corrected_rate(labels: ArrayLike, verdicts: ArrayLike, cases: ArrayLike | No
         return wilson(float(y.sum()), len(y))
     weight = np.clip(np.cov(y, f, ddof=0)[0, 1] / ((1 + len(y) / len(rest)) * guess.var(ddof=1)), 0, 1)
     estimate = y.mean() + weight * (rest.mean() - f.mean())
-    errors = np.empty(len(truth))
+    errors: NDArray[Any] = np.empty(len(truth))
     errors[known] = (y - y.mean() - weight * (f - f.mean())) / len(y)
     errors[~known] = weight * (rest - rest.mean()) / len(rest)
     if cases is not None:

@@ -7,7 +7,7 @@ __all__ = ['Run', 'Outcome', 'apply_rules']
 
 # %% ../../nbs/api/analysis/gate.ipynb #362722c0
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -124,7 +124,7 @@ def _paired(new: pd.DataFrame, old: pd.DataFrame, scorer: str | None) -> pd.Data
 
 
 def _real_drops(sides: Mapping[str, tuple[pd.DataFrame, pd.DataFrame]], rules: Rules) -> Iterator[Finding]:
-    tests, scores = [], dict[str, Any]()
+    tests, scores = list[tuple[str, str]](), dict[str, Any]()
     for name, (new, old) in sides.items():
         measures = {rules.scorer or "pass rate": _paired(new, old, rules.scorer)}
         if rules.scorer is None and not (means := _paired(new, old, "score")).equals(measures["pass rate"]):
@@ -144,7 +144,8 @@ def _real_drops(sides: Mapping[str, tuple[pd.DataFrame, pd.DataFrame]], rules: R
         meaning = {"worse": "a real drop", "better": "a real gain", "undecided": "within the noise"}[
             test["verdict"]
         ]
-        found = f"The {title} moved by {change} on {counted(test['cases'], 'case')}, {p_text(test['p_value'])}: {meaning}."
+        evidence = f"{counted(test['cases'], 'case')}, {p_text(test['p_value'])}"
+        found = f"The {title} moved by {change} on {evidence}: {meaning}."
         yield Finding("significance", name, "fail" if test["verdict"] == "worse" else "pass", found)
 
 # %% ../../nbs/api/analysis/gate.ipynb #4dde0c02
@@ -228,21 +229,24 @@ def _against(new: Run, old: Run, names: list[str], rules: Rules, outcome: Outcom
     """Add the findings of the rules that need a baseline."""
     matches = _counterparts(new, old, names, rules)
     if unmatched := [name for name in names if name not in matches]:
-        found = f"The baseline has {listed(_candidates(old))}, and no counterpart of {listed(unmatched)}. Name one with baseline_variant."
+        found = (
+            f"Not compared: {listed(unmatched)}. The baseline has {listed(_candidates(old))}; "
+            "baseline_variant names the one to compare with."
+        )
         outcome.findings.append(Finding("same_variants", "", "pass" if matches else "inconclusive", found))
     if not matches:
         return
     before, after = old.df[old.df["variant"].isin(matches.values())], new.df[new.df["variant"].isin(matches)]
-    changes = run_changes(before, old.info, after, new.info)
+    sides = {name: (find_variant(after, name), find_variant(before, was)) for name, was in matches.items()}
+    # A case is removed even if only one variant lacks it.
+    gone = pd.concat([was["case_id"][~was["case_id"].isin(now["case_id"])] for now, was in sides.values()])
+    changes = replace(run_changes(before, old.info, after, new.info), removed=gone.unique().tolist())
     chosen = rules.variant is not None or rules.baseline_variant is not None
     lost = [] if chosen else [name for name in _candidates(old) if name not in matches.values()]
     outcome.added, outcome.removed = changes.added, changes.removed
     yardstick = _yardstick(changes, new, old, rules.scorer)
     outcome.findings += [_suite(changes, lost, before, rules.allow_removed), yardstick]
     if yardstick.status == "pass":
-        sides = {
-            name: (find_variant(after, name), find_variant(before, was)) for name, was in matches.items()
-        }
         outcome.findings += _real_drops(sides, rules) if rules.significance else []
         for name, (rows, earlier) in sides.items():
             _case_by_case(name, rows, earlier, rules, outcome)

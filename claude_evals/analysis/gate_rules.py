@@ -105,7 +105,7 @@ def ceilings(name: str, cost: float, latencies: "pd.Series[float]", rules: Rules
         found = f"The cost is {dollars(cost)}; the limit is {dollars(most)}.{cure}"
         yield Finding("max_cost", name, _within(cost, most), found)
     if (most := rules.max_latency) is not None:
-        slow = latencies.quantile(0.95, interpolation="higher")
+        slow = float(latencies.quantile(0.95, interpolation="higher"))
         seen = "No latency was recorded" if math.isnan(slow) else f"95% of replies took {slow:.3g} s or less"
         yield Finding("max_latency", name, _within(slow, most), f"{seen}; the limit is {most:g} s.")
 

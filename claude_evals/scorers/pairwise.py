@@ -43,9 +43,8 @@ class PairwiseJudge:
     reference: str | None = None
 
     def __post_init__(self) -> None:
-        object.__setattr__(
-            self, "model", as_model(self.model)
-        )  # one object, so that all calls share its limits
+        # One object, so that all calls share its limits.
+        object.__setattr__(self, "model", as_model(self.model))
 
     def questions(self, case: Case, a: str, b: str) -> list[Question]:
         """The two calls for one pair. Identical answers need none."""

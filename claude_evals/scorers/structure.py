@@ -56,13 +56,9 @@ _NUMBER = re.compile(
 def _numbers(text: str) -> Iterator[Decimal]:
     for sign, digits, exponent, divisor, unit in _NUMBER.findall(fold(text)):
         value = Decimal(sign + digits.replace(",", "") + exponent)
-        yield (
-            value / Decimal(divisor)
-            if divisor
-            else value * {"万": 10**4, "亿": 10**8}[unit]
-            if unit
-            else value
-        )
+        if unit:
+            value *= {"万": 10**4, "亿": 10**8}[unit]
+        yield value / Decimal(divisor) if divisor else value
 
 
 def number(

@@ -59,13 +59,11 @@ def plot_trend(history: pd.DataFrame, measure: str = "pass_rate", *, ax: Axes | 
     ax, count, variants = axes(ax), positions.max() + 1, history["variant"].nunique()
     lines: dict[str, Artist] = {}
     for series, (name, rows) in enumerate(history.groupby("variant", sort=False)):
-        style, x = look(series), positions[rows.index]
+        style, x = look(series), positions[rows.index].astype(float)
         if count > 30:
             ax.fill_between(x, rows[low], rows[high], color=style["color"], alpha=0.15, linewidth=0)
         else:
-            x = (
-                x + 0.2 * (series - (variants - 1) / 2) / variants
-            )  # side by side, so that no bar hides another
+            x += 0.2 * (series - (variants - 1) / 2) / variants  # so that no bar hides another
             ax.vlines(x, rows[low], rows[high], color=style["color"], alpha=0.5)
         [lines[str(name)]] = ax.plot(x, rows[measure], **style, markersize=2.5 if count > 30 else 6)
         partial = rows["coverage"] < 0.95
