@@ -61,7 +61,7 @@ def _parse(path: Path) -> Any:
 
 def read_document(path: Path) -> Any:
     """The value in a JSON or YAML file, with its references followed."""
-    documents, allowance = {path: _parse(path)}, iter(range(MAX_VALUES))
+    documents, seen, added = {path: _parse(path)}, set[int](), 0
 
     def target(reference: str, home: Path) -> tuple[Path, Any]:
         name, _, pointer = reference.removeprefix("file://").partition("#")
@@ -74,14 +74,17 @@ def read_document(path: Path) -> Any:
         return file, found
 
     def follow(value: Any, home: Path, trail: tuple[int, ...], lenient: bool) -> Any:
-        if (trail[1:] and next(allowance, None) is None) or len(trail) > MAX_DEPTH:
+        nonlocal added
+        if not isinstance(value, dict | list):
+            return value
+        added += len(value) if id(value) in seen else 0
+        seen.add(id(value))
+        if added > MAX_VALUES or len(trail) > MAX_DEPTH:
             raise EvalError(
-                f"{path.name}: $ref adds over {MAX_VALUES:,} values or {MAX_DEPTH} levels. Use fewer."
+                f"{path.name}: aliases and $ref add over {MAX_VALUES:,} values or {MAX_DEPTH} levels. Use fewer."
             )
         if isinstance(value, list):
             return [follow(item, home, trail, lenient) for item in value]
-        if not isinstance(value, dict):
-            return value
         rest = {k: follow(v, home, trail, lenient or k in _MAY_HOLD_SCHEMAS) for k, v in value.items()}
         if not isinstance(reference := rest.get("$ref"), str) or (lenient and reference == "#"):
             return rest
