@@ -22,7 +22,7 @@ import pandas as pd
 
 from .analysis.compare import Comparison, Side, compare, compare_all, compare_runs
 from .analysis.display import Block, Displayed, caveats, counted, dollars, leaderboard
-from .analysis.recommend import Recommendation, recommend
+from .analysis.recommend import Recommendation, default_scorer, recommend
 from .analysis.summary import summary
 from .errors import EvalError
 from .files import PathLike
@@ -30,12 +30,12 @@ from .run_file import read_run, write_run
 from .table import RunInfo
 
 if TYPE_CHECKING:
+    from claude_evals.views.plots import Plots
+
     from claude_evals.analysis.calibration import Calibration
     from claude_evals.analysis.classification import Confusion
     from claude_evals.analysis.diagnosis import Diagnosis
     from claude_evals.analysis.pairwise import Preference
-    from claude_evals.views.plots import Plots
-
     from claude_evals.models.model import Model, ModelFunction
     from claude_evals.runner.cache import Cache
 
@@ -66,6 +66,7 @@ class Results(Displayed):
         and `skipped` count rows, and `coverage` is the share that were scored. `pass_rate` (`low`, `high`)
         and `score` (`score_low`, `score_high`) have 95% intervals. `cost`, `judge_cost` and the tokens are
         totals, missing where unknown. `cost_per_case` is for one reply, and `latency` is the median.
+        After a race, `stopped_early` marks the rows whose figures cover only some cases and are rough.
         """
         return summary(self.df, self.info, by, scorer=scorer, cluster=cluster)
 
@@ -195,7 +196,6 @@ class Results(Displayed):
     ) -> Path:
         """Write a random sample of answers, without scores or variant names, for people to mark yes or no."""
         from claude_evals.analysis.calibration import label_sample
-
         from claude_evals.views.exports import write_sheet
 
         if Path(path).expanduser().exists():
@@ -258,8 +258,8 @@ class Results(Displayed):
         size += [] if self.spent is None else [f"{dollars(self.spent)} spent"]
         blocks: list[Block] = [f"{', '.join(size)}.", leaderboard(table)]
         if table["scored"].any() and len(table) > 1:
-            scorer = None if table["pass_rate"].notna().any() else "score"
-            blocks += [*self.recommend(scorer=scorer)._blocks(), temperature_verdict(self.df, self.info)]
+            advice = self.recommend(scorer=default_scorer(self.df))
+            blocks += [*advice._blocks(), temperature_verdict(self.df, self.info)]
         return [*blocks, *caveats(self.df, self.info)]
 
 # %% ../nbs/api/results.ipynb #d6c6745e

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['MISSING', 'find_column', 'find_variant', 'measure', 'numbers', 'encode', 'case_scores', 'case_clusters', 'baselines',
-           'nothing_scored']
+           'raced_out', 'nothing_scored']
 
 # %% ../../nbs/api/analysis/columns.ipynb #5e76751b
 from collections.abc import Iterable
@@ -100,6 +100,11 @@ def case_clusters(df: pd.DataFrame, cluster: str | None) -> NDArray[np.intp] | N
 def baselines(info: RunInfo) -> list[str]:
     """The variants that are yardsticks, not candidates."""
     return [name for name, variant in info.get("variants", {}).items() if variant.get("baseline")]
+
+
+def raced_out(info: RunInfo) -> list[str]:
+    """The variants that racing dropped, whose later rows were skipped."""
+    return list(info.get("race", {}).get("dropped", {}))
 
 
 def nothing_scored(df: pd.DataFrame) -> EvalError:

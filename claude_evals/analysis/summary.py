@@ -13,7 +13,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .columns import baselines, case_clusters, encode, find_column, measure, numbers
+from claude_evals.analysis.columns import (
+    baselines,
+    case_clusters,
+    encode,
+    find_column,
+    measure,
+    numbers,
+    raced_out,
+)
 from .statistics import mean_interval, units
 from ..table import RunInfo
 
@@ -140,4 +148,7 @@ def summary(
         "score_low": score_low,
         "score_high": score_high,
     }
-    return pd.DataFrame(columns | _usage(df, info, group), index)
+    columns |= _usage(df, info, group)
+    if dropped := raced_out(info):  # their intervals are only rough
+        columns["stopped_early"] = np.bincount(group, df["variant"].isin(dropped), size) > 0
+    return pd.DataFrame(columns, index)

@@ -11,7 +11,7 @@ from itertools import combinations
 
 import pandas as pd
 
-from .columns import case_clusters, case_scores
+from .columns import case_clusters, case_scores, raced_out
 from .display import gap
 from .pairs import compare_pairs
 from ..records import fingerprint
@@ -43,17 +43,20 @@ def temperature_effect(
     scores, clusters, sweeps = case_scores(df, scorer), case_clusters(df, cluster), _sweeps(df, info)
     family, rows = sum(math.comb(len(sweep), 2) for sweep in sweeps), []
     for sweep in sweeps:
-        ranked = scores[sweep.index].mean().dropna().sort_values(kind="stable").index
-        pairs = compare_pairs(scores, list(combinations(ranked, 2)), clusters, family).dropna()
+        # Which of two is ahead is judged on the cases that both have, which racing and errors can make few.
+        ordered = [
+            (a, b) if (scores[b] - scores[a]).mean() >= 0 else (b, a) for a, b in combinations(sweep.index, 2)
+        ]
+        pairs = compare_pairs(scores, ordered, clusters, family).dropna()
         if len(pairs):
             widest = pairs.sort_values(["p_value", "difference"], ascending=[True, False]).iloc[0]
             best, worst = sweep.loc[[widest["b"], widest["a"]], "temperature"]
             figures = widest[["difference", "low", "high", "p_value"]]
-            rows.append(
-                [*sweep.iloc[0][["prompt", "model"]], best, worst, *figures, widest["verdict"] == "better"]
-            )
+            flags = widest["verdict"] == "better", bool({widest["a"], widest["b"]} & set(raced_out(info)))
+            rows.append([*sweep.iloc[0][["prompt", "model"]], best, worst, *figures, *flags])
     columns = ["prompt", "model", "best", "worst", "difference", "low", "high", "p_value", "matters"]
-    return pd.DataFrame(rows, columns=columns)
+    table = pd.DataFrame(rows, columns=[*columns, "stopped_early"])
+    return table if raced_out(info) else table[columns]
 
 # %% ../../nbs/api/analysis/temperature.ipynb #a9d2ea3c
 def temperature_verdict(df: pd.DataFrame, info: RunInfo) -> str:

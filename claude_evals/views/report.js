@@ -163,7 +163,7 @@ function reply(row, repeated) {
   const [request, raw, output] = [rows.request, rows.raw, rows.output].map((column) => text(column[row]));
   const word = rowOutcome(row);
   const status = ["truncated", "refused"].includes(rows.status[row]) ? ` (${rows.status[row]})` : "";
-  const scores = terms(Object.entries(data.scores).map(([name, values]) => [name, figure(values[row])]));
+  const scores = terms(data.scores.map(([name, values]) => [name, figure(values[row])]));
   const usage = terms([
     ["Tokens in", tokens(rows.input_tokens[row])],
     ["Tokens out", tokens(rows.output_tokens[row])],
