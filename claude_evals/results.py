@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['Results', 'load_results']
+__all__ = ['Results', 'load_results', 'gate']
 
 # %% ../nbs/api/results.ipynb #8d860432
 import os
@@ -30,14 +30,14 @@ from .run_file import read_run, write_run
 from .table import RunInfo
 
 if TYPE_CHECKING:
-    from claude_evals.views.plots import Plots
-
     from claude_evals.analysis.calibration import Calibration
     from claude_evals.analysis.classification import Confusion
     from claude_evals.analysis.diagnosis import Diagnosis
     from claude_evals.analysis.pairwise import Preference
     from claude_evals.models.model import Model, ModelFunction
     from claude_evals.runner.cache import Cache
+    from claude_evals.views.gate_report import Gate
+    from claude_evals.views.plots import Plots
 
 # %% ../nbs/api/results.ipynb #3b430e00
 class Results(Displayed):
@@ -283,3 +283,29 @@ def load_results(path: PathLike) -> Results:
     """The run that `save` wrote to a file, or that `archive` wrote to a dated folder."""
     inside = Path(path).expanduser() / "run.jsonl"
     return Results(*read_run(inside if os.path.isfile(inside) else path))
+
+# %% ../nbs/api/results.ipynb #55c43b79
+def gate(results: Results | PathLike, baseline: Results | PathLike | None = None, **rules: Any) -> Gate:
+    """Whether a run is fit to ship. By default it fails only on a statistically real drop from `baseline`.
+
+    Limits, for each variant: `min_score`, `min_pass_rate`, `max_cost` (dollars, cached replies included),
+    `max_latency` (seconds, 95th percentile), `max_category_drop` (in mean score, grouped `by` a column), and
+    `max_regressions` (cases that fall by more than `case_drop`). `significance=False` drops the default rule.
+    `variant`, `baseline_variant`, `scorer` and `cluster` choose what is compared.
+
+    It is inconclusive below `min_coverage` (0.95), with a changed scorer or embedder, and, unless
+    `allow_removed`, with removed or edited cases. In pytest, write `gate(results, baseline).check()`.
+    """
+    from claude_evals.analysis.gate import Run, apply_rules
+    from claude_evals.analysis.gate_rules import as_rules
+    from claude_evals.views.gate_report import Gate
+
+    def opened(source: Results | PathLike) -> Run:
+        run = load_results(source) if isinstance(source, str | os.PathLike) else source
+        if not isinstance(run, Results):
+            raise EvalError(f"A gate takes Results or the path of a run file, not {type(run).__name__}.")
+        return Run(run.df, run.info)
+
+    return Gate(
+        **vars(apply_rules(opened(results), None if baseline is None else opened(baseline), as_rules(rules)))
+    )
