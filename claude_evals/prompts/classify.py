@@ -70,6 +70,7 @@ def simple_classify(categories: Categories, *, text: str = "text") -> Prompt:
 class _WithExamples:
     neighbours: Neighbours
     style: Style
+    answer: str = "<category>{label}</category>"  # how an example is answered
     closing: str = ""
 
     def __post_init__(self) -> None:
@@ -77,9 +78,8 @@ class _WithExamples:
             raise unknown("style", self.style, ("chat", "xml"))
 
     def __call__(self, case: Case) -> Messages:
-        shown = [
-            (_fenced(text), f"<category>{label}</category>") for text, label in self.neighbours(case)[::-1]
-        ]
+        nearest_last = self.neighbours(case)[::-1]
+        shown = [(_fenced(text), self.answer.format(label=label)) for text, label in nearest_last]
         question = _fenced(self.neighbours.query(case)) + self.closing
         if self.style == "xml":
             examples = "".join(f"<example>{text}{answer}</example>\n" for text, answer in shown)
@@ -116,6 +116,7 @@ def rag_classify(
     )
 
 # %% ../../nbs/api/prompts/classify.ipynb #e45f3c02
+_REASONED = "<scratchpad>This fits the definition of {label}.</scratchpad>\n<category>{label}</category>"
 _REASON_FIRST = (
     "\n\nFirst reason in <scratchpad> tags, in a sentence or two: what does the writer want, and which "
     "definition covers that? Then give the category."
@@ -135,7 +136,7 @@ def rag_chain_of_thought_classify(
     """`rag_classify`, with reasoning in a scratchpad before the answer. It takes the same options."""
     neighbours = Neighbours(db, k=k, text=text, label=label, threshold=similarity_threshold)
     return _RetrievingPrompt(
-        _WithExamples(neighbours, style, _REASON_FIRST),
+        _WithExamples(neighbours, style, _REASONED, _REASON_FIRST),
         system=_instructions(categories),
         prefill="<scratchpad>",
         prefill_optional=True,
