@@ -10,7 +10,6 @@ import json
 import math
 from collections.abc import Iterator, Mapping
 from datetime import date, datetime, time
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -47,7 +46,7 @@ def _case_record(case_id: str, case: Mapping[str, Any]) -> dict[str, Any]:
     times = {
         name: next(kind for kind, cls in _TIMES.items() if isinstance(value, cls))
         for name, value in case.items()
-        if isinstance(value, date | time) and value is not pd.NaT
+        if value is not pd.NaT and isinstance(value, date | time)
     }
     return {"case": case_id, "values": _plain(case)} | ({"times": times} if times else {})
 

@@ -53,9 +53,7 @@ class Changes:
 # %% ../../nbs/api/analysis/changes.ipynb #ec7ae850
 def _scorers(df: pd.DataFrame, info: RunInfo) -> dict[str, Any]:
     """Each scorer's settings, or only its name for a run that did not record them."""
-    return info.get("scorers") or {
-        name.split(".")[1]: None for name in df.columns if name.startswith("score.")
-    }
+    return info.get("scorers") or {name.split(".")[1]: {} for name in df.columns if name.startswith("score.")}
 
 
 def _same(old: Any, new: Any) -> bool:

@@ -156,7 +156,9 @@ def confusion(
     answers, names = _answers(rows, info, _expected(rows, info, expected), labels)
     index, columns = pd.Index(names, dtype=object), pd.Index([*names, INVALID], dtype=object).unique()
     counts = np.zeros((len(index), len(columns)), int)
-    np.add.at(counts, (index.get_indexer(answers["expected"]), columns.get_indexer(answers["predicted"])), 1)
+    np.add.at(
+        counts, tuple(columns.get_indexer(pd.Index(answers[side])) for side in ("expected", "predicted")), 1
+    )
     matrix = pd.DataFrame(counts, index.rename("expected"), columns.rename("predicted"))
     classes, notes = _classes(answers, matrix), race_note(info, [variant])
     if unused := len(rows) - len(answers):

@@ -88,8 +88,11 @@ class Comparison(Displayed):
         spellings = {"cost": dollars, "latency": "{:.2f} s".format}
         usage = pd.DataFrame(
             [
-                [name.replace("_", " "), *map(spellings.get(str(name), "{:,.0f}".format), (a, b))]
-                + [f"{change:+.0%}" if np.isfinite(change) else "-"]
+                [
+                    name.replace("_", " "),
+                    *map(spellings.get(str(name), "{:,.0f}".format), (a, b)),
+                    f"{change:+.0%}" if np.isfinite(change) else "-",
+                ]
                 for name, (a, b, change) in zip(self.usage.index, self.usage.to_numpy(), strict=True)
                 if np.isfinite(a + b) and a + b > 0
             ],
@@ -160,9 +163,13 @@ def _compare(
         {key: _usage(rows, info, scores.index) for key, rows, info in zip("ab", sides, infos, strict=True)}
     )
     return Comparison(
-        *(names[0], names[1], scorer or "pass rate", len(scores)),
-        *(float(scores["a"].mean()), float(scores["b"].mean())),
-        *found,
+        a=names[0],
+        b=names[1],
+        measure=scorer or "pass rate",
+        cases=len(scores),
+        mean_a=float(scores["a"].mean()),
+        mean_b=float(scores["b"].mean()),
+        **found._asdict(),
         changed=_changed(sides, scores, measure(sides[1], scorer)),
         usage=usage.assign(change=usage["b"] / usage["a"] - 1),
         notes=notes,
@@ -203,8 +210,8 @@ def compare(
     cluster: str | None = None,
 ) -> Comparison:
     """`b` against `a`, each a variant, a whole prompt or a whole model."""
-    names, sides = zip(_select(df, a), _select(df, b), strict=True)
-    return _compare(names, sides, (info, info), scorer, cluster)
+    (name_a, rows_a), (name_b, rows_b) = _select(df, a), _select(df, b)
+    return _compare((name_a, name_b), (rows_a, rows_b), (info, info), scorer, cluster)
 
 # %% ../../nbs/api/analysis/compare.ipynb #40346bf5
 def compare_all(
@@ -254,8 +261,8 @@ def compare_runs(
         matched = {name: was for name, was in matched.items() if name == variant}
     if not matched:
         raise EvalError(
-            f"The runs share no variant: the old one has {listed(old)}, and the new one {listed([variant] if variant else new)}. "
-            "Give the prompts and models the same names in both."
+            f"The runs share no variant: the old one has {listed(old)}, "
+            f"and the new one {listed([variant] if variant else new)}. Give the prompts and models the same names in both."
         )
     sides = old_df[old_df["variant"].isin(matched.values())], new_df[new_df["variant"].isin(matched)]
     notes = run_changes(sides[0], old_info, sides[1], new_info).notes

@@ -175,7 +175,7 @@ def leaderboard(table: pd.DataFrame) -> pd.DataFrame:
         ]
     if (table["score"].notna() & ~((table["score"] - table["pass_rate"]).abs() < 1e-9)).any():
         shown["score"] = [
-            "{score:.3f} ({score_low:.3f} to {score_high:.3f})".format_map(row) if row["scored"] else "-"  # type: ignore[arg-type]
+            "{score:.3f} ({score_low:.3f} to {score_high:.3f})".format_map(row) if row["scored"] else "-"
             for row in rows
         ]
     if (table["coverage"] < 1).any():

@@ -104,7 +104,8 @@ def _reason(
     if clear:
         return f'{opening} and is clearly the best. "{rival}" comes next with {evidence.mean(rival)}{price}.'
     if choice != leader:
-        text = f'{opening} at {ratio:.0%} of the cost of "{rival}", whose {evidence.mean(rival)} is not shown to be better.'
+        text = f'{opening} at {ratio:.0%} of the cost of "{rival}", '
+        text += f"whose {evidence.mean(rival)} is not shown to be better."
     else:
         level = evidence.table["mean"][choice] == evidence.table["mean"][rival]
         standing = (
@@ -177,8 +178,7 @@ def recommend(
     rivals = [leader] if choice != leader else [name for name in others if name not in beaten] or others
     rival = str(table.loc[rivals, "mean"].idxmax()) if rivals else None
     found = None if rival is None else evidence.against(rival, choice)
-    # The race went by the overall score, so it settles nothing about one scorer.
-    dropped = dropped if scorer in (None, "score") else []
+    dropped = [] if scorer else dropped  # a race goes by the pass rate, and settles nothing about a score
     clear = beaten == others and bool(others or (dropped and not set_aside))
     reason = _reason(evidence, choice, rival, leader, clear, found)
     if (coverage := table["coverage"][choice]) < 1:

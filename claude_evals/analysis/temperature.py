@@ -32,7 +32,7 @@ def _sweeps(df: pd.DataFrame, info: RunInfo) -> list[pd.DataFrame]:
         )
         for name, prompt, model, effort, _ in variants.to_numpy()
     ]
-    groups = variants.set_index("variant").groupby(pd.array(others), sort=False)
+    groups = variants.set_index("variant").groupby(pd.Index(others), sort=False)
     return [sweep for _, sweep in groups if sweep["temperature"].nunique() > 1]
 
 # %% ../../nbs/api/analysis/temperature.ipynb #edd8a529

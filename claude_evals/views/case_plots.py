@@ -109,7 +109,8 @@ def plot_categories(df: pd.DataFrame, info: RunInfo, by: str | None, scale: Scal
     names = [f"{label(name)} ({sizes.loc[[name]].iloc[0]:,})" for name in grid.index]
     ax.set_yticks(np.arange(len(grid)) + 0.5, names, fontsize=9)
     _name_columns(ax, [label(name, 28) for name in grid.columns], room, 9)
-    note = f"{'In percent, weakest' if rate else 'Weakest'} first, with the number of cases. Few cases make a rough figure."
+    note = f"{'In percent, weakest' if rate else 'Weakest'} first, with the number of cases."
+    note += " Few cases make a rough figure."
     note += f" Not shown: the best {len(whole) - len(grid):,}." if len(whole) > len(grid) else ""
     return finish(ax, f"{scale.name} by {label(column)}", note + raced(info), grid=None)
 

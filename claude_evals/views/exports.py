@@ -20,7 +20,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import EvalError
-from ..files import write_atomically
+from ..files import PathLike, write_atomically
 from ..table import RunInfo
 from ..templates import as_text
 
@@ -107,7 +107,7 @@ def _xlsx(frames: Mapping[str, pd.DataFrame]) -> bytes:
     return content.getvalue()
 
 # %% ../../nbs/api/views/exports.ipynb #661085a7
-def write_sheet(frame: pd.DataFrame, path: str | Path) -> Path:
+def write_sheet(frame: pd.DataFrame, path: PathLike) -> Path:
     """Write any table as a .csv or .xlsx file in which text stays text. A named index becomes columns."""
     path = Path(path).expanduser()
     if path.suffix.lower() not in (".csv", ".xlsx"):
@@ -135,7 +135,7 @@ def _totals(checks: list[Check]) -> dict[str, str]:
     return {"tests": str(len(checks)), **counts, "time": f"{sum(check.seconds for check in checks):.3f}"}
 
 
-def write_junit(checks: Iterable[Check], path: str | Path) -> Path:
+def write_junit(checks: Iterable[Check], path: PathLike) -> Path:
     """Write `checks` as JUnit XML, with a `testsuite` for each suite."""
     checks, path = list(checks), Path(path).expanduser()
     suites: dict[str, list[Check]] = {}
@@ -179,7 +179,7 @@ def _checks(df: pd.DataFrame) -> Iterator[Check]:
         )
 
 # %% ../../nbs/api/views/exports.ipynb #9ace2523
-def export(df: pd.DataFrame, info: RunInfo, path: str | Path) -> Path:
+def export(df: pd.DataFrame, info: RunInfo, path: PathLike) -> Path:
     """Write a run as CSV (.csv), an Excel workbook (.xlsx) or JUnit XML (.xml)."""
     path = Path(path).expanduser()
     match path.suffix.lower():

@@ -86,7 +86,8 @@ def _leaderboard(table: pd.DataFrame, info: RunInfo, choice: str | None) -> dict
 def _rate_cell(row: dict[Any, Any] | None) -> dict[str, Any]:
     if row is None:
         return {"text": "–", "shade": 0, "detail": "Not scored"}
-    detail = f"{round(row['passed'], 1):g} of {row['scored']:,}, 95% interval {percent(row['low'])} to {percent(row['high'])}"
+    interval = f"95% interval {percent(row['low'])} to {percent(row['high'])}"
+    detail = f"{round(row['passed'], 1):g} of {row['scored']:,}, {interval}"
     return {
         "text": f"{100 * row['value']:.0f}",
         "shade": min(int(np.ceil(8 * (1 - row["value"]))), 5),

@@ -70,7 +70,7 @@ def series(table: pd.DataFrame, along: str) -> dict[str, pd.DataFrame]:
     for variant, row in table.iterrows():
         name = " | ".join(formats[part].format(row[part]) for part in varying if pd.notna(row[part]))
         members.setdefault(name, []).append(str(variant))
-    found = {}
+    found: dict[str, pd.DataFrame] = {}
     for name, variants in members.items():
         rows = table.loc[variants]
         if rows[along].duplicated().any():  # they differ in something else too, such as max_tokens
