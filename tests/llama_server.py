@@ -9,7 +9,7 @@ from claude_evals.models.gguf_file import gguf_path
 if __name__ == "__main__":
     params = xllamacpp.CommonParams()
     params.model.path = str(gguf_path("local:HuggingFaceTB/SmolLM2-135M-Instruct"))
-    params.hostname, params.port = "127.0.0.1", 0
+    params.hostnames, params.port = ["127.0.0.1"], 0
     params.n_ctx, params.n_parallel = 4096, 1
     params.ui = params.warmup = False
     params.verbosity = -1
