@@ -40,6 +40,8 @@ def command(run: str, baseline: str | None, markdown: str | None, junit: str | N
 
     Exits with 0 if it passes, 100 if it fails, 101 if it is inconclusive, and 1 if it could not be checked.
     """
+    if baseline is not None and (not baseline.strip() or Path(baseline).resolve() == Path(run).resolve()):
+        raise ce.EvalError(f"--baseline must name another run than {run}, which would always match itself.")
     reports = [(path, suffix) for path, suffix in ((markdown, ".md"), (junit, ".xml")) if path is not None]
     for path, suffix in reports:
         if Path(path).suffix.lower() != suffix:
