@@ -111,15 +111,15 @@ def _is_number(value: Any) -> bool:
     return isinstance(value, Real) and -math.inf < float(value) < math.inf
 
 
-def read_verdict(found: Any, threshold: float | None) -> Score:
-    """The score for what a Python assertion returned."""
+def read_verdict(found: Any, threshold: float | None, *, negated: bool = False) -> Score:
+    """The score for what a Python assertion returned. If `negated`, the verdict flips and a number stays."""
     found = _from_text(found) if isinstance(found, str) else found
     found = found.item() if getattr(found, "shape", None) == () else found  # numpy
     if isinstance(found, bool):
-        return Score(float(found), found, f"Python returned {found}")
+        return Score(float(found != negated), found != negated, f"Python returned {found}")
     if _is_number(found):
         passed = found > 0 if threshold is None else found >= threshold
-        return Score(float(found), bool(passed), f"Python returned {float(found):g}")
+        return Score(float(found), bool(passed) != negated, f"Python returned {float(found):g}")
     fields = found if isinstance(found, Mapping) else getattr(found, "__dict__", {})
     passed, score = fields.get("pass", fields.get("pass_")), fields.get("score")
     if passed is None or score is None or not _is_number(score):
@@ -129,7 +129,7 @@ def read_verdict(found: Any, threshold: float | None) -> Score:
     named = fields.get("named_scores") or fields.get("namedScores") or {}
     return Score(
         float(score),
-        bool(passed and (threshold is None or score >= threshold)),
+        bool(passed and (threshold is None or score >= threshold)) != negated,
         as_string(fields.get("reason")) or f"Python returned a score of {float(score):g}",
         {str(name): float(value) for name, value in named.items() if _is_number(value)},
     )

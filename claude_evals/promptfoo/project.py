@@ -128,6 +128,7 @@ class Project:
         self.templates = Templates(folder, variables, env)
         self.workspace = Workspace(folder, self.templates.variables)
         self.problems: dict[str, list[str]] = {}
+        self.files: set[Path] = set()  # all that it has been asked for
         self._texts: dict[Path, str] = {}
 
     @contextmanager
@@ -148,7 +149,8 @@ class Project:
             raise EvalError(f"{name:.100} is not fetched. Save it as a file beside the config.")
         if not os.path.isfile(self.folder / name):
             raise EvalError(f"There is no file {name:.200}. Paths start from the config's folder.")
-        return Path(os.path.abspath(self.folder / name))
+        self.files.add(path := Path(os.path.abspath(self.folder / name)))
+        return path
 
     def expand(self, reference: str) -> list[str]:
         """The files that a pattern matches, in name order. A plain name stands for itself."""

@@ -18,8 +18,9 @@ from ..models.prices import Price
 from ..models.routing import provider_for
 from .hooks import Hook, split_reference
 from .project import DATA_SUFFIXES, Project, count, listed, mapping, number
+from .templates import map_text
 from .values import as_number, as_output, as_string, to_json
-from ..records import Reply, Request, Usage
+from ..records import Reply, Request, Usage, transcript
 
 # %% ../../nbs/api/promptfoo/providers.ipynb #2c2b0d9f
 _SHARED = {"temperature", "max_tokens", "apiKey", "apiKeyEnvar", "apiBaseUrl", "headers"}
@@ -110,7 +111,9 @@ class PythonProvider:
     """Calls `call_api(prompt, options, context)`."""
 
     hook: Hook
-    options: dict[str, Any] = field(repr=False)
+    id: str
+    config: dict[str, Any] = field(repr=False)
+    digest: str  # of its file, for the run's provenance
 
     @property
     def __name__(self) -> str:
@@ -118,12 +121,8 @@ class PythonProvider:
 
     def __call__(self, request: Request) -> Reply:
         context = getattr(request.case, "provider_context", lambda: {"vars": dict(request.case)})()
-        text = (
-            request.text
-            if not request.system
-            else to_json([{"role": "system", "content": request.system}, *request.messages])
-        )
-        found = self.hook(text, self.options, context)
+        config = map_text(self.config, str) | {"basePath": str(self.hook.workspace.folder)}
+        found = self.hook(transcript(request), {"id": self.id, "config": config}, context)
         if isinstance(found, Mapping) and found.get("error"):
             raise EvalError(as_string(found["error"]))
         if not isinstance(found, Mapping) or found.get("output") is None:
@@ -198,8 +197,9 @@ def read_target(project: Project, entry: Any) -> Target:
         target.function = echo
     elif split_reference(name) and not name.startswith("exec:"):
         (hook := project.hook(name, "call_api")).find()
-        config = project.include(fill(config, keys=True)) | {"basePath": str(project.folder)}
-        target.function = PythonProvider(hook, {"id": name, "config": config})
+        target.function = PythonProvider(
+            hook, name, project.include(fill(config, keys=True)), hook.fingerprint()
+        )
     else:
         if name.startswith("file://"):
             project.path(name)

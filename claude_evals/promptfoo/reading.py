@@ -53,7 +53,7 @@ def _cell(
     if status not in ("PASS", "FAIL"):
         raise ValueError(f"the status {status[:40]!r} is not PASS, FAIL or ERROR")
     verdict = {"passed": status == "PASS", "score": float(score), "reason": reason or None}
-    scores = {f"score.{name}": float(value) for name, value in named.items() if value is not None}
+    scores = {f"score.assert.{name}": float(value) for name, value in named.items() if value is not None}
     return {"status": "ok", "raw": output, "output": output} | verdict | scores
 
 # %% ../../nbs/api/promptfoo/reading.ipynb #36ce0874

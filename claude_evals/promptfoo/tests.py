@@ -9,6 +9,7 @@ __all__ = ['Entry', 'read_entry', 'read_entries', 'read_scenarios', 'Test', 'mak
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -169,16 +170,15 @@ class Test:
     transform: Hook | None
     transform_variables: Hook | None
     target: Target | None  # a provider of its own
+    number: int  # its place among the project's tests
 
+    @cached_property
     def context(self) -> dict[str, Any]:
-        """The test as hooks see it."""
+        """The test as hooks see it, without any provider's settings."""
         fields = {key: value for key, value in self.entry.fields.items() if key != "provider"}
         options = {key: value for key, value in fields["options"].items() if key != "provider"}
-        return fields | {
-            "vars": self.written,
-            "options": options,
-            "assert": [each.written for each in self.assertions],
-        }
+        assertions = without_keys([each.written for each in self.assertions])
+        return fields | {"vars": self.written, "options": options, "assert": assertions}
 
     def case(self) -> Case:
         """The test as a row of data: its variables, description, metadata and own assertions."""
@@ -222,5 +222,7 @@ def make_tests(project: Project, graders: Graders, default: Entry, entries: Sequ
             for written in variables.combinations(
                 fields["vars"], entry.authored, not options.get("disableVarExpansion")
             ):
-                tests.append(Test(entry, written, variables.load(written, entry.authored), *common))
+                tests.append(
+                    Test(entry, written, variables.load(written, entry.authored), *common, len(tests))
+                )
     return tests
