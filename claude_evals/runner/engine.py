@@ -10,6 +10,7 @@ import asyncio
 import random
 import warnings
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from tqdm import tqdm
@@ -34,6 +35,7 @@ async def fill(cell: Cell, scorers: Mapping[str, Scorer], gateway: Gateway, wall
             cost = 0.0 if row["prompt"] is None else cell.call.cost(reply)  # a baseline is free
             row.update(raw=reply.text, thinking=reply.thinking or None, latency=reply.latency)
             row.update(cost=cost, cached=cached)
+            reply = replace(reply, cost=cost)  # so that a scorer can see it
             if reply.usage:
                 row.update(input_tokens=reply.usage.total_input, output_tokens=reply.usage.output)
         assert reply
