@@ -1,5 +1,7 @@
 """The command line: a thin shell over the library. Exit code 1 means that a command could not run."""
 
+import io
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -44,3 +46,5 @@ class _Commands(click.Group):
 @click.version_option(package_name="claude_evals")
 def main() -> None:
     """Which Claude prompt should I ship, how sure can I be, and what will it cost?"""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a reply may hold letters that the terminal lacks
+        sys.stdout.reconfigure(errors="backslashreplace")

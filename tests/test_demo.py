@@ -1,0 +1,33 @@
+from pathlib import Path
+
+from click.testing import CliRunner
+
+import claude_evals as ce
+from claude_evals.cli import main
+
+
+def test_the_demo_runs_the_whole_matrix_through_the_sdk(server):
+    server.reply = "<category>Billing Disputes</category>"
+    done = CliRunner().invoke(main, ["demo", "--model", "claude-haiku-4-5"])
+    assert done.exit_code == 0, done.output
+    assert server.temperatures == dict.fromkeys([0, 0.2, 0.4, 0.6, 0.8], 300)
+    assert "rag+cot | T=0.8" in done.output and "nearest neighbour" in done.output
+    (folder,) = Path("claude-evals-demo").iterdir()
+    assert {"cost.png", "temperature.png", "report.html"} <= {path.name for path in folder.iterdir()}
+    assert ce.load_results(folder).summary().loc["rag | T=0", "passed"] == 10
+
+
+def test_what_cannot_run_exits_with_1_and_a_message():
+    for arguments, message in {
+        "demo --model claude-haiku-4-5 -n 1": "ANTHROPIC_API_KEY",
+        "demo --cases none": "not a valid integer",
+        "dmeo": "No such command",
+        "--verbose": "No such option",
+    }.items():
+        done = CliRunner().invoke(main, arguments.split())
+        assert done.exit_code == 1 and message in done.output and "Traceback" not in done.output
+
+
+def test_help_lists_every_command():
+    text = CliRunner().invoke(main, ["--help"]).output
+    assert all(f"  {name} " in text for name in ("demo", "run", "compare", "gate", "report", "history"))
