@@ -1,6 +1,7 @@
 """The workflows in examples/, with their own commands, against the stand-in."""
 
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -24,45 +25,53 @@ def commands(service, job):
 
 
 def classifier(weak_at):
-    """Right on every ticket but those of one category."""
-    tickets = ce.datasets.tickets().test
+    """Right on every ticket but those of some categories."""
+    tickets = list(ce.datasets.tickets().test.itertuples())
 
     def reply(body):
-        label = next(row.label for row in tickets.itertuples() if row.text in user_text(body))
+        label = next(row.label for row in tickets if row.text in user_text(body))
         return f"<category>{'Unsure' if label in weak_at else label}</category>"
 
     return reply
 
 
-@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
-@pytest.mark.parametrize(
-    ("service", "job", "broken", "codes"),
-    [
-        ("github", "change", True, [0, 100, 0]),
-        ("github", "nightly", False, [0, 0, 0, 0]),
-        ("gitlab", "change", False, [0, 0]),
-        ("gitlab", "nightly", True, [0, 0, 100]),
-    ],
-)
-def test_the_commands_run(server, service, job, broken, codes):
+@pytest.fixture
+def project(server):
+    """A project with a baseline, in which a second category has since broken."""
     shutil.copytree(EXAMPLES / "evals", "evals")
     server.reply = classifier(["General Inquiries"])
     assert cli("run", "evals/experiment.py", "--no-cache", "-o", "evals/baseline.jsonl").exit_code == 100
-    if broken:
-        server.reply = classifier(["General Inquiries", "Claims Disputes"])
-    environment = os.environ | {
-        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-        "GITHUB_STEP_SUMMARY": "summary.md",
-        **dict.fromkeys(["GITHUB_RUN_ID", "GITHUB_RUN_ATTEMPT", "CI_JOB_ID"], "1"),
-    }
-    steps = [
-        subprocess.run(["bash", "-ec", command], env=environment, capture_output=True, encoding="utf-8")
-        for command in commands(service, job)
-    ]
-    assert [step.returncode for step in steps] == codes, [step.stderr for step in steps]
-    report = Path("summary.md" if service == "github" else "out/gate.md").read_text(encoding="utf-8")
-    assert ("The gate fails" if broken else "The gate passes") in report
+    server.reply = classifier(["General Inquiries", "Claims Disputes"])
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
+def test_the_github_job_in_a_shell(project):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"PATH": path, "GITHUB_STEP_SUMMARY": "summary.md"}
+    codes = [subprocess.call(["bash", "-ec", line], env=environment) for line in commands("github", "change")]
+    assert codes == [0, 100, 0]
+    assert "Claims Disputes" in Path("summary.md").read_text(encoding="utf-8")
+    assert Path("out/report.html").is_file()
+
+
+@pytest.mark.parametrize(
+    ("service", "job"), [("github", "nightly"), ("gitlab", "change"), ("gitlab", "nightly")]
+)
+def test_the_other_jobs_commands(project, service, job):
+    """In this process, which saves starting Python for each."""
+    lines = [line.replace("\\\n", "").partition("||")[0] for line in commands(service, job)]
+    codes = [cli(*shlex.split(line)[1:]).exit_code for line in lines if line.startswith("claude-evals")]
+    assert codes == ([100, 0, 100] if job == "nightly" else [100, 100])
+    assert "The gate fails" in Path("out/gate.md").read_text(encoding="utf-8")
     assert Path("out/trend.png" if job == "nightly" else "out/report.html").is_file()
+
+
+def test_a_change_passes_without_a_key_when_every_reply_is_cached(server, monkeypatch):
+    server.reply = classifier([])
+    assert cli("run", EXAMPLES / "evals/experiment.py", "-o", "baseline.jsonl").exit_code == 0
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "")
+    assert cli("run", EXAMPLES / "evals/experiment.py", "--budget", 2, "-o", "run.jsonl").exit_code == 0
+    assert cli("gate", "run.jsonl", "--baseline", "baseline.jsonl").exit_code == 0
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
