@@ -1,0 +1,71 @@
+import json
+
+import pytest
+from jobs import HAIKU, echo_job, start, wait_until
+from stand_in import Failure, user_text
+
+import claude_evals as ce
+from claude_evals.runner import batches, gateway
+
+
+@pytest.fixture(autouse=True)
+def hasty(monkeypatch):
+    for name, seconds in {"FIRST_POLL": 0.02, "QUIET": 0.2, "GRACE": 0.5}.items():
+        monkeypatch.setattr(batches, name, seconds)
+    monkeypatch.setattr(gateway, "FIRST_PAUSE", 0.001)
+
+
+def sizes(server):
+    return [len(batch.requests) for batch in server.batches]
+
+
+def test_only_uncached_calls_are_sent_at_half_price(server):
+    models = ce.grid(HAIKU, temperature=[0, 0.5])
+    full = echo_job(2, models).run().spent
+    results = echo_job(4, models).run(batch=True)
+    assert results.df["passed"].all() and sizes(server) == [4]
+    assert results.spent == pytest.approx(full / 2) == pytest.approx(server.spent - full)
+    assert echo_job(4, models).estimate().calls == 0
+
+
+def test_batches_are_split_at_the_limit(server, monkeypatch):
+    server.batch_limit = 4
+    monkeypatch.setattr(batches, "MAX_REQUESTS", 4)
+    assert echo_job(10).run(batch=True).df["passed"].all() and sizes(server) == [4, 4, 2]
+
+
+def test_a_judge_follows_in_a_second_batch(server):
+    server.reply = lambda body: json.dumps({"comment": "", "quality": 9}) if "output_config" in body else "Hi"
+    results = echo_job(5, scorers=ce.scorers.judge("Good.", model=HAIKU)).run(batch=True)
+    assert results.df["passed"].all() and sizes(server) == [5, 5]
+
+
+def test_an_invalid_item_is_an_error_and_is_not_resent(server):
+    server.batch_item = lambda body: user_text(body) == "Ticket 1" and Failure(400, "Too long.")
+    assert list(echo_job(3).run(batch=True).df["status"]) == ["ok", "error", "ok"] and sizes(server) == [3]
+
+
+@pytest.mark.parametrize("fault", ["drop", "late drop", 500, 429])
+def test_a_submission_that_fails_in_any_way_is_made_exactly_once(server, fault):
+    server.fail(fault, path="/batches")
+    assert echo_job(5).run(batch=True).df["passed"].sum() == 5 and sizes(server) == [5]
+
+
+@pytest.mark.parametrize("id_was_stored", [True, False])
+def test_after_kill_9_the_rerun_reattaches_and_resends_only_what_failed(server, id_was_stored):
+    once = {"Ticket 1": "errored", "Ticket 2": "expired"}
+    server.batch_seconds = 600
+    with start("echo_job(6).run(batch=True)") as process:
+
+        def item(body):
+            if not id_was_stored:
+                process.kill()
+            return once.pop(user_text(body), None)
+
+        server.batch_item = item
+        wait_until(lambda: server.batches and len(server.requests) > id_was_stored)
+        process.kill()
+    with pytest.raises(ce.EvalError, match="batch=True to collect"):
+        echo_job(6).run()
+    server.batch_seconds = 0
+    assert echo_job(6).run(batch=True).df["passed"].sum() == 6 and sizes(server) == [6, 2]

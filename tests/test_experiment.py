@@ -1,0 +1,238 @@
+import asyncio
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from jobs import HAIKU, echo_job
+from stand_in import Answer, user_text
+
+import claude_evals as ce
+
+
+def echo(request):
+    return request.text
+
+
+def test_the_main_job_puts_all_five_temperatures_on_the_wire(server):
+    tickets = ce.datasets.tickets()
+    db = ce.VectorDB("voyage-4", base_url=f"{server.url}/v1", api_key=server.key).load_data(tickets.train)
+    server.reply = lambda body: (
+        "Billing Disputes</category> and more"
+        if "stop_sequences" in body
+        else "Maybe <category>Other</category></scratchpad><category>Billing Disputes</category>"
+    )
+    results = ce.Experiment(
+        cases=tickets.test[:20],
+        prompts={
+            "simple": ce.prompts.simple_classify(tickets.categories),
+            "rag": ce.prompts.rag_classify(tickets.categories, db),
+            "rag+cot": ce.prompts.rag_chain_of_thought_classify(tickets.categories, db),
+        },
+        models=ce.grid(HAIKU, temperature=[0, 0.2, 0.4, 0.6, 0.8]),
+        transform=ce.extract_tag("category"),
+        scorers={"correct": ce.scorers.equals("{{label}}")},
+    ).run(budget=5.00)
+    assert server.temperatures == dict.fromkeys([0, 0.2, 0.4, 0.6, 0.8], 60)
+    assert sum(call.path == "/v1/embeddings" for call in server.requests) == 2
+    assert set(results.df["output"]) == {"Billing Disputes"}
+    summary = results.summary()
+    assert list(summary.index[[0, 6, 14]]) == ["simple | T=0", "rag | T=0.2", "rag+cot | T=0.8"]
+    assert set(summary["passed"]) == {(tickets.test["label"][:20] == "Billing Disputes").sum()}
+    assert results.spent == pytest.approx(server.spent) == pytest.approx(summary["cost"].sum())
+    assert results.info["embedders"] == ["voyage-4"]
+
+
+def test_rows_keep_input_order_when_the_first_case_is_slowest(server):
+    server.latency = lambda body: 0.3 if user_text(body).endswith(" 0") else 0
+    df = echo_job(4).run().df
+    assert list(df["case_id"]) == ["c0", "c1", "c2", "c3"] and df["passed"].all()
+
+
+def test_text_in_a_case_is_never_a_template(server):
+    text = "My mail says {{name}} and {# x"
+    ce.Experiment([{"ticket": text, "name": "no"}], "Sort: {{ticket}}", HAIKU).run()
+    assert user_text(server.bodies[0]) == f"Sort: {text}"
+
+
+def test_a_prompt_is_rendered_once_for_each_case(server):
+    seen = []
+    models = ce.grid(HAIKU, temperature=[0, 0.5, 1])
+    echo_job(4, models, prompts=lambda case: seen.append(case["id"]) or case["input"], repeats=2).run()
+    assert seen == ["c0", "c1", "c2", "c3"] and len(server.bodies) == 24
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"prompts": "{{inptu}}"}, "c0.*Did you mean 'input'.*id, input"),
+        ({"prompts": "{input}"}, "two braces"),
+        ({"prompts": 7}, "A prompt is"),
+        ({"prompts": lambda case: 1 / (case["id"] != "c2") and "x"}, "c2: ZeroDivisionError"),
+        ({"scorers": ce.scorers.equals("{{label}}")}, "no column 'label'"),
+        ({"scorers": lambda output: True}, r"\(output, case\)"),
+        ({"scorers": ce.scorers.judge(model=ce.Model("claude-opus-5-5", temperature=0))}, "no temperature"),
+        ({"scorers": ce.scorers.judge(model="openai:gpt-5")}, "OPENAI_API_KEY"),
+        ({"transform": "strip"}, "transform is"),
+        ({"repeats": 0}, "repeats is"),
+        ({"repeats": 10**9}, "Split it up"),
+        ({"models": []}, "nothing to run"),
+        ({"models": "haiku"}, "none of"),
+        ({"baselines": {HAIKU: echo}}, "Two variants"),
+        ({"baselines": [echo]}, "baselines is"),
+    ],
+)
+def test_a_mistake_stops_the_run_before_any_call(server, options, message):
+    with pytest.raises(ce.EvalError, match=message):
+        echo_job(3, **options).run()
+    assert not server.requests
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"concurrency": 0},
+        {"budget": "5"},
+        {"budget": float("nan")},
+        {"cache": 3},
+        {"executor": 4},
+        {"batch": True, "cache": False},
+        {"batch": True, "race": True},
+    ],
+)
+def test_bad_run_options_are_refused(server, options):
+    with pytest.raises(ce.EvalError):
+        echo_job(3).run(**options)
+    assert not server.requests
+
+
+def test_variants_are_named_by_what_varies():
+    Path("polite.txt").write_text("Please: {{input}}")
+
+    def names(prompts, models):
+        return list(echo_job(1, models, prompts=prompts).run().summary().index)
+
+    assert names(None, echo) == ["echo"]
+    assert names({"terse": "{{input}}"}, echo) == ["terse"]
+    assert names([Path("polite.txt"), "{{input}}"], echo) == ["polite", "prompt"]
+    assert names([{"role": "user", "content": "{{input}}"}], {"a": echo, "b": echo}) == ["a", "b"]
+    assert names({"x": "{{id}}", "y": "{{input}}"}, [lambda r: "", lambda r: ""])[1] == "x | function 2"
+
+
+def test_a_failure_at_any_step_costs_one_row():
+    def model(request):
+        return {"c0": None}.get(request.case["id"], request.text)
+
+    def transform(output, case):
+        return {"c2": output, "c3": output}[case["id"]]
+
+    def scorer(output, case):
+        return 1 / (case["id"] == "c3")
+
+    df = echo_job(4, model, transform=transform, scorers=scorer).run().df
+    assert list(df["status"]) == ["error", "error", "error", "ok"]
+    assert list(df["passed"].isna()) == [True, True, True, False]
+    assert "must return a string" in df["error"][0] and df["error"][1].startswith("transform: KeyError")
+    assert df["raw"][1] == "Ticket 1" and "ZeroDivisionError" in df["error"][2]
+
+
+def test_a_reply_cut_off_in_its_reasoning_gives_no_label(server):
+    server.reply = Answer("<scratchpad>It may be <category>Billing</category>, or" + " else" * 50)
+    model = ce.Model(HAIKU, max_tokens=20)
+    job = echo_job(1, model, transform=ce.extract_tag("category"), scorers=ce.scorers.equals("Billing"))
+    row = job.run().df.iloc[0]
+    assert (row["status"], row["output"], row["passed"]) == ("truncated", "", False)
+
+
+def test_a_case_column_that_clashes_keeps_its_values():
+    df = ce.Experiment([{"input": "Hi", "score": "high", "model": "T"}], models=echo).run().df
+    assert (df["case.score"][0], df["case.model"][0], df["model"][0]) == ("high", "T", "echo")
+
+
+def test_async_models_run_together_and_a_cancelled_run_keeps_its_rows():
+    async def main():
+        waiting = asyncio.Event()
+
+        async def model(request):
+            if request.case["id"] == "c2":
+                await asyncio.sleep(0.1)
+                waiting.set()
+                await asyncio.sleep(600)
+            return request.text
+
+        job = echo_job(3, model)
+        task = asyncio.create_task(job.arun())
+        await waiting.wait()
+        task.cancel()
+        with pytest.raises(asyncio.CancelledError), pytest.warns(UserWarning, match="interrupted"):
+            await task
+        return job.results
+
+    assert list(asyncio.run(main()).df["status"]) == ["ok", "ok", "skipped"]
+
+
+def test_concurrency_caps_a_function_too():
+    running, peaks = [], []
+
+    def model(request):
+        running.append(1)
+        peaks.append(len(running))
+        time.sleep(0.01)
+        running.pop()
+        return ""
+
+    echo_job(20, model).run(concurrency=2)
+    assert max(peaks) == 2
+
+
+def test_baselines_stand_beside_the_models_and_cost_nothing(server):
+    examples = [{"text": f"t{number}", "label": "A" if number else "B"} for number in range(5)]
+    cases = pd.DataFrame({"input": ["A", "A", "B"], "label": ["A", "A", "B"]})
+    baselines = ce.baselines(examples, k=[])
+    results = ce.Experiment(cases, None, HAIKU, ce.scorers.equals("{{label}}"), baselines=baselines).run()
+    summary = results.summary()
+    assert list(summary.index) == [HAIKU, "random", "majority"]
+    assert list(summary.loc["majority", ["passed", "cost"]]) == [2, 0]
+
+
+def test_racing_drops_a_beaten_variant_and_says_so(server):
+    results = echo_job(100, prompts={"good": "{{input}}", "bad": "No: {{input}}"}).run(race=True)
+    assert results.info["race"]["dropped"] == {"bad": {"after_cases": 25, "by": "good"}}
+    assert len(server.bodies) == 200 - results.info["race"]["calls_saved"] == 125
+    assert list(results.summary()["scored"]) == [100, 25] and "Racing dropped" in repr(results)
+    raced = results.df.query("variant == 'bad' and status == 'ok'")["case_id"]
+    assert set(raced) != {f"c{number}" for number in range(25)}
+    with pytest.raises(ce.EvalError, match="needs a scorer"):
+        echo_job(2, scorers=None).run(race=True)
+
+
+def test_the_record_tells_what_changed():
+    def record(**options):
+        return echo_job(2, echo, **options).run().info
+
+    first, again, other = record(), record(), record(prompts="Now: {{input}}")
+    assert first["variants"] == again["variants"] and first["cases"] == other["cases"]
+    before, after = first["variants"]["echo"], other["variants"]["echo"]
+    assert [name for name in before if before[name] != after[name]] == ["prompt", "requests"]
+    assert record(transform=ce.extract_tag("a"))["transform"] != record(transform=str.strip)["transform"]
+
+
+def test_no_key_reaches_anything_stored(server, tmp_path):
+    server.key = key = "sk-secret-4242"
+    server.fail(None, 400)
+    model = ce.Model(HAIKU, api_key=key, extra_headers={"x-proxy-token": key})
+    server.reply = json.dumps({"comment": "Fine.", "quality": 9})
+    results = echo_job(3, model, scorers=ce.scorers.judge("Good.", model=model)).run()
+    results.archive(tmp_path / "runs")
+    files = [path for path in tmp_path.rglob("*") if path.is_file()]
+    assert len(files) > 4 and not any(key.encode() in path.read_bytes() for path in files)
+    assert key not in repr(model) + repr(results)
+
+
+def test_importing_the_package_loads_nothing_heavy():
+    code = "import sys, claude_evals; print({'anthropic', 'numpy', 'pandas', 'voyageai'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+    assert all(getattr(ce, name) for name in ce.__all__)

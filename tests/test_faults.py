@@ -1,0 +1,143 @@
+import signal
+
+import pytest
+from jobs import HAIKU, echo_job, start, wait_until
+from jupyter_client.manager import KernelManager
+from stand_in import Failure, Limits, user_text
+
+import claude_evals as ce
+from claude_evals.runner import gateway
+
+
+@pytest.fixture
+def hasty(monkeypatch):
+    monkeypatch.setattr(gateway, "FIRST_PAUSE", 0.001)
+
+
+def test_all_rows_finish_when_a_fifth_of_the_requests_fail(server, hasty):
+    server.fault_rate = 0.2
+    df = echo_job(204, ce.grid(HAIKU, temperature=[0, 0.2, 0.4, 0.6, 0.8])).run().df
+    assert df["passed"].sum() == server.statuses[200] == 1020
+    assert min(server.statuses[fault] for fault in (500, 529, "drop")) > 50
+
+
+def test_retry_after_is_obeyed_and_is_not_latency(server):
+    server.fail(Failure(429, retry_after=2))
+    df = echo_job(1).run().df
+    rejected, answered = server.requests
+    assert answered.time - rejected.ended >= 2 > df["latency"][0] and df["passed"][0]
+
+
+@pytest.mark.parametrize(
+    "limits",
+    [Limits(requests=3000, burst=1), Limits(input_tokens=6000, burst=1), Limits(output_tokens=6000, burst=1)],
+)
+def test_the_pace_follows_the_headers(server, limits):
+    server.limits = limits
+    assert echo_job(120).run().df["passed"].sum() == 120
+    assert server.statuses[429] <= 12  # unpaced, about 70 would be rejected
+
+
+def test_concurrency_rises_by_itself_and_can_be_capped(server):
+    server.latency = 0.1
+    echo_job(12, [HAIKU, "claude-sonnet-4-6"]).run(concurrency=3, cache=False)
+    assert server.peak_concurrency == 3
+    server.latency = 0.5
+    echo_job(120).run()
+    assert server.peak_concurrency > 16
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        (Failure(401), "key was refused"),
+        (Failure(402, "Billing is off."), "Billing is off"),
+        (
+            Failure(429, "You have reached your usage limits.", code="enforced_spend_limit_reached"),
+            "usage limits",
+        ),
+    ],
+)
+def test_an_account_problem_stops_the_run_at_once(server, fault, message):
+    server.reply = fault
+    with pytest.raises(ce.EvalError, match=message):
+        echo_job(100).run(concurrency=2)
+    assert len(server.requests) <= 2
+
+
+def test_a_spend_cap_in_mid_run_keeps_the_finished_rows(server):
+    server.fail(*[None] * 5, Failure(429, "Over.", code="enforced_spend_limit_reached"))
+    with pytest.warns(UserWarning, match="stopped early"):
+        df = echo_job(20).run(concurrency=1).df
+    assert df["status"].value_counts().to_dict() == {"ok": 5, "error": 1, "skipped": 14}
+
+
+def test_a_retired_model_stops_its_variant_only(server):
+    with pytest.warns(UserWarning, match="retired"):
+        summary = echo_job(30, [HAIKU, "claude-3-haiku-20240307"]).run().summary()
+    assert list(summary["scored"]) == [30, 0] and server.statuses[404] == 1
+
+
+def test_time_outs_are_errors_and_not_failures(server, hasty):
+    server.latency = lambda body: 30 if user_text(body)[-1] in "6789" else 0
+    results = echo_job(10, ce.Model(HAIKU, timeout=0.7)).run()
+    assert list(results.summary().iloc[0][["scored", "passed", "errors", "coverage"]]) == [6, 6, 4, 0.6]
+    assert "No reply within" in results.df["error"][9]
+    assert ce.gate(results, results).status == "inconclusive"
+
+
+def test_a_proxy_page_is_named(server, hasty):
+    server.fail("html", "html")
+    assert "Sign in to this network" in echo_job(1).run().df["error"][0]
+
+
+def test_a_server_that_is_down_is_not_tried_for_every_row(server, hasty):
+    server.reply = Failure(500)
+    with pytest.warns(UserWarning, match="HTTP 500"):
+        df = echo_job(3000).run().df
+    assert df["passed"].isna().all() and len(server.requests) < 1000
+
+
+def stall_after_five(server):
+    server.latency = lambda body: 0 if int(user_text(body).split()[1]) < 5 else 600
+
+
+def five_are_done(server):
+    return len(server.requests) >= 10 and echo_job(10).estimate().calls == 5
+
+
+def test_ctrl_c_returns_the_finished_rows(server):
+    stall_after_five(server)
+    code = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+    with start(code + "print(*echo_job(10).run().df['status'])") as process:
+        wait_until(lambda: five_are_done(server))
+        process.send_signal(signal.SIGINT)
+        assert process.communicate(timeout=60)[0].split() == ["ok"] * 5 + ["skipped"] * 5
+
+
+def test_a_live_kernel_can_be_interrupted_and_run_again(server, tmp_path, pytestconfig):
+    manager = KernelManager(transport="ipc", ip=str(tmp_path / "k"))
+    manager.start_kernel(cwd=str(pytestconfig.rootpath / "tests"))
+    client = manager.client()
+
+    def check(code):
+        reply = client.execute_interactive(code, timeout=120)["content"]
+        assert reply["status"] == "ok", reply
+
+    try:
+        client.start_channels()
+        client.wait_for_ready(120)
+        check("import asyncio; from jobs import echo_job; before = dict(vars(asyncio.BaseEventLoop))")
+        stall_after_five(server)
+        client.execute("results = echo_job(10).run()")
+        wait_until(lambda: five_are_done(server))
+        manager.interrupt_kernel()
+        assert client.get_shell_msg(timeout=60)["content"]["status"] == "ok"
+        check("assert results.df['passed'].sum() == 5 and 'interrupted' in results.info['stopped']")
+        server.latency = 0
+        check("assert echo_job(10).run().df['cached'].sum() == 5")
+        check("assert (await echo_job(11).arun()).df['passed'].sum() == 11")
+        check("assert before == dict(vars(asyncio.BaseEventLoop))")
+    finally:
+        client.stop_channels()
+        manager.shutdown_kernel(now=True)
