@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 def _from_python(path: Path, options: dict[str, Any]) -> "Experiment":
     from claude_evals.experiment import Experiment
 
-    if unusable := options.keys() - {"repeat", "filterFirstN", "maxConcurrency", "cache", "output"}:
+    if unusable := options.keys() - {"repeat", "filterFirstN", "maxConcurrency", "cache", "output", "config"}:
         flags = [parameter.opts[-1] for parameter in command.params if parameter.name in unusable]
         raise EvalError(f"{', '.join(flags)}: only for a promptfoo config. Set it in {path.name} instead.")
     if (
@@ -72,7 +72,7 @@ def _load(paths: Sequence[str], given: dict[str, Any]) -> tuple["Experiment", li
     }
     more = [path for path in paths if "output" in options and _is_output(path)]
     options.get("output", []).extend(more)
-    source, *others = [*options.pop("config", ()), *(path for path in paths if path not in more)] or ["."]
+    source, *others = [*options.get("config", ()), *(path for path in paths if path not in more)] or ["."]
     if others:
         raise EvalError(f"Run one config at a time, not {source} and {others[0]}.")
     for file in options.pop("env_file", ()):
@@ -151,7 +151,9 @@ _WHOLE = click.IntRange(1)
 
 @click.command("run")
 @click.argument("paths", metavar="[PATH]", nargs=-1)
-@click.option("-c", "--config", metavar="PATH", multiple=True, help="The same as PATH.")
+@click.option(
+    "-c", "--config", metavar="PATH", multiple=True, help="As PATH, but hooks run in the current folder."
+)
 @click.option(
     "-o", "--output", metavar="FILE", multiple=True, help=".csv, .json, .jsonl, .html, .xml or .xlsx."
 )

@@ -47,6 +47,9 @@ def _kind(written: Any) -> str:
     return ALIASES.get(kind, kind)
 
 # %% ../../nbs/api/promptfoo/assertions.ipynb #7d7be614
+_UNICODE_FORMS = ("NFC", "NFD", "NFKC", "NFKD")
+
+
 @dataclass(eq=False)
 class Assertion:
     """One assertion, or a set of them."""
@@ -58,6 +61,7 @@ class Assertion:
     threshold: float | None = None
     weight: float = 1
     metric: str = ""
+    unicode_form: Any = None  # that both sides of `equals` or `contains` are put in
     from_file: bool = False  # if so, `value` is not a template
     hook: Hook | None = None  # the check itself for `python`, else what supplies the value
     transform: Hook | None = None
@@ -85,6 +89,10 @@ def read_assertion(
             found.value, found.from_file = project.read(value), True
     elif isinstance(value, list):
         found.value = project.include(value)
+    if kind in ("equals", "contains") and (form := entry.get("normalizeUnicode")):
+        if form not in (True, *_UNICODE_FORMS):
+            raise unknown("normalizeUnicode", form, _UNICODE_FORMS)
+        found.unicode_form = "NFC" if form is True else form
     provider = entry.get("provider") or options.get("provider")
     if kind == "assert-set":
         found.members = read_assertions(project, graders, entry.get("assert"), options, place)

@@ -74,7 +74,8 @@ class Cell(Case):
 # %% ../../nbs/api/promptfoo/cells.ipynb #3662bea2
 async def unasked(request: Request) -> Reply:
     """The model of a cell that needs none."""
-    assert isinstance(cell := request.case, Cell)
+    cell = request.case
+    assert isinstance(cell, Cell)
     if cell.problem:
         raise EvalError(cell.problem)
     return Reply(as_output(cell.test["providerOutput"]), cost=0.0, latency=0.0)

@@ -6,6 +6,7 @@
 __all__ = ['find_config', 'load_project', 'load_config']
 
 # %% ../../nbs/api/promptfoo/config.ipynb #7327208a
+import io
 import random
 import warnings
 from collections.abc import Mapping, Sequence
@@ -17,9 +18,10 @@ from dotenv import dotenv_values
 
 from ..errors import EvalError, unknown
 from ..experiment import Experiment
-from ..files import PathLike
+from ..files import PathLike, read_text
 from .experiment import ProjectExperiment
 from .graded import Graders
+from .hooks import NOT_IMPORTED
 from claude_evals.promptfoo.project import (
     DATA_SUFFIXES,
     Project,
@@ -76,7 +78,7 @@ def _select(tests: Sequence[Test], options: Mapping[str, Any]) -> dict[str, Test
             if key in metadata[i] and value in as_string(metadata[i][key])
         }
     if earlier := options.get("filterFailing"):
-        df = read_results(earlier).df
+        df = read_results(as_string(earlier)).df
         failing = set(df.loc[~df["passed"].fillna(False), "case_id"])
         chosen = {case_id: test for case_id, test in chosen.items() if case_id in failing}
     pattern = options.get("filterPattern")
@@ -150,17 +152,15 @@ def _read_tests(
     return default, tests
 
 
-def load_project(path: PathLike, given: Mapping[str, Any]) -> ProjectExperiment:
-    """The project, under the `given` options, which are named as in `commandLineOptions`."""
-    file = find_config(path)
+def _load(file: Path, given: Mapping[str, Any], directory: Path) -> ProjectExperiment:
     config = mapping(read_document(file), file.name)
     options = mapping(config.get("evaluateOptions"), "evaluateOptions")
     options |= mapping(config.get("commandLineOptions"), "commandLineOptions") | dict(given)
     config |= {key: given[key] for key in ("prompts", "providers", "tests") if key in given}
     env: dict[str, Any] = {}
     for name in listed(options.get("envPath")):
-        env |= dotenv_values(file.parent / as_string(name), encoding="utf-8-sig")
-    project = Project(file.parent, env | mapping(config.get("env"), "env"))
+        env |= dotenv_values(stream=io.StringIO(read_text(file.parent / as_string(name))))
+    project = Project(file.parent, env | mapping(config.get("env"), "env"), directory)
     project.files.add(file)
     for key, message in _NOT_RUN.items():
         if config.get(key):
@@ -197,6 +197,22 @@ def load_project(path: PathLike, given: Mapping[str, Any]) -> ProjectExperiment:
     outputs = options.get("output") or project.templates.settings(config.get("outputPath"))
     experiment._outputs = [as_string(name) for name in listed(outputs)]
     return experiment
+
+# %% ../../nbs/api/promptfoo/config.ipynb #a93257a5
+def load_project(path: PathLike, given: Mapping[str, Any]) -> ProjectExperiment:
+    """The project, under the `given` options, which are named as in `commandLineOptions`."""
+    file = find_config(path)
+    first, second = (Path.cwd(), file.parent) if "config" in given else (file.parent, Path.cwd())
+    try:
+        return _load(file, given, first)
+    except EvalError as error:
+        if NOT_IMPORTED in str(error) and first != second:
+            try:
+                return _load(file, given, second)
+            except EvalError as other:
+                if NOT_IMPORTED not in str(other):
+                    raise other from None
+        raise
 
 
 def load_config(path: PathLike = ".") -> Experiment:

@@ -65,7 +65,7 @@ class ProjectExperiment(Experiment):
         default: Entry,
         tests: Mapping[str, Test],
     ) -> None:
-        hooks = [owner.transform for owner in (*targets, *tests.values())]
+        hooks = [target.transform for target in targets] + [test.transform for test in tests.values()]
         self._project, self._grading = project, Grading(project, tests, _scoring_settings(default, tests))
         self._targets = dict(zip(distinct(target.label for target in targets), targets, strict=True))
         prompts = zip(distinct(source.label for source in sources), sources, strict=True)

@@ -13,6 +13,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
+from unicodedata import normalize
 
 from ..errors import EvalError
 from .assertions import CHECKS, Assertion, combine, leaves
@@ -141,6 +142,8 @@ class Marking:
                 cosine, cosine >= least, f"to reach a similarity of {least:g} (it has {cosine:.2f})"
             )
         elif kind in CHECKS:
+            if assertion.unicode_form and isinstance(value, str):
+                output, value = (normalize(assertion.unicode_form, text) for text in (output, value))
             found = CHECKS[kind](output, value, threshold)
         else:
             found = _about_call(kind, answer.reply, value, threshold)

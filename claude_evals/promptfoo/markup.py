@@ -51,7 +51,10 @@ def _schema_rule(text: str) -> Rule:
     for part in parts:
         for keyword in part.keys() - known:
             raise unknown("schema keyword", keyword, sorted(known))
-        inner = [*specification_with(draft, DRAFT7).subresources_of(part), *part.get("$defs", {}).values()]
+        inner = [
+            *specification_with(draft or "", DRAFT7).subresources_of(part),
+            *part.get("$defs", {}).values(),
+        ]
         parts += [each for each in inner if isinstance(each, dict)]
         if part.get("format") in _FORMATS:
             part.setdefault("allOf", []).append({"pattern": _FORMATS[part["format"]]})

@@ -242,7 +242,7 @@ class Nunjucks(ImmutableSandboxedEnvironment):
     def _parse(self, source: str, name: str | None, filename: str | None) -> Any:
         return _Meaning().visit(super()._parse(source, name, filename)).set_environment(self)
 
-    def call(self, context: Any, function: Any, /, *arguments: Any, **options: Any) -> Any:  # type: ignore[override]
+    def call(self, context: Any, function: Any, /, *arguments: Any, **options: Any) -> Any:
         _spend("steps", 1)
         return super().call(context, function, *arguments, **options)
 

@@ -119,14 +119,16 @@ def summarise(found: Mapping[str, list[str]]) -> str:
 
 
 class Project:
-    """The folder of a config whose `env` is given."""
+    """The folder of a config whose `env` is given, and whose Python runs in `directory`."""
 
-    def __init__(self, folder: Path, env: Mapping[str, Any] | None = None) -> None:
+    def __init__(
+        self, folder: Path, env: Mapping[str, Any] | None = None, directory: Path | None = None
+    ) -> None:
         self.folder = folder
         saved = dotenv_values(folder / ".env", encoding="utf-8-sig")
         variables = {name: value for name, value in saved.items() if value and not os.environ.get(name)}
         self.templates = Templates(folder, variables, env)
-        self.workspace = Workspace(folder, self.templates.variables)
+        self.workspace = Workspace(folder, self.templates.variables, directory)
         self.problems: dict[str, list[str]] = {}
         self.files: set[Path] = set()  # all that it has been asked for
         self._texts: dict[Path, str] = {}
@@ -155,9 +157,10 @@ class Project:
     def expand(self, reference: str) -> list[str]:
         """The files that a pattern matches, in name order. A plain name stands for itself."""
         name = reference.strip().removeprefix("file://")
-        if not glob.has_magic(name) or "://" in name or os.path.isfile(self.folder / name):
+        choice = re.search(r"\{([^{}]*)\}", name)
+        if not (choice or glob.has_magic(name)) or "://" in name or os.path.isfile(self.folder / name):
             return [name]
-        if choice := re.search(r"\{([^{}]*)\}", name):
+        if choice:
             patterns = [name.replace(choice[0], option) for option in choice[1].split(",")]
         else:
             patterns = [name]

@@ -112,7 +112,7 @@ class _Grid:
             if self.project
             else dict(zip((v.name for v in variants), labels, strict=False))
         )
-        self.headers = {}
+        self.headers: dict[str, dict[str, Any]] = {}
         for variant in variants:
             raw = (
                 variant.prompt.source.raw
