@@ -97,6 +97,9 @@ def write_run(df: pd.DataFrame, info: RunInfo, path: PathLike) -> Path:
     return write_atomically(path, lines)
 
 # %% ../nbs/api/run_file.ipynb #15865e36
+_INFO: dict[str, Any] = {"created": str, "embedders": list, "race": dict, "spent": int | float | None}
+
+
 def _damaged(path: PathLike, problem: str) -> EvalError:
     return EvalError(
         f"The run file {path} is damaged: {problem}. Restore it from a copy, or save the run again."
@@ -131,6 +134,12 @@ def _header(path: PathLike, lines: Iterator[tuple[int, bytes]]) -> dict[str, Any
     for name, kind in {"version": int, "rows": int, "columns": list, "info": dict, "summary": dict}.items():
         if not isinstance(header.get(name), kind):
             raise _damaged(path, f"its first line has no proper {name!r}")
+    for name, value in header["info"].items():
+        by_name = name not in ("variants", "scorers", "totals") or (
+            isinstance(value, dict) and all(isinstance(item, dict) for item in value.values())
+        )
+        if not (by_name and isinstance(value, _INFO.get(name, object))):
+            raise _damaged(path, f"its first line has no proper {name!r}")
     return header
 
 
@@ -139,6 +148,9 @@ def read_header(path: PathLike) -> dict[str, Any]:
     return _header(path, _lines(path))
 
 # %% ../nbs/api/run_file.ipynb #ec89aa53
+_WORDS = ("status", "prompt", "model", "effort", "error")
+
+
 def read_run(path: PathLike) -> tuple[pd.DataFrame, RunInfo]:
     """The table and the provenance of a saved run."""
     lines = _lines(path)
@@ -152,7 +164,8 @@ def read_run(path: PathLike) -> tuple[pd.DataFrame, RunInfo]:
         try:
             record = json.loads(line)
             if "case_id" in record:
-                if record["case_id"] not in cases or not isinstance(record["variant"], str):
+                words = [record["variant"], *(record.get(name, "") for name in _WORDS)]
+                if record["case_id"] not in cases or not all(isinstance(word, str) for word in words):
                     raise KeyError(record["case_id"])
                 record.setdefault("output", record.get("raw"))
                 rows.append(record | {"request": requests[record.get("request")]})

@@ -109,6 +109,10 @@ def raced_out(info: RunInfo) -> list[str]:
 
 def nothing_scored(df: pd.DataFrame) -> EvalError:
     """The error for a run that has no scores to go by."""
+    if df["passed"].isna().all() and df["score"].notna().any():
+        return EvalError(
+            'This run has scores, but no passes or failures. To go by those, use scorer="score".'
+        )
     errors = df["error"].dropna()
     if len(errors):
         return EvalError(f"No case was scored. The first error was: {errors.iloc[0]:.300}")

@@ -23,6 +23,7 @@ from claude_evals.analysis.columns import (
     find_column,
     find_variant,
     measure,
+    nothing_scored,
     raced_out,
 )
 from claude_evals.analysis.display import (
@@ -145,6 +146,8 @@ def _compare(
     a, b = (case_scores(rows, scorer).mean(axis=1) for rows in sides)
     scores = pd.DataFrame({"a": a.reindex(b.index), "b": b})
     both, clusters = scores.notna().all(axis=1).to_numpy(), case_clusters(sides[1], cluster)
+    if a.isna().all() and b.isna().all():
+        raise nothing_scored(sides[1])
     if not both.any():
         raise EvalError(
             f"No case has a score for both {listed(names)}. Cases are matched by id: "
@@ -262,7 +265,8 @@ def compare_runs(
     if not matched:
         raise EvalError(
             f"The runs share no variant: the old one has {listed(old)}, "
-            f"and the new one {listed([variant] if variant else new)}. Give the prompts and models the same names in both."
+            f"and the new one {listed([variant] if variant else new)}. "
+            "Give the prompts and models the same names in both."
         )
     sides = old_df[old_df["variant"].isin(matched.values())], new_df[new_df["variant"].isin(matched)]
     notes = run_changes(sides[0], old_info, sides[1], new_info).notes

@@ -43,14 +43,16 @@ def plot_scores(df: pd.DataFrame, info: RunInfo, scorer: str | None, ax: Axes | 
         v: np.histogram(values[variants == v], edges)[0] / (variants == v).sum() for v in pd.unique(variants)
     }
     tallest, middles = max(share.max() for share in shares.values()), (edges[1:] + edges[:-1]) / 2
-    colours = [RED if threshold is not None and middle < threshold else BLUE for middle in middles]
+    colours = np.where(middles < (-np.inf if threshold is None else threshold), RED, BLUE)
     ax = axes(ax, height=1.8 + max(0.42 * len(shares), 1.6))
     for row, (variant, share) in enumerate(shares.items()):
-        ax.bar(middles, -0.8 * share / tallest, 0.9 * np.diff(edges), row + 0.4, color=colours, alpha=0.8)
+        full, width = share > 0, 0.9 * (edges[1] - edges[0])
+        ax.bar(middles[full], -0.8 * share[full] / tallest, width, row + 0.4, color=colours[full], alpha=0.8)
         ax.axhline(row + 0.4, color=GREY, linewidth=0.5, alpha=0.5)
         mean = f"mean {values[variants == variant].mean():.3g}"
         ax.annotate(mean, (1.01, row), xycoords=("axes fraction", "data"), va="center", fontsize=9)
     name_rows(ax, list(shares))
+    ax.set_xlim(2 * edges[0] - edges[1], 2 * edges[-1] - edges[-2])
     note = f"The share of each variant's replies at each score. The tallest bar is {tallest:.0%}."
     if threshold is not None:
         ax.axvline(threshold, color="#333333", linestyle="--", linewidth=1)
@@ -99,7 +101,7 @@ def plot_categories(df: pd.DataFrame, info: RunInfo, by: str | None, scale: Scal
         cmap=sns.blend_palette(["#8c2d04", "#f0a868", "#fdf8f2"], as_cmap=True),
         annot=True,
         fmt=".0f" if rate else ".2f",
-        annot_kws={"fontsize": 8},
+        annot_kws={"fontsize": 8, "in_layout": False},
         linewidths=1,
         cbar=False,
         xticklabels=False,
@@ -138,7 +140,7 @@ def plot_confusion(found: Confusion, ax: Axes | None) -> Axes:
             cmap=sns.light_palette(colour, as_cmap=True),
             annot=True,
             fmt=".0f",
-            annot_kws={"fontsize": size - (room < 0.3)},
+            annot_kws={"fontsize": size - (room < 0.3), "in_layout": False},
             cbar=False,
             xticklabels=False,
             yticklabels=False,

@@ -48,9 +48,7 @@ def _verdict(
         for name in (("pass_rate", "low", "high") if rate else ("score", "score_low", "score_high"))
     )
     figures = [("Pass rate" if rate else "Score", value, f"95% interval {low} to {high}")]
-    figures.append(
-        ("Coverage", percent(row["coverage"]), f"{row['scored']:,} of {counted(row['cases'], 'case')} scored")
-    )
+    figures.append(("Coverage", percent(row["coverage"]), "of its rows were scored"))
     if row["cost_per_case"] > 0:
         figures.append(("Cost", dollars(1000 * row["cost_per_case"]), "for 1,000 cases"))
     if row["latency"] >= 0.005:
@@ -61,7 +59,9 @@ def _verdict(
         "headline": f"“{advice.variant}” {'passes' if rate else 'scores'} {value}"
         if alone
         else f"Ship “{advice.variant}”",
-        "reason": advice.reason,
+        "reason": advice.reason.replace(
+            f'Ship "{advice.variant}": it', "It", 1
+        ),  # the headline has said that
         "figures": figures,
         "notes": list(filter(None, notes)),
     }

@@ -162,6 +162,9 @@ def finish(
         fontsize=9,
         color=GREY,
     )
-    ticks = [*ax.get_xticklabels(), *ax.get_yticklabels()]
-    _fit_fonts(list(dict.fromkeys([*ticks, *ax.findobj(Text)])))
+    ticks = {axis: axis.get_ticklabels() for axis in (ax.xaxis, ax.yaxis)}
+    _fit_fonts(list(dict.fromkeys([*ticks[ax.xaxis], *ticks[ax.yaxis], *ax.findobj(Text)])))
+    for axis, texts in ticks.items():
+        if "□" in "".join(names := [text.get_text() for text in texts]):
+            axis.set_ticklabels(names)  # or drawing would bring back the missing characters
     return ax
