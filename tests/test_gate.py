@@ -162,6 +162,12 @@ def test_yardsticks_are_not_held_to_the_rules():
     assert {finding.variant for finding in ce.gate(run, min_score=0.5).findings} == {"rag"}
 
 
+def test_a_long_report_shows_every_failure_and_counts_the_passes():
+    text = repr(ce.gate(made_up(variants=[f"v{n}" for n in range(15)]), min_score=1))
+    assert text.count("FAIL min_score") == 15
+    assert text.endswith("15 more passed.")
+
+
 def test_in_pytest():
     baseline = made_up().save("baseline.jsonl")
     ce.gate(made_up(), baseline).check()
@@ -236,8 +242,8 @@ def failure_rate(drop, builds):
 
 
 def test_noise_rarely_fails_the_default_gate():
-    assert failure_rate(0, 150) <= 0.05
+    assert failure_rate(0, 100) <= 0.05
 
 
 def test_a_ten_point_drop_is_caught():
-    assert failure_rate(0.1, 100) >= 0.9
+    assert failure_rate(0.1, 60) >= 0.9

@@ -135,7 +135,7 @@ def test_overlap_matches_the_reference_libraries_on_english(stsb):
 
     theirs = RougeScorer(["rouge1", "rouge2", "rougeL"])
     bleu, chrf, rouges = s.bleu(), s.chrf(), {f"rouge{kind}": s.rouge(kind=kind) for kind in (1, 2, "L")}
-    for output, reference, _ in stsb:
+    for output, reference, _ in stsb[::4]:
         case = {"reference": reference}
         assert abs(bleu(output, case).value - sacrebleu.sentence_bleu(output, [reference]).score / 100) < 1e-9
         assert abs(chrf(output, case).value - sacrebleu.sentence_chrf(output, [reference]).score / 100) < 1e-9

@@ -124,9 +124,12 @@ class Gate(Outcome, Displayed):
         raise EvalError(f"Cannot export the gate to {path}: end its name with .md or .xml (JUnit).")
 
     def _blocks(self) -> list[Block]:
+        shown = _worst_first(self)[: max(sum(finding.status != "pass" for finding in self.findings), 12)]
         findings = [
             f"{status.upper()} {rule}{f' [{variant}]' if variant else ''}: {found}"
-            for rule, variant, status, found in _worst_first(self)
+            for rule, variant, status, found in shown
         ]
+        if rest := len(self.findings) - len(shown):
+            findings.append(f"{rest:,} more passed.")
         cases: pd.DataFrame = self.regressed.iloc[:_MOST_CASES, :6]
         return [_headline(self), *findings, _fallen(self), cases]
