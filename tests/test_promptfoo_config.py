@@ -103,6 +103,8 @@ def test_likely_slips_are_warned_of():
         load(prompts=["{{txet}}"], tests=asserting(asserts=[]), derivedMetrics=[{"name": "f1"}])
     for words in ("Did you mean 'text'", "Did you mean 'assert'", "derivedMetrics"):
         assert any(words in str(warning.message) for warning in caught)
+    with pytest.warns(UserWarning, match="all will pass"):
+        load({"t.csv": "text,Expected\nHi,Bye\n"}, tests="t.csv")
 
 
 PROMPTS = """

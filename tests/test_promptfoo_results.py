@@ -103,6 +103,11 @@ def test_packed_cells_under_a_labelled_header():
     ]
 
 
+def test_scores_as_a_spreadsheet_saves_them():
+    rows = [["text", "[echo] p", "Status", "Score"], ["a", "", "FAIL", "0,50"], ["b", "", "PASS", ""]]
+    assert read_results(write_csv(*rows, delimiter=";")).df["score"].fillna(-1).tolist() == [0.5, -1]
+
+
 def test_repeats_are_not_counted_as_cases():
     path = write_csv(["text", "[echo] p", "Status", "Score"], *[[text, "", "PASS", "1"] for text in "aaabbb"])
     assert read_results(path).df["repeat"].tolist() == [0, 1, 2] * 2
@@ -116,7 +121,8 @@ def test_repeats_are_not_counted_as_cases():
         ("r.csv", "", "no column is headed"),
         ("r.csv", "text,[a] b,Status,Score\n", "no results"),
         ("r.csv", "text,[a] b,Status,Score\nx,y,PASS\n", "row 2 has 3 cells"),
-        ("r.csv", "text,[a] b,Status,Score\nx,y,MAYBE,1\n", "'MAYBE'"),
+        ("r.csv", "text,[a] b,Status,Score\nx,y,MAYBE,1\n", "row 2 .* 'MAYBE'"),
+        ("r.csv", "text,[a] b,Status,Score\nx,y,PASS,inf\n", "a score is inf"),
         ("r.csv", "text,[a] b\nx,I PASS\n", "neither"),
         ("r.json", "[]", "not as promptfoo writes"),
         ("r.json", '{"results": {"results": [{}]}}', "'provider' is missing"),

@@ -111,6 +111,10 @@ def _check_names(
         with project.at(place):
             if not any(is_named(name, *names) for names in known[key].values()):
                 raise unknown(key[:-1], name, known[key])
+    if any(test.entry.from_sheet for test in tests) and not any(test.assertions for test in tests):
+        warnings.warn(
+            "No test has an assertion, so all will pass. A sheet's go in a column __expected.", stacklevel=1
+        )
     variables = {name: None for test in tests for name in test.values}
     folded = {name.lower() for name in variables} if any(test.entry.from_sheet for test in tests) else set()
     for source in sources:

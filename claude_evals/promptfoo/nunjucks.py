@@ -216,6 +216,10 @@ class _Files(BaseLoader):
         self.folder = folder
 
     def get_source(self, environment: Environment, template: str) -> tuple[str, None, None]:
+        if Path(template).anchor or any(part.startswith(".") for part in Path(template).parts):
+            raise EvalError(
+                f"A template may include only visible files in the config's folder, not {template:.80}."
+            )
         return read_text(self.folder / template), None, None
 
 

@@ -52,7 +52,9 @@ def _cell(
         return {"status": "error", "error": reason or "promptfoo kept no message."}
     if status not in ("PASS", "FAIL"):
         raise ValueError(f"the status {status[:40]!r} is not PASS, FAIL or ERROR")
-    verdict = {"passed": status == "PASS", "score": float(score), "reason": reason or None}
+    if score is not None and not math.isfinite(score := float(score)):
+        raise ValueError(f"a score is {score}")
+    verdict = {"passed": status == "PASS", "score": score, "reason": reason or None}
     scores = {f"score.assert.{name}": float(value) for name, value in named.items() if value is not None}
     return {"status": "ok", "raw": output, "output": output} | verdict | scores
 
@@ -63,7 +65,9 @@ _VERDICT = re.compile(r"\[(PASS|FAIL|ERROR)\](?: \((-?\d[\d.]*)((?:, [^\n]*)?)\)
 def packed_cell(text: str) -> dict[str, Any]:
     """What a cell such as `[PASS] (1.00) ...` says."""
     if not (start := _VERDICT.match(text)):
-        raise ValueError(f"the cell {text[:40]!r} starts with neither [PASS] nor [FAIL]")
+        raise ValueError(
+            f"the cell {text[:40]!r} starts with neither [PASS] nor [FAIL], and no Status follows"
+        )
     status, body = start[1], text[start.end() :]
     named = dict(re.findall(r", ([^:]{1,200}): (-?\d[\d.]*)", start[3] or ""))
     marker = f"\n\n{status.title()} Reason: "
@@ -113,8 +117,9 @@ def _labelled_column(name: str) -> Column:
 def _spread_cell(names: list[str], cells: list[str]) -> dict[str, Any]:
     found = dict(zip(names[1:], map(_unescaped, cells[1:]), strict=True))
     named = parse_json(found.get("Named Scores") or "{}", "Named Scores")
+    score = found["Score"].strip().replace(",", ".") or None  # a spreadsheet may have saved it with a comma
     return _cell(
-        found["Status"], found["Score"] or 0, _unescaped(cells[0]), found.get("Grader Reason"), named
+        found["Status"].strip().upper(), score, _unescaped(cells[0]), found.get("Grader Reason"), named
     )
 
 
@@ -143,10 +148,13 @@ def _read_csv(path: PathLike) -> tuple[list[Column], list[Row]]:
         }
         row = Row(values, {"description": values.pop("Description")} if names[0] == "Description" else {})
         for column, (start, end) in enumerate(zip(starts, [*starts[1:], None], strict=True)):
-            if spread and cells[start + 1]:
-                row.cells[column] = _spread_cell(names[start:end], cells[start:end])
-            elif not spread and cells[start]:
-                row.cells[column] = packed_cell(cells[start])
+            try:
+                if spread and cells[start + 1]:
+                    row.cells[column] = _spread_cell(names[start:end], cells[start:end])
+                elif not spread and cells[start]:
+                    row.cells[column] = packed_cell(cells[start])
+            except ValueError as error:
+                raise ValueError(f"in row {number} under {names[start][:40]!r}, {error}") from error
         rows.append(row)
     return columns, rows
 
