@@ -52,7 +52,7 @@ def test_exit_codes(monkeypatch):
 
 def test_an_error_is_not_a_pass():
     write(tests=asserting({"type": "python", "value": "1 / 0"}))
-    assert "0 passed, 0 failed, 1 errors" in run(code=100)
+    assert "0 passed, 0 failed, 1 errored" in run(code=100)
 
 
 def test_filters():

@@ -141,7 +141,7 @@ def _setting(name: str, default: int, most: int, convert: Callable[[str], float]
 
 def _tally(results: "Results") -> dict[str, int]:
     df = results.df[results.df["prompt"].notna()]
-    counts = {"failed": df["passed"].eq(False).sum(), "errors": df["status"].eq("error").sum()}
+    counts = {"failed": df["passed"].eq(False).sum(), "errored": df["status"].eq("error").sum()}
     counts["skipped"] = df["status"].eq("skipped").sum()
     return {"passed": int(df["passed"].sum())} | {name: int(number) for name, number in counts.items()}
 

@@ -160,10 +160,7 @@ class Project:
         choice = re.search(r"\{([^{}]*)\}", name)
         if not (choice or glob.has_magic(name)) or "://" in name or os.path.isfile(self.folder / name):
             return [name]
-        if choice:
-            patterns = [name.replace(choice[0], option) for option in choice[1].split(",")]
-        else:
-            patterns = [name]
+        patterns = [name.replace(choice[0], option) for option in choice[1].split(",")] if choice else [name]
         found = {file for each in patterns for file in glob.glob(each, root_dir=self.folder, recursive=True)}
         if not (files := sorted(Path(file).as_posix() for file in found if (self.folder / file).is_file())):
             raise EvalError(f"No file matches {name}. Paths start from the config's folder.")
