@@ -12,9 +12,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from datetime import UTC, datetime
 from functools import cache
+from importlib.metadata import version
 from typing import Any
 
-import claude_evals
 from ..models.model import settings
 from ..records import fingerprint
 from .cells import Cell
@@ -70,4 +70,4 @@ def stamp() -> RunInfo:
     except OSError:  # git is not installed
         commit = None
     now = datetime.now(UTC).isoformat()
-    return {"created": now, "package_version": claude_evals.__version__, "git_commit": commit}
+    return {"created": now, "package_version": version("claude_evals"), "git_commit": commit}
