@@ -222,3 +222,10 @@ def test_the_sample_tickets_are_balanced_and_do_not_leak():
         counts = split["label"].value_counts()
         assert len(split) >= 100 and set(counts.index) == set(tickets.categories) and counts.nunique() == 1
     assert not set(tickets.train["text"].str.lower()) & set(tickets.test["text"].str.lower())
+
+
+def test_a_category_typed_in_two_ways_is_one_category():
+    read("input,category\na,Safety\nb,safety \nc,Facts\nd,FACTS\n")
+    results = ce.Experiment("cases.csv", None, lambda request: "a", ce.scorers.equals("{{input}}")).run()
+    assert results.summary(by="category")["cases"].droplevel(0).to_dict() == {"Safety": 2, "Facts": 2}
+    assert list(results.diagnose(by="category").weakest.index) == ["Facts", "Safety"]

@@ -16,6 +16,7 @@ from claude_evals.analysis.columns import (
     baselines,
     case_scores,
     encode,
+    encode_categories,
     find_column,
     find_variant,
     nothing_scored,
@@ -24,7 +25,7 @@ from .display import Block, Displayed, counted, leaderboard, race_note
 from .recommend import variant_in_focus
 from .roles import group_columns, text_column
 from .summary import summary
-from ..table import RunInfo, case_columns
+from ..table import RunInfo, case_columns, column_type
 
 # %% ../../nbs/api/analysis/diagnosis.ipynb #8687b630
 def failures(df: pd.DataFrame, variant: str | None = None) -> pd.DataFrame:
@@ -68,7 +69,7 @@ def _flaky(df: pd.DataFrame) -> pd.DataFrame:
 # %% ../../nbs/api/analysis/diagnosis.ipynb #9f94ab52
 def _weakest(rows: pd.DataFrame, by: str) -> pd.DataFrame:
     table = summary(rows, {}, ["variant", by]).droplevel("variant") if by != "variant" else summary(rows, {})
-    group, labels = encode(rows[by])
+    group, labels = encode(rows[by]) if column_type(by) else encode_categories(rows[by])
     failed = ~rows["passed"].fillna(True).to_numpy(bool)
     first = rows[failed].set_axis(group[failed]).pipe(lambda found: found[~found.index.duplicated()])
     shown = first.reindex(range(len(labels)))

@@ -14,7 +14,7 @@ from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 
-from .columns import encode
+from .columns import encode_categories
 from .display import counted, dollars, listed, percent
 from ..errors import EvalError, unknown
 
@@ -112,7 +112,7 @@ def ceilings(name: str, cost: float, latencies: "pd.Series[float]", rules: Rules
 # %% ../../nbs/api/analysis/gate_rules.ipynb #430af95d
 def category_drops(name: str, pairs: pd.DataFrame, categories: "pd.Series[Any]", most: float) -> Finding:
     """No category's mean score falls by more than `most`."""
-    codes, labels = encode(categories.loc[pairs.index])
+    codes, labels = encode_categories(categories.loc[pairs.index])
     means = pairs[["before", "after"]].groupby(codes).mean()
     drops = (means["before"] - means["after"]).sort_values(ascending=False, kind="stable")
     if drops.iloc[0] <= ROUNDING:

@@ -17,13 +17,14 @@ from claude_evals.analysis.columns import (
     baselines,
     case_clusters,
     encode,
+    encode_categories,
     find_column,
     measure,
     numbers,
     raced_out,
 )
 from .statistics import mean_interval, units
-from ..table import RunInfo
+from ..table import RunInfo, column_type
 
 # %% ../../nbs/api/analysis/summary.ipynb #20353b44
 _Codes = NDArray[np.intp]
@@ -44,7 +45,9 @@ def _groups(
         keys = [
             key.astype(object).mask(is_baseline, df["variant"]) if key.name in AXES else key for key in keys
         ]
-    codes, labels = zip(*map(encode, keys), strict=True)
+    codes, labels = zip(
+        *(encode(k) if column_type(str(k.name)) else encode_categories(k) for k in keys), strict=True
+    )
     shape = [max(len(level), 1) for level in labels]
     present, group = np.unique(np.ravel_multi_index(codes, shape), return_inverse=True)
     levels = [pd.Index(level, dtype=object, tupleize_cols=False) for level in labels]

@@ -11,7 +11,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
-from ..analysis.columns import case_clusters, encode, find_column
+from ..analysis.columns import case_clusters, encode_categories, find_column
 from ..analysis.compare import Side, compare, compare_all, side_scores
 from ..analysis.display import points
 from ..analysis.pairs import compare_pairs
@@ -83,7 +83,7 @@ def _by_group(
 ) -> pd.DataFrame:
     cases = df[~df["case_id"].duplicated()]
     first, second = (side_scores(df, side, scorer).reindex(cases["case_id"]) for side in (a, b))
-    group, names = encode(cases[find_column(df, by)])
+    group, names = encode_categories(cases[find_column(df, by)])
     columns = {str(number): (second - first).where(group == number) for number in range(len(names))}
     scores = pd.DataFrame(columns).assign(zero=0.0)
     table = compare_pairs(scores, [("zero", name) for name in columns], case_clusters(df, cluster))
