@@ -28,11 +28,20 @@ def install_browser():
         run("playwright", "install", "chromium")
 
 
+def install_actionlint():
+    """It checks the example workflow. Without it and without micromamba, that one test is skipped."""
+    home = ROOT / ".tools" / "actionlint"
+    os.environ["PATH"] += f"{os.pathsep}{home / 'bin'}"
+    if not shutil.which("actionlint") and shutil.which("micromamba"):
+        run("micromamba", "create", "-qy", "-p", home, "-c", "conda-forge", "actionlint")
+
+
 def main(cache):
     for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "VOYAGE_", "OPENAI_"))]:
         del os.environ[name]
     os.environ.update(CLAUDE_EVALS_CACHE=cache, TQDM_DISABLE="1")
     install_browser()
+    install_actionlint()
     skipped = []
     if COOKBOOK.is_dir():
         os.environ["CLAUDE_EVALS_COOKBOOK"] = str(COOKBOOK)

@@ -1,0 +1,19 @@
+import re
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+README = (ROOT / "README.md").read_text(encoding="utf-8")
+
+
+def test_the_example_runs(server, capsys):
+    server.reply = "Billing Disputes"
+    (example,) = re.findall(r"```python\n(.*?)```", README, re.DOTALL)
+    exec(example, {})
+    printed = capsys.readouterr().out
+    assert "600 calls to make" in printed and 'Ship "simple | T=0"' in printed
+    assert server.statuses == {200: 600} and Path("report.html").stat().st_size
+
+
+def test_every_link_and_script_exists():
+    named = re.findall(r"\]\(([^)]+)\)", README) + re.findall(r"(?:scripts|nbs)/[\w/]+\.\w+", README)
+    assert named and [path for path in named if not (ROOT / path).exists()] == []
