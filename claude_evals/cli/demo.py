@@ -42,7 +42,10 @@ def demo_experiment(model: str, embedder: str, size: int | None) -> Experiment:
         },
         models=demo_models(model),
         transform=extract_tag("category"),
-        scorers={"correct": scorers.equals("{{label}}"), "valid": scorers.one_of(tickets.categories)},
+        scorers={
+            "correct": scorers.equals("{{label}}"),
+            "valid": scorers.report_only(scorers.one_of(tickets.categories)),
+        },
         baselines=baselines(db),
     )
 
