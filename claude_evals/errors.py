@@ -6,6 +6,7 @@
 __all__ = ['EvalError', 'unknown', 'require', 'describe']
 
 # %% ../nbs/api/errors.ipynb #60fe7690
+import warnings
 from collections.abc import Iterable
 from difflib import get_close_matches
 from importlib import import_module
@@ -24,6 +25,11 @@ def unknown(kind: str, name: object, choices: Iterable[object]) -> EvalError:
     return EvalError(f"There is no {kind} {name!r}.{guess} The choices are: {listed or 'none'}.")
 
 # %% ../nbs/api/errors.ipynb #53d465dd
+# Hugging Face's and Voyage's clients import tqdm.auto, which warns in a kernel without ipywidgets and then
+# works without it. Every module imports this one, so the filter is in place before either loads.
+warnings.filterwarnings("ignore", "IProgress not found")
+
+
 def require(module: str, extra: str) -> ModuleType:
     """Import `module`, which comes with the optional `extra`."""
     try:

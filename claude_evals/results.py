@@ -202,7 +202,7 @@ class Results(Displayed):
             raise EvalError(
                 f"{path} exists, and may hold somebody's labels. Delete it or choose another name."
             )
-        return write_sheet(label_sample(self.df, size, seed=seed, columns=columns), path)
+        return write_sheet(label_sample(self.df, size, seed=seed, columns=columns), path, ("yes", "no"))
 
     def calibrate(self, labels: PathLike | pd.DataFrame, *, scorer: str | None = None) -> Calibration:
         """Set a scorer, by default the run's overall verdict, against a filled-in label sheet."""

@@ -52,8 +52,7 @@ def run(notebook):
         client.execute(
             cleanup_kc=True,
             cwd=notebook.parent,
-            env=kept
-            | {"TQDM_DISABLE": "1", "PYTHONWARNINGS": "ignore:IProgress", "CLAUDE_EVALS_CACHE": cache},
+            env=kept | {"TQDM_DISABLE": "1", "CLAUDE_EVALS_CACHE": cache},
         )
     return content
 

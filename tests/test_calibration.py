@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from openpyxl import load_workbook
 
 import claude_evals as ce
 from claude_evals.analysis.agreement import corrected_rate, cross_validated, kappa
@@ -159,3 +160,27 @@ def test_the_corrected_interval_covers_the_humans_rate_and_matches_ppi_python(sh
             assert found[1:] == pytest.approx(np.ravel(theirs), abs=1e-9)
     print(f"{name}: covered in {np.mean(covered):.1%} of draws")
     assert np.mean(covered) >= 0.92
+
+
+def test_the_corrected_interval_holds_when_the_labels_miss_a_good_scorers_mistakes():
+    random, covered = np.random.default_rng(0), 0
+    for _ in range(300):
+        good = random.random(3000) < 0.6
+        found = corrected_rate(
+            np.where(np.arange(3000) < 30, good, np.nan), good | (random.random(3000) < 0.15)
+        )
+        covered += found.low <= 0.6 <= found.high
+    assert covered >= 0.93 * 300
+
+
+def test_the_workbook_is_a_form_and_takes_the_words_that_people_type(results):
+    book = load_workbook(results.label_sheet("form.xlsx", 6))
+    sheet = book.active
+    [menu] = sheet.data_validations.dataValidation
+    assert (menu.formula1, str(menu.sqref), menu.showErrorMessage) == ('"yes,no"', "F2:F7", False)
+    assert sheet["B2"].alignment.wrap_text and sheet.column_dimensions["B"].width > 30
+    for row, word in enumerate(["合格", "不通过", "\uff39", "\u00d7", "正确。", "Wrong"], 2):
+        sheet[f"F{row}"] = word
+    book.save("form.xlsx")
+    found = results.calibrate("form.xlsx")
+    assert (found.labelled, found.corrected.value) == (6, 0.5)

@@ -144,7 +144,7 @@ def test_an_edited_document_is_a_near_leak():
 
 
 def test_the_data_check_asks_when_it_cannot_tell():
-    with pytest.raises(ce.EvalError, match="Set text="):
+    with pytest.raises(ce.EvalError, match="Name it with text="):
         ce.check_data([{"subject": "a", "body": "b"}])
     with pytest.raises(ce.EvalError, match="near is a similarity"):
         ce.check_data([{"text": "a"}], near=90)

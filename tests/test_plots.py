@@ -105,7 +105,7 @@ def test_plots_say_when_racing_cut_a_variant_short():
 def test_77_classes_have_labels_that_do_not_overlap():
     labels = [f"balance_not_updated_after_{n}" for n in range(77)]
     ax = classified([(label, labels[n - n % 2]) for n, label in enumerate(labels)]).plot.confusion(
-        ax=offscreen()
+        most=77, ax=offscreen()
     )
     ax.figure.draw_without_rendering()
     for ticks in (ax.get_xticklabels(), ax.get_yticklabels()):
@@ -148,4 +148,20 @@ def test_of_very_many_classes_the_most_confused_are_shown():
     pairs = [(f"k{n:03}", "k000" if n >= 110 else f"k{n:03}") for n in range(120)]
     ax = classified(pairs).plot.confusion(ax=offscreen())
     assert {"k000", "k110", "k119"} <= set(texts(ax.get_yticklabels()))
-    assert "the 40 classes with the fewest mistakes" in " ".join(ax.texts[-1].get_text().split())
+    assert "25 most confused of 120" in " ".join(ax.texts[-1].get_text().split())
+
+
+def test_answers_outside_the_classes_shown_are_counted_as_other():
+    run = classified([("a", "b"), ("a", "b"), ("a", "c"), ("a", "?"), ("b", "b"), ("c", "c")])
+    ax = run.plot.confusion(most=2, ax=offscreen())
+    assert texts(ax.get_xticklabels()) == ["a", "b", "(other)", "(invalid)"]
+    assert sum(int(text.get_text()) for text in ax.texts[:-1]) == 5
+    with pytest.raises(ce.EvalError, match="most is the number"):
+        run.plot.confusion(most=0)
+
+
+def test_of_the_baselines_only_the_best_is_in_the_difference_plot():
+    outcomes = {"a": [True] * 4, "b": [True, False] * 2, "random": [False] * 4, "copy": [True] * 4}
+    info = {"variants": {"random": {"baseline": True}, "copy": {"baseline": True}}}
+    ax = make_run(outcomes, info=info).plot.difference(ax=offscreen())
+    assert texts(ax.get_yticklabels()) == ["copy", "b"]

@@ -67,5 +67,7 @@ def corrected_rate(labels: ArrayLike, verdicts: ArrayLike, cases: ArrayLike | No
     errors[~known] = weight * (rest - rest.mean()) / len(rest)
     if cases is not None:
         errors = np.bincount(np.unique(cases, return_inverse=True)[1], errors)
-    half = NormalDist().inv_cdf(1 - ALPHA / 2) * math.sqrt(errors @ errors)
+    # A few labels may show none of a good scorer's mistakes. Like Wilson's interval, allow for four.
+    unseen = max(4 - np.sum(y != f), 0) * (weight / len(y)) ** 2
+    half = NormalDist().inv_cdf(1 - ALPHA / 2) * math.sqrt(errors @ errors + unseen)
     return Interval(*np.clip([estimate, estimate - half, estimate + half], 0, 1).tolist())

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -62,10 +63,9 @@ def label_sample(
     return sheet
 
 # %% ../../nbs/api/analysis/calibration.ipynb #91b1b83b
-_MEANINGS = {
-    **dict.fromkeys(["yes", "y", "true", "1", "1.0", "pass", "ok", "是", "对", "✓", "✔", "√", "✅"], True),
-    **dict.fromkeys(["no", "n", "false", "0", "0.0", "fail", "否", "错", "✗", "✘", "❌"], False),
-}
+_YES = "yes y true 1 1.0 pass passed ok good correct 是 是的 对 正确 合格 通过 可以 ✓ ✔ √ ✅"
+_NO = "no n false 0 0.0 fail failed bad wrong 否 不是 错 不对 错误 不正确 不合格 不通过 不可以 ✗ ✘ \u00d7 ❌"
+_MEANINGS = dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
 
 
 def _read_labels(source: PathLike | pd.DataFrame, known: set[str]) -> tuple[dict[str, bool], int]:
@@ -80,7 +80,7 @@ def _read_labels(source: PathLike | pd.DataFrame, known: set[str]) -> tuple[dict
         cells = {str(name).strip().lower(): as_text(value).strip() for name, value in row.items()}
         if not {"id", _LABEL} <= cells.keys():
             raise EvalError(f"{place} must keep the columns 'id' and {_LABEL!r} that label_sheet() wrote.")
-        code, word = cells["id"].lower(), cells[_LABEL].lower().rstrip(".。!\ufe0f")
+        code, word = cells["id"].lower(), normalize("NFKC", cells[_LABEL]).lower().rstrip(".。!\ufe0f")
         if not word:
             blank += code in known
         elif code not in known:
@@ -104,20 +104,27 @@ def _with_interval(interval: Interval, rate: bool = True) -> str:
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Calibration(Displayed):
-    """A scorer against labels. Each `Interval` has a `value`, and `low` and `high` for 95%."""
+    """A scorer against labels. Each `Interval` has a `value`, and `low` and `high` for 95%.
+
+    `agreement` and `kappa` are over the `labelled` answers. `false_pass_rate` is the share of those labelled no
+    that the scorer passed, and `false_fail_rate` the share of those labelled yes that it failed. `disagreements`
+    has those rows. `best_threshold` fits the labels best, with the cross-validated `best_agreement`; both are
+    `None` for a scorer that only says yes or no, or labels all alike. `pass_rate` is the scorer's over the whole
+    run, `corrected` is what the labellers would have passed, and `variants` has both for each variant.
+    """
 
     scorer: str
     labelled: int
     agreement: Interval
     kappa: Interval
-    false_pass_rate: Interval  # of the answers labelled no, the share that the scorer passed
-    false_fail_rate: Interval  # of those labelled yes, the share that it failed
-    best_threshold: float | None  # `None` for a scorer that only says yes or no, or labels all alike
-    best_agreement: Interval | None  # at that threshold, cross-validated
-    pass_rate: float  # by the scorer, over the whole run
-    corrected: Interval  # what the labellers would have passed
-    variants: pd.DataFrame  # the last two for each variant, from its own labels
-    disagreements: pd.DataFrame  # the rows to read
+    false_pass_rate: Interval
+    false_fail_rate: Interval
+    best_threshold: float | None
+    best_agreement: Interval | None
+    pass_rate: float
+    corrected: Interval
+    variants: pd.DataFrame
+    disagreements: pd.DataFrame
     notes: list[str]
 
     def _blocks(self) -> list[Block]:

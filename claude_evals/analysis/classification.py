@@ -111,26 +111,34 @@ def _most_frequent(answers: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
 # %% ../../nbs/api/analysis/classification.ipynb #057bcd87
 @dataclass(frozen=True, repr=False, eq=False)
 class Confusion(Displayed):
-    """One variant's answers against the right labels. Counts are of replies, so repeats add up."""
+    """One variant's answers against the right labels. Counts are of replies, so repeats add up.
+
+    `matrix` has a row for each right label, a column for each answer, and "(invalid)" last. `classes` has
+    `support`, `precision`, `recall` and `f1`, with 95% intervals. `mistakes` has each pair of `expected` and
+    `predicted`, and `invalid` each output that is no label, both most frequent first and with an example.
+    `accuracy` has a `value`, `low` and `high`. `macro_f1` is over the classes that were expected or answered.
+    `coverage` is the share of the variant's rows that have a label and a reply.
+    """
 
     variant: str
-    matrix: pd.DataFrame  # a row for each right label, a column for each answer, and "(invalid)" last
-    classes: pd.DataFrame  # `support`, `precision`, `recall` and `f1`, with 95% intervals
-    mistakes: pd.DataFrame  # each pair of `expected` and `predicted`, most frequent first, with an example
-    invalid: pd.DataFrame  # each output that is no label, most frequent first
+    matrix: pd.DataFrame
+    classes: pd.DataFrame
+    mistakes: pd.DataFrame
+    invalid: pd.DataFrame
     accuracy: Interval
-    macro_f1: float  # over the classes that were expected or named
-    coverage: float  # the share of the variant's rows that have a label and a reply
+    macro_f1: float
+    coverage: float
     notes: list[str]
 
     def _blocks(self) -> list[Block]:
         value, low, high = map(percent, self.accuracy)
-        invalid, weakest = int(self.matrix[INVALID].sum()), self.classes.sort_values("f1", kind="stable")
+        invalid = int(self.matrix[INVALID].sum())
+        weakest = self.classes.dropna(subset="f1").sort_values(["f1", "support"], ascending=[True, False])
         opening = (
             f'"{self.variant}" gives the right label in {value} of {self.classes["support"].sum():,} replies '
-            f"(95% interval {low} to {high}), with a macro F1 of {self.macro_f1:.3f}. "
-            f"{counted(invalid, 'output')} matched no label{': see .invalid' if invalid else ''}."
+            f"(95% interval {low} to {high}), with a macro F1 of {self.macro_f1:.3f}."
         )
+        opening += f" {counted(invalid, 'output')} matched no label: see .invalid." if invalid else ""
         shown = weakest[["precision", "recall", "f1"]].map(percent).assign(support=weakest["support"])
         return [
             opening,

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['MISSING', 'find_column', 'find_variant', 'measure', 'numbers', 'encode', 'encode_categories', 'case_scores',
-           'case_clusters', 'baselines', 'raced_out', 'nothing_scored']
+           'case_clusters', 'baselines', 'contenders', 'raced_out', 'nothing_scored']
 
 # %% ../../nbs/api/analysis/columns.ipynb #5e76751b
 from collections.abc import Iterable
@@ -109,6 +109,16 @@ def case_clusters(df: pd.DataFrame, cluster: str | None) -> NDArray[np.intp] | N
 def baselines(info: RunInfo) -> list[str]:
     """The variants that are yardsticks, not candidates."""
     return [name for name, variant in info.get("variants", {}).items() if variant.get("baseline")]
+
+
+def contenders(df: pd.DataFrame, info: RunInfo) -> list[str]:
+    """The variants to choose among. In a run of baselines alone, those are the ones that read the case."""
+    names, yardsticks = list(df["variant"].unique()), baselines(info)
+    return (
+        [name for name in names if name not in yardsticks]
+        or [name for name in names if name not in ("random", "majority")]
+        or names
+    )
 
 
 def raced_out(info: RunInfo) -> list[str]:

@@ -17,9 +17,9 @@ import pandas as pd
 
 from .changes import run_changes
 from claude_evals.analysis.columns import (
-    baselines,
     case_clusters,
     case_scores,
+    contenders,
     find_column,
     find_variant,
     measure,
@@ -40,6 +40,7 @@ from claude_evals.analysis.display import (
 )
 from .matching import match_variants
 from .pairs import compare_pairs
+from .roles import text_column
 from .statistics import Verdict, paired
 from .summary import replied, summary
 from ..errors import EvalError, unknown
@@ -48,7 +49,13 @@ from ..table import RunInfo, case_columns
 # %% ../../nbs/api/analysis/compare.ipynb #00926f46
 @dataclass(frozen=True, repr=False, eq=False)
 class Comparison(Displayed):
-    """`b` against `a`, on the cases that both have a score for."""
+    """`b` against `a`, on the cases that both have a score for.
+
+    `verdict` is "better", "worse" or "undecided", and `reason` says so in words. `difference` is `mean_b` minus
+    `mean_a`, with its 95% interval in `low` and `high`, and a `p_value`. `cases_needed` is about how many cases
+    in all would settle an undecided difference. `changed` has the cases that moved, worst first, and `usage`
+    the cost, tokens and latency of one reply. Between two runs, `variants` has each variant's own verdict.
+    """
 
     a: str
     b: str
@@ -56,16 +63,17 @@ class Comparison(Displayed):
     cases: int
     mean_a: float
     mean_b: float
-    difference: float  # b minus a, with its 95% interval in `low` and `high`
+    difference: float
     low: float
     high: float
     p_value: float
     verdict: Verdict
-    cases_needed: int | None  # about how many in all would settle an undecided difference
-    changed: pd.DataFrame  # the cases that moved, worst first
-    usage: pd.DataFrame  # cost, tokens and latency of one reply
+    cases_needed: int | None
+    changed: pd.DataFrame
+    usage: pd.DataFrame
     notes: list[str]
-    variants: pd.DataFrame = field(default_factory=pd.DataFrame)  # each variant's own verdict, for two runs
+    variants: pd.DataFrame = field(default_factory=pd.DataFrame)
+    _text: str | None = None
 
     @property
     def reason(self) -> str:
@@ -95,13 +103,15 @@ class Comparison(Displayed):
                     f"{change:+.0%}" if np.isfinite(change) else "-",
                 ]
                 for name, (a, b, change) in zip(self.usage.index, self.usage.to_numpy(), strict=True)
-                if np.isfinite(a + b) and a + b > 0
+                if np.isfinite(a + b) and a + b > (0.01 if name == "latency" else 0)
             ],
             columns=["per reply", self.a, self.b, "change"],
         )
         shown = self.changed[["a", "b", "output_a", "output_b"]].head(10)
         rest = len(self.changed) - len(shown)
         shown = shown.set_axis([self.a, self.b, f"output of {self.a}", f"output of {self.b}"], axis=1)
+        if self._text in self.changed.columns:
+            shown.insert(0, self._text, self.changed[self._text], allow_duplicates=True)
         variants = self.variants if len(self.variants) > 1 else ""
         return [
             self.reason,
@@ -176,6 +186,7 @@ def _compare(
         changed=_changed(sides, scores, measure(sides[1], scorer)),
         usage=usage.assign(change=usage["b"] / usage["a"] - 1),
         notes=notes,
+        _text=text_column(sides[1]),
     )
 
 # %% ../../nbs/api/analysis/compare.ipynb #4bd7261b
@@ -241,8 +252,8 @@ def compare_all(
 
 # %% ../../nbs/api/analysis/compare.ipynb #70705a43
 def _contenders(df: pd.DataFrame, info: RunInfo, wanted: str | None) -> dict[str, dict[str, Any]]:
-    names = list(df["variant"].unique())
-    names = [name for name in names if name == wanted or name not in baselines(info)] or names
+    chosen = [wanted, *contenders(df, info)]
+    names = [name for name in df["variant"].unique() if name in chosen]
     return {name: info.get("variants", {}).get(name, {}) for name in names}
 
 

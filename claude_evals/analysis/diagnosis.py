@@ -13,15 +13,15 @@ import pandas as pd
 
 from .classification import confusion_if_any
 from claude_evals.analysis.columns import (
-    baselines,
     case_scores,
+    contenders,
     encode,
     encode_categories,
     find_column,
     find_variant,
     nothing_scored,
 )
-from .display import Block, Displayed, counted, leaderboard, race_note
+from .display import Block, Displayed, counted, leaderboard, percent, race_note
 from .recommend import variant_in_focus
 from .roles import group_columns, text_column
 from .summary import summary
@@ -80,13 +80,19 @@ def _weakest(rows: pd.DataFrame, by: str) -> pd.DataFrame:
 # %% ../../nbs/api/analysis/diagnosis.ipynb #a63da207
 @dataclass(frozen=True, repr=False, eq=False)
 class Diagnosis(Displayed):
-    """Where to look next. A table is empty where it does not apply."""
+    """Where to look next. A table is empty where it does not apply.
 
-    variant: str  # whose `weakest` and `confusions` these are
-    weakest: pd.DataFrame  # the summary by category, worst first, with an `example` that failed
-    confusions: pd.DataFrame  # the most frequent pairs of `expected` and `predicted`, with an `example`
-    always_failed: pd.DataFrame  # by case: the commonest `output`, and the share of replies in `agreement`
-    flaky: pd.DataFrame  # each case and variant that `passed` in only some of its `repeats`
+    For `variant`, `weakest` is the summary by category, worst first, and `confusions` the most frequent pairs of
+    `expected` and `predicted`, each with an `example`. `always_failed` has the cases that no variant passed, with
+    the commonest `output` and the share of replies in `agreement`. `flaky` has each case and variant that
+    `passed` in only some of its `repeats`.
+    """
+
+    variant: str
+    weakest: pd.DataFrame
+    confusions: pd.DataFrame
+    always_failed: pd.DataFrame
+    flaky: pd.DataFrame
     notes: list[str]
     _text: str | None
 
@@ -99,10 +105,12 @@ class Diagnosis(Displayed):
         if (self.always_failed["variants"] > 1).any():
             always += " Where the variants agree on another answer, check the label."
         text = [self._text] if self._text else []
+        never = self.always_failed.filter([*text, "output"])
+        never = never.assign(agreement=self.always_failed["agreement"].map(percent))
         findings = {
             "weakest": (f'The weakest groups of "{self.variant}", by {weak.index.name}:', weak),
             "confusions": (f'The most frequent confusions of "{self.variant}":', self.confusions.iloc[:, :4]),
-            "always_failed": (always, self.always_failed.filter([*text, "output", "agreement"])),
+            "always_failed": (always, never),
             "flaky": (
                 f"{counted(self.flaky.index.nunique(), 'case')} passed in some repeats and failed in others.",
                 self.flaky.filter([*text, "variant", "passed", "repeats"]),
@@ -127,8 +135,7 @@ def diagnose(
     if df["passed"].isna().all():
         raise nothing_scored(df)
     variant = variant_in_focus(df, info, variant)
-    rows, contenders = find_variant(df, variant), df[~df["variant"].isin(baselines(info))]
-    contenders = contenders if len(contenders) else df
+    rows, rivals = find_variant(df, variant), df[df["variant"].isin(contenders(df, info))]
     groups = group_columns(df) if by is None else [find_column(df, by)]
     confused, notes = confusion_if_any(df, info, variant), race_note(info, [variant])
     if unscored := int(rows["passed"].isna().sum()):
@@ -139,8 +146,8 @@ def diagnose(
         variant=variant,
         weakest=_weakest(rows, groups[0]) if groups else pd.DataFrame(),
         confusions=pd.DataFrame() if confused is None else confused.mistakes,
-        always_failed=_always_failed(contenders),
-        flaky=_flaky(contenders),
+        always_failed=_always_failed(rivals),
+        flaky=_flaky(rivals),
         notes=notes,
         _text=text_column(df),
     )

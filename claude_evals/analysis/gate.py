@@ -14,9 +14,9 @@ import pandas as pd
 
 from .changes import Changes, run_changes
 from claude_evals.analysis.columns import (
-    baselines,
     case_clusters,
     case_scores,
+    contenders,
     find_column,
     find_variant,
     measure,
@@ -37,6 +37,7 @@ from .pairs import compare_pairs
 from .summary import summary
 from ..errors import EvalError
 from ..table import RunInfo, case_columns
+from ..usual_columns import GROUP_NAMES, first_of
 
 # %% ../../nbs/api/analysis/gate.ipynb #d6bec663
 class Run(NamedTuple):
@@ -48,9 +49,7 @@ class Run(NamedTuple):
 
 def _candidates(run: Run) -> dict[str, Mapping[str, Any]]:
     known = run.info.get("variants", {})
-    return {
-        name: known.get(name, {}) for name in run.df["variant"].unique() if name not in baselines(run.info)
-    }
+    return {name: known.get(name, {}) for name in contenders(run.df, run.info)}
 
 
 def _counterparts(new: Run, old: Run, names: list[str], rules: Rules) -> dict[str, str]:
@@ -176,7 +175,7 @@ def _regressed(
 
 
 def _categories(rows: pd.DataFrame, by: str | None) -> "pd.Series[Any]":
-    usual = (name for name in ("category", "label") if name in map(str.lower, case_columns(rows)))
+    usual = iter(first_of(GROUP_NAMES, case_columns(rows)))
     if (by := by or next(usual, None)) is None:
         raise EvalError("max_category_drop needs a column to group the cases by. Name it with `by`.")
     return rows.drop_duplicates("case_id").set_index("case_id", drop=False)[find_column(rows, by)]

@@ -26,23 +26,29 @@ from ..table import table_cases
 # %% ../../nbs/api/analysis/pairwise.ipynb #c9b06489
 @dataclass(frozen=True, repr=False, eq=False)
 class Preference(Displayed):
-    """A judge's preference for variant `b` over variant `a`. The counts are of pairs of answers."""
+    """A judge's preference for variant `b` over variant `a`. The counts are of pairs of answers.
+
+    `wins` and `losses` are b's. `ties` include the `flips`, where swapping the order swapped the verdict, and
+    `flip_rate` is among the pairs that were put to the judge. `errors` are pairs without a verdict, which no rate
+    counts. `win_rate` is b's share of the cases, a tie being half, with its 95% interval in `low` and `high`, a
+    `p_value` and a `verdict`. `df` has a row for each pair: both outputs, both votes, the winner and the comment.
+    """
 
     a: str
     b: str
-    wins: int  # for b
+    wins: int
     losses: int
-    ties: int  # flips included
+    ties: int
     flips: int
-    flip_rate: float  # among the pairs that were put to the judge
-    errors: int  # pairs without a verdict, which no rate counts
-    win_rate: float  # b's share of the cases, a tie being half; 0.5 is level
+    flip_rate: float
+    errors: int
+    win_rate: float
     low: float
     high: float
     p_value: float
     verdict: Verdict
     spent: float | None
-    df: pd.DataFrame  # a row for each pair: both outputs, both votes, the winner and the comment
+    df: pd.DataFrame
 
     def _blocks(self) -> list[Block]:
         finding = {
@@ -105,7 +111,8 @@ def pairwise(df: pd.DataFrame, a: str, b: str, judge: PairwiseJudge, run: Run) -
         raise EvalError(f"Name two different variants, not {a!r} twice.")
     left, right = (find_variant(df, name)[["case_id", "repeat", "output"]] for name in (a, b))
     pairs = left.merge(right, on=["case_id", "repeat"], suffixes=("_a", "_b"))
-    answered = pairs.dropna()
+    # Shuffled, so that a budget that runs out leaves a fair sample, not the top of a sorted file.
+    answered = pairs.dropna().sample(frac=1, random_state=0)
     if answered.empty:
         raise EvalError(f"There is no case that both {a!r} and {b!r} answered.")
     cases = table_cases(df[df["case_id"].isin(answered["case_id"])])

@@ -25,16 +25,22 @@ from ..table import RunInfo
 # %% ../../nbs/api/analysis/recommend.ipynb #d3b91fbc
 @dataclass(frozen=True, repr=False, eq=False)
 class Recommendation(Displayed):
-    """The variant to ship, and why."""
+    """The variant to ship, and why.
+
+    `reason` gives the choice in words, and `notes` what to know about baselines, coverage and unknown costs.
+    `leader` has the highest score, and `beaten` are the variants shown to be worse than it, or dropped by racing.
+    `clear` is whether `variant` is shown to be better than every other. It `could_lose` this much to its nearest
+    rival, at 95%, and about `cases_needed` cases in all would settle that.
+    """
 
     variant: str
     reason: str
-    notes: list[str]  # on baselines, coverage and unknown costs
-    leader: str  # the variant with the highest score
-    clear: bool  # whether `variant` is shown to be better than every other
-    beaten: list[str]  # those shown to be worse than the leader, or dropped by racing
-    could_lose: float  # how much worse than its nearest rival `variant` could be, at 95%
-    cases_needed: int | None  # about how many in all would settle it
+    notes: list[str]
+    leader: str
+    clear: bool
+    beaten: list[str]
+    could_lose: float
+    cases_needed: int | None
 
     def _blocks(self) -> list[Block]:
         return [self.reason, *self.notes]

@@ -9,10 +9,10 @@ __all__ = ['MOST_GROUPS', 'text_column', 'label_template', 'looks_like_groups', 
 import pandas as pd
 
 from .columns import encode
-from .data_check import LABEL_NAMES, TEXT_NAMES, first_of
 from ..scorers.rule import is_template
 from ..table import RunInfo, case_columns
 from ..templates import as_text
+from ..usual_columns import GROUP_NAMES, LABEL_NAMES, TEXT_NAMES, first_of
 
 # %% ../../nbs/api/analysis/roles.ipynb #a25f6512
 def text_column(df: pd.DataFrame) -> str | None:
@@ -45,6 +45,6 @@ def looks_like_groups(labels: list[object], cases: int) -> bool:
 def group_columns(df: pd.DataFrame) -> list[str]:
     """The columns that are worth a summary of their own, the likeliest first."""
     columns, cases = case_columns(df), df[~df["case_id"].duplicated()]
-    usual = [found for name in ("category", *LABEL_NAMES) for found in first_of([name], columns)]
+    usual = [found for name in (*GROUP_NAMES, *LABEL_NAMES) for found in first_of([name], columns)]
     ordered = [columns[name] for name in dict.fromkeys([*usual, *columns])]
     return [column for column in ordered if looks_like_groups(encode(cases[column])[1], len(cases))]

@@ -16,6 +16,7 @@ from .examples import Neighbours
 from ..records import Case, Request, fingerprint
 from ..retrieval.vector_db import VectorDB, check_filled, read_examples
 from ..templates import as_text
+from ..usual_columns import usual_label
 
 # %% ../../nbs/api/prompts/baselines.ipynb #5f1ca789
 @dataclass(frozen=True)
@@ -40,18 +41,25 @@ class _Vote:
 
 # %% ../../nbs/api/prompts/baselines.ipynb #277f19e9
 def baselines(
-    examples: Any, *, k: int | Iterable[int] = 1, text: str | None = None, label: str = "label", seed: int = 0
+    examples: Any,
+    *,
+    k: int | Iterable[int] = 1,
+    text: str | None = None,
+    label: str | None = None,
+    seed: int = 0,
 ) -> dict[str, Callable[[Request], str]]:
     """Random, majority and nearest-neighbour classifiers, for `Experiment(baselines=...)`.
 
     `examples` is a `VectorDB`, or labelled rows, which the "local" embedder then embeds. `k` is the number of
     neighbours that vote: several numbers give a baseline each, and `k=[]` gives none and embeds nothing.
-    `text` names the cases' column, and `label` the examples' column of labels.
+    `text` names the cases' column, and `label` the examples' column of labels; the usual names are
+    recognised.
     """
     sizes = list(k) if isinstance(k, Iterable) else [k]
     rows = examples.rows if isinstance(examples, VectorDB) else read_examples(examples)
     if not rows:
         raise EvalError("Baselines need labelled examples. Call load_data on the VectorDB first.")
+    label = label or usual_label(rows[0])
     check_filled(rows, label)
     counts = Counter(sorted(as_text(row[label]).strip() for row in rows))
     found: dict[str, Callable[[Request], str]] = {
@@ -59,7 +67,7 @@ def baselines(
         "majority": _Guess((counts.most_common(1)[0][0],)),
     }
     if sizes and not isinstance(examples, VectorDB):
-        examples = VectorDB("local").load_data(rows, text=text or "text")
+        examples = VectorDB("local").load_data(rows, text=text)
     for size in sizes:
         name = "nearest neighbour" if size == 1 else f"{size} nearest neighbours"
         found[name] = _Vote(Neighbours(examples, k=size, text=text, label=label))

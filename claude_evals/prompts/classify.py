@@ -18,6 +18,7 @@ from .prompt import Messages, Prompt
 from ..records import Case
 from ..retrieval.vector_db import VectorDB
 from ..templates import as_text
+from ..usual_columns import usual_text
 
 # %% ../../nbs/api/prompts/classify.ipynb #ea9f4f0b
 Categories = Mapping[Any, str] | Iterable[Any]
@@ -53,15 +54,15 @@ def _fenced(text: str) -> str:
 _LABEL_ONLY: dict[str, Any] = {"prefill": "<category>", "stop": "</category>", "prefill_optional": True}
 
 
-def _alone(column: str, case: Case) -> str:
-    return _fenced(as_text(case[column]))
+def _alone(column: str | None, case: Case) -> str:
+    return _fenced(as_text(case[column or usual_text(case)]))
 
 
-def simple_classify(categories: Categories, *, text: str = "text") -> Prompt:
+def simple_classify(categories: Categories, *, text: str | None = None) -> Prompt:
     """A prompt that asks for one of `categories`, given only their definitions.
 
-    `categories` is a dict from label to description, or a list of labels. `text` names the cases' column.
-    Read the reply with `extract_tag("category")`.
+    `categories` is a dict from label to description, or a list of labels. `text` names the cases' column,
+    if it has no usual name. Read the reply with `extract_tag("category")`.
     """
     return Prompt(partial(_alone, text), system=_instructions(categories), **_LABEL_ONLY)
 
@@ -103,12 +104,12 @@ def rag_classify(
     similarity_threshold: float | None = None,
     style: Style = "chat",
     text: str | None = None,
-    label: str = "label",
+    label: str | None = None,
 ) -> Prompt:
     """`simple_classify`, plus the `k` examples in `db` that are nearest to each case.
 
     `style` shows them as "chat" turns or as "xml". `label` names the examples' column of labels, and `text`
-    the cases' column, if it differs from the one that `db` embeds. A case is never its own example.
+    the cases' column, if they have no usual names. A case is never its own example.
     """
     neighbours = Neighbours(db, k=k, text=text, label=label, threshold=similarity_threshold)
     return _RetrievingPrompt(
@@ -131,7 +132,7 @@ def rag_chain_of_thought_classify(
     similarity_threshold: float | None = None,
     style: Style = "chat",
     text: str | None = None,
-    label: str = "label",
+    label: str | None = None,
 ) -> Prompt:
     """`rag_classify`, with reasoning in a scratchpad before the answer. It takes the same options."""
     neighbours = Neighbours(db, k=k, text=text, label=label, threshold=similarity_threshold)

@@ -13,6 +13,7 @@ from ..errors import EvalError
 from ..records import Case
 from ..retrieval.vector_db import VectorDB, check_filled, check_search
 from ..templates import as_text
+from ..usual_columns import first_of, usual_label, usual_text
 
 # %% ../../nbs/api/prompts/examples.ipynb #92e230d9
 class Example(NamedTuple):
@@ -24,27 +25,32 @@ class Neighbours:
     """The `k` labelled examples nearest to each case, nearest first."""
 
     def __init__(
-        self, db: VectorDB, *, k: int, text: str | None, label: str, threshold: float | None = None
+        self, db: VectorDB, *, k: int, text: str | None, label: str | None, threshold: float | None = None
     ) -> None:
         if not isinstance(db, VectorDB):
             raise EvalError(
                 f"The examples must be in a VectorDB, not a {type(db).__name__}: VectorDB().load_data(examples)."
             )
         check_search(k, threshold)
-        check_filled(db.rows, label)
-        self.db, self.k, self.label, self.threshold, self._text = db, k, label, threshold, text
-        self._rows, self._found = db.rows, dict[str, list[Example]]()
+        self.db, self.k, self.threshold, self._text, self._label = db, k, threshold, text, label
+        self._start()
+
+    def _start(self) -> None:
+        rows = self.db.rows
+        self.label = self._label or (usual_label(rows[0]) if rows else "")
+        check_filled(rows, self.label)
+        self._rows, self._found = rows, dict[str, list[Example]]()
 
     def query(self, case: Case) -> str:
-        """The case's text: by default, from the column that the database embeds."""
-        return as_text(case[self._text or self.db.text])
+        """The case's text: by default, from the column that the database embeds, or a usual one."""
+        shared = first_of([self.db.text.strip().lower()], case)
+        return as_text(case[self._text or (shared[0] if shared else usual_text(case))])
 
     def prepare(self, cases: Sequence[Case]) -> list[str]:
         """Search for all `cases` at once. Returns the embedder's name, for the run's record."""
         db = self.db
         if self._rows is not db.rows:  # it was loaded again
-            check_filled(db.rows, self.label)
-            self._rows, self._found = db.rows, {}
+            self._start()
         if queries := [query for query in dict.fromkeys(map(self.query, cases)) if query not in self._found]:
             found = db.search_many(queries, self.k, self.threshold, exclude_same=True)
             for query, hits in zip(queries, found, strict=True):

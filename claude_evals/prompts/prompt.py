@@ -57,16 +57,22 @@ def make_request(
 # %% ../../nbs/api/prompts/prompt.ipynb #c14fc878
 @dataclass(frozen=True, eq=False)
 class Prompt:
-    """A prompt with a system prompt, a prefill, stop sequences or a schema for the reply."""
+    """A prompt with a system prompt, a prefill, stop sequences or a schema for the reply.
+
+    `user` is a template such as "Classify: {{text}}", a list of messages, or a function of the case that gives
+    either. `system` is a template or a function too. `prefill` starts the reply and `stop` ends it; with
+    `prefill_optional`, both are left out for a model that takes no prefill. `schema` is a JSON Schema that the
+    reply must follow, and `label` is the prompt's name in the results.
+    """
 
     user: Messages | Callable[[Case], Messages] = "{{input}}"
     _: KW_ONLY
     system: str | Callable[[Case], str] | None = None
     prefill: str | None = None
     stop: str | Sequence[str] = ()
-    prefill_optional: bool = False  # leave out `prefill` and `stop` for a model that takes no prefill
-    schema: dict[str, Any] | None = None  # a JSON Schema that the reply must follow
-    label: str | None = None  # its name in the results
+    prefill_optional: bool = False
+    schema: dict[str, Any] | None = None
+    label: str | None = None
 
     def render(self, case: Mapping[str, Any]) -> Request:
         """The request for one case."""

@@ -8,7 +8,6 @@ __all__ = ['Vectors', 'EmbedderLike', 'unit_rows', 'Embedder', 'as_embedder']
 # %% ../../nbs/api/retrieval/embedders.ipynb #0fa19f77
 import hashlib
 import json
-import os
 import re
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -21,6 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import EvalError
+from ..models.provider import environment
 from . import encoders
 from .encoders import Kind
 from ..storage import Database, cache_folder
@@ -146,7 +146,7 @@ def as_embedder(
         return spec
     if hosted:
         service = encoders.openai if spec.startswith("openai:") else encoders.voyage
-        from_environment = os.environ.get("OPENAI_BASE_URL") if service is encoders.openai else None
+        from_environment = environment("OPENAI_BASE_URL") if service is encoders.openai else None
         encode = partial(service, model=spec.removeprefix("openai:"), base_url=base_url, api_key=api_key)
         return Embedder(spec, encode, endpoint=(base_url or from_environment or "").rstrip("/"))
     if isinstance(spec, str) and spec.partition(":")[0] == "local":

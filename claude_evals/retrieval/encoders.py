@@ -13,7 +13,7 @@ from functools import cache
 from typing import Any, Literal
 
 from ..errors import EvalError, describe, require, unknown
-from ..models.provider import find_key
+from ..models.provider import environment, find_key
 
 # %% ../../nbs/api/retrieval/encoders.ipynb #fdbb5958
 Kind = Literal["document", "query"]
@@ -54,6 +54,7 @@ def openai(texts: list[str], kind: Kind, *, model: str, base_url: str | None, ap
     """Embed one request's worth of texts through OpenAI's embeddings API."""
     sdk = require("openai", "openai")
     key = find_key("OPENAI_API_KEY", api_key) if api_key or not base_url else "no-key"
+    base_url = base_url or environment("OPENAI_BASE_URL")  # the SDK would not look in .env
     try:
         with sdk.OpenAI(api_key=key, base_url=base_url, timeout=120, max_retries=_ATTEMPTS - 1) as client:
             found = client.embeddings.create(model=model, input=[text or " " for text in texts])

@@ -24,6 +24,7 @@ from ..records import Case
 from .embedders import Embedder, EmbedderLike, Vectors, as_embedder
 from .saved_db import SavedDB, read_db, write_db
 from ..templates import as_text
+from ..usual_columns import usual_text
 
 # %% ../../nbs/api/retrieval/vector_db.ipynb #e6fc3ca2
 def text_key(text: str) -> str:
@@ -50,12 +51,19 @@ def check_search(k: int, similarity_threshold: float | None) -> None:
         raise EvalError(f"similarity_threshold is a cosine, from -1 to 1, not {similarity_threshold!r}.")
 
 # %% ../../nbs/api/retrieval/vector_db.ipynb #be6719df
-def read_examples(data: Any, *columns: str) -> list[Case]:
-    """The rows of `data`, each of which must have a value in all of `columns`."""
-    rows = list(as_cases(data).values())
-    for column in columns:
-        check_filled(rows, column)
-    return rows
+def read_examples(data: Any) -> list[Case]:
+    """The rows of `data`."""
+    return list(as_cases(data).values())
+
+
+def _mind_language(embedder: Embedder, texts: list[str]) -> None:
+    chinese = embedder.english_only and sum(bool(re.search("[\u4e00-\u9fff]", text)) for text in texts)
+    if chinese > len(texts) / 10:
+        warnings.warn(
+            f"The embedder {embedder.name!r} knows only English, and {chinese:,} of the {len(texts):,} examples "
+            'hold Chinese. Use VectorDB("local:BAAI/bge-small-zh-v1.5"), or a Voyage model for both languages.',
+            stacklevel=3,
+        )
 
 
 def check_filled(rows: list[Case], column: str) -> None:
@@ -103,10 +111,17 @@ class VectorDB:
     def __repr__(self) -> str:
         return f"VectorDB({self.embedder.name!r}, {len(self):,} examples)"
 
-    def load_data(self, data: Any, *, text: str = "text") -> Self:
-        """Embed the column `text` of a DataFrame, a list of dicts or a file, in place of any earlier data."""
-        rows = read_examples(data, text)
-        self._hold(rows, text, self.embedder.embed([as_text(row[text]) for row in rows]))
+    def load_data(self, data: Any, *, text: str | None = None) -> Self:
+        """Embed a DataFrame, a list of dicts or a file, in place of any earlier data.
+
+        `text` names the column to embed; the usual names are recognised.
+        """
+        rows = read_examples(data)
+        text = text or usual_text(rows[0])
+        check_filled(rows, text)
+        texts = [as_text(row[text]) for row in rows]
+        _mind_language(self.embedder, texts)
+        self._hold(rows, text, self.embedder.embed(texts))
         return self
 
     def search(

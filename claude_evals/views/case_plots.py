@@ -12,13 +12,13 @@ import seaborn as sns
 from matplotlib.axes import Axes
 
 from ..analysis.classification import INVALID, Confusion
-from ..analysis.columns import baselines, find_column, measure, nothing_scored, numbers
-from ..analysis.display import percent
+from ..analysis.columns import contenders, find_column, measure, nothing_scored, numbers
+from ..analysis.display import percent, text_width
 from ..analysis.roles import group_columns
 from ..analysis.summary import AXES
 from ..errors import EvalError
 from ..table import RunInfo, case_columns
-from .style import BLUE, GREY, RED, axes, finish, label, text_width
+from .style import BLUE, GREY, RED, axes, finish, label
 from .variant_plots import Scale, left_out, name_rows, raced
 
 # %% ../../nbs/api/views/case_plots.ipynb #f7b18015
@@ -78,8 +78,8 @@ def category_table(
     table = scale.estimates(df, info, by)
     variants, groups = (table.index.get_level_values(level).unique() for level in (0, 1))
     grid = table["value"].unstack(0, sort=False).reindex(index=groups, columns=variants)
-    contenders = [name for name in variants if name not in baselines(info)] or list(variants)
-    return table, grid.iloc[np.argsort(grid[contenders].mean(axis=1).to_numpy(), kind="stable")]
+    rivals = variants.intersection(contenders(df, info))
+    return table, grid.iloc[np.argsort(grid[rivals].mean(axis=1).to_numpy(), kind="stable")]
 
 
 def plot_categories(df: pd.DataFrame, info: RunInfo, by: str | None, scale: Scale, ax: Axes | None) -> Axes:
@@ -117,17 +117,24 @@ def plot_categories(df: pd.DataFrame, info: RunInfo, by: str | None, scale: Scal
     return finish(ax, f"{scale.name} by {label(column)}", note + raced(info), grid=None)
 
 # %% ../../nbs/api/views/case_plots.ipynb #4066d8fd
-def _most_confused(matrix: pd.DataFrame) -> pd.DataFrame:
-    errors = matrix.sum(axis=1) + matrix.sum()[matrix.index] - 2 * np.diag(matrix)
-    kept = matrix.index[matrix.index.isin(errors.nlargest(_MOST_ROWS).index)]
-    return matrix.loc[kept, [*kept, *([INVALID] if matrix[INVALID].any() else [])]]
+def _most_confused(found: Confusion, most: int) -> pd.DataFrame:
+    matrix = found.matrix
+    if len(matrix) > most:
+        paired = found.mistakes[["expected", "predicted"]].to_numpy().ravel()
+        by_size = matrix.sum(axis=1).sort_values(ascending=False, kind="stable").index
+        kept = [name for name in dict.fromkeys([*paired, *by_size]) if name != INVALID][:most]
+        other = matrix.loc[kept].drop(columns=[*kept, INVALID]).sum(axis=1).rename("(other)")
+        matrix = pd.concat([matrix.loc[kept, kept], other, matrix.loc[kept, INVALID]], axis=1)
+    return matrix if matrix[INVALID].any() else matrix.drop(columns=INVALID)
 
 
-def plot_confusion(found: Confusion, ax: Axes | None) -> Axes:
-    """The matrix of a `Confusion`."""
-    matrix = _most_confused(found.matrix)
+def plot_confusion(found: Confusion, ax: Axes | None, most: int = 25) -> Axes:
+    """The matrix of a `Confusion`, for at `most` so many classes."""
+    if not (isinstance(most, int) and 2 <= most <= 200):
+        raise EvalError(f"most is the number of classes to show, from 2 to 200, not {most!r}.")
+    matrix = _most_confused(found, most)
     counts, right = matrix.to_numpy(), np.eye(*matrix.shape, dtype=bool)
-    room = min(0.6, max(0.155, 5 / len(matrix)))
+    room = min(0.6, max(0.155, 5 / len(matrix), min(0.24, 12 / len(matrix))))
     size = min(9, 45 * room)
     ax = axes(ax, 3.2 + max(room * matrix.shape[1], 3), 2.8 + room * len(matrix))
     for chosen, colour in ((right, BLUE), (~right, RED)):
@@ -149,10 +156,10 @@ def plot_confusion(found: Confusion, ax: Axes | None) -> Axes:
         )
     ax.hlines(range(len(matrix) + 1), 0, matrix.shape[1], color="#e4e4e4", linewidth=0.5)
     ax.vlines(range(matrix.shape[1] + 1), 0, len(matrix), color="#e4e4e4", linewidth=0.5)
-    ax.set_yticks(np.arange(len(matrix)) + 0.5, [label(name) for name in matrix.index], fontsize=size)
-    _name_columns(ax, [label(name) for name in matrix.columns], room, size)
+    ax.set_yticks(np.arange(len(matrix)) + 0.5, [label(name, 42) for name in matrix.index], fontsize=size)
+    _name_columns(ax, [label(name, 42) for name in matrix.columns], room, size)
     note = f"Counts of replies. {percent(found.accuracy.value)} are right, on the diagonal."
-    if hidden := len(found.matrix) - len(matrix):
-        note += f" Not shown: the {hidden:,} classes with the fewest mistakes."
+    if len(matrix) < len(found.matrix):
+        note += f" These are the {len(matrix)} most confused of {len(found.matrix):,} classes."
     note += f" {percent(found.coverage)} of the rows have a reply and a label." if found.coverage < 1 else ""
     return finish(ax, f'Confusion of "{label(found.variant)}"', note, x="Answer", y="Right label", grid=None)

@@ -11,7 +11,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
-from ..analysis.columns import case_clusters, encode_categories, find_column
+from ..analysis.columns import baselines, case_clusters, contenders, encode_categories, find_column
 from ..analysis.compare import Side, compare, compare_all, side_scores
 from ..analysis.display import points
 from ..analysis.pairs import compare_pairs
@@ -105,6 +105,10 @@ def plot_difference(
         raise EvalError("To split a difference by a column, name both sides: plot.difference(a, b, by=...).")
     if b is None:
         table = compare_all(df, info, a, scorer=scale.scorer, cluster=cluster).dropna()
+        # Random guessing lies so far off that it would squeeze the differences that matter into a dot.
+        rival = table["b"].isin(contenders(df, info))
+        yardsticks = table[table["b"].isin(baselines(info))].sort_values("difference")
+        table = table[rival | table.index.isin(yardsticks.index[-1:])]
         if table.empty:
             raise EvalError(f"No other variant has scores to set against {a!r}.")
         title, table = (

@@ -29,10 +29,12 @@ class Estimate(Displayed):
 
     @property
     def likely(self) -> float | None:
+        """The dollars that the run will probably cost."""
         return self._total("likely")
 
     @property
     def worst(self) -> float | None:
+        """The most dollars that it can cost, with every reply running to `max_tokens`."""
         return self._total("worst")
 
     def _blocks(self) -> list[Block]:

@@ -10,7 +10,7 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -19,6 +19,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 
+from ..analysis.display import text_width
 from ..errors import EvalError
 from ..files import PathLike, write_atomically
 from ..table import RunInfo
@@ -74,45 +75,59 @@ _EXCEL_ROWS = 1_048_575
 _EXCEL_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")  # Excel would show _x0041_ as A
 
 
-def _xlsx(frames: Mapping[str, pd.DataFrame]) -> bytes:
+def _xlsx(frame: pd.DataFrame, choices: Sequence[str]) -> bytes:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
-    from openpyxl.styles import Font
+    from openpyxl.styles import Alignment, Font
     from openpyxl.utils import get_column_letter
+    from openpyxl.worksheet.datavalidation import DataValidation
 
-    def typed(sheet: Any, value: str | float | None, font: Font | None = None) -> Any:
-        if not isinstance(value, str):
-            return value
-        cell = WriteOnlyCell(sheet, _EXCEL_ESCAPE.sub("_x005F_", value))
-        cell.data_type = "s"  # openpyxl takes =2+3 for a formula, and #N/A for an error
+    if len(frame) > _EXCEL_ROWS:
+        raise EvalError(f"An Excel sheet holds {_EXCEL_ROWS:,} rows, not {len(frame):,}. Write a .csv file.")
+    book, wrapped = Workbook(write_only=True), Alignment(wrap_text=True, vertical="top")
+    sheet = book.create_sheet("Rows")
+
+    def typed(value: str | float | None, font: Font | None = None) -> Any:
+        if isinstance(value, str):
+            value = _EXCEL_ESCAPE.sub("_x005F_", value)
+        if not (font or choices or (isinstance(value, str) and value.startswith(("=", "#")))):
+            return value  # a cell object for each text would make a large export much slower
+        cell = WriteOnlyCell(sheet, value)
+        if isinstance(value, str):
+            cell.data_type = "s"  # openpyxl takes =2+3 for a formula, and #N/A for an error
         if font:
             cell.font = font
+        elif choices:
+            cell.alignment = wrapped
         return cell
 
-    if (longest := max(map(len, frames.values()))) > _EXCEL_ROWS:
-        raise EvalError(f"An Excel sheet holds {_EXCEL_ROWS:,} rows, not {longest:,}. Write a .csv file.")
-    book = Workbook(write_only=True)
-    for title, frame in frames.items():
-        sheet = book.create_sheet(title)
-        sheet.freeze_panes = "A2"
-        for number, column in enumerate(zip(*_rows(frame.head(50)), strict=True), start=1):
-            widest = max(len(cell) if isinstance(cell, str) else 8 for cell in column)
-            sheet.column_dimensions[get_column_letter(number)].width = min(widest + 3, 50)
-        rows = _rows(frame)
-        sheet.append([typed(sheet, name, Font(bold=True)) for name in next(rows)])
-        for row in rows:
-            sheet.append([typed(sheet, value) for value in row])
+    sheet.freeze_panes = "A2"
+    for number, column in enumerate(zip(*_rows(frame.head(50)), strict=True), start=1):
+        widest = max(text_width(cell[:50]) if isinstance(cell, str) else 8 for cell in column)
+        sheet.column_dimensions[last := get_column_letter(number)].width = min(widest + 3, 50)
+    if choices:
+        menu = DataValidation(
+            "list", formula1=f'"{",".join(choices)}"', sqref=f"{last}2:{last}{len(frame) + 1}"
+        )
+        sheet.data_validations.append(menu)
+    rows = _rows(frame)
+    sheet.append([typed(name, Font(bold=True)) for name in next(rows)])
+    for row in rows:
+        sheet.append([typed(value) for value in row])
     content = io.BytesIO()
     book.save(content)
     return content.getvalue()
 
 # %% ../../nbs/api/views/exports.ipynb #661085a7
-def write_sheet(frame: pd.DataFrame, path: PathLike) -> Path:
-    """Write any table as a .csv or .xlsx file in which text stays text. A named index becomes columns."""
+def write_sheet(frame: pd.DataFrame, path: PathLike, choices: Sequence[str] = ()) -> Path:
+    """Write any table as a .csv or .xlsx file in which text stays text. A named index becomes columns.
+
+    With `choices`, a workbook is a form: long texts wrap, and the last column offers the choices in a menu.
+    """
     path = Path(path).expanduser()
     if path.suffix.lower() not in (".csv", ".xlsx"):
         raise EvalError(f"Cannot write {path} as a sheet: end its name with .csv or .xlsx.")
-    write_atomically(path, _csv(frame) if path.suffix.lower() == ".csv" else _xlsx({"Rows": frame}))
+    write_atomically(path, _csv(frame) if path.suffix.lower() == ".csv" else _xlsx(frame, choices))
     return path
 
 # %% ../../nbs/api/views/exports.ipynb #0f6374f9
@@ -183,13 +198,10 @@ def export(df: pd.DataFrame, info: RunInfo, path: PathLike) -> Path:
     """Write a run as CSV (.csv), an Excel workbook (.xlsx) or JUnit XML (.xml)."""
     path = Path(path).expanduser()
     match path.suffix.lower():
-        case ".csv":
+        case ".csv" | ".xlsx":
             return write_sheet(df, path)
         case ".xml":
             return write_junit(_checks(df), path)
-        case ".xlsx":
-            write_atomically(path, _xlsx({"Rows": df}))
-            return path
     raise EvalError(
         f"Cannot export to {path}: end its name with .csv, .xlsx or .xml (JUnit). "
         "For a page use report(), and for the whole run use save()."

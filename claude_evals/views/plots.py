@@ -74,10 +74,12 @@ class Plots:
         *,
         expected: str | None = None,
         labels: Sequence[str] | None = None,
+        most: int = 25,
         ax: Axes | None = None,
     ) -> Axes:
-        """The matrix of `Results.confusion`."""
-        return plot_confusion(confusion(self._df, self._info, variant, expected=expected, labels=labels), ax)
+        """The matrix of `Results.confusion`. Of more than `most` classes, it shows those confused most."""
+        found = confusion(self._df, self._info, variant, expected=expected, labels=labels)
+        return plot_confusion(found, ax, most)
 
     def difference(
         self,
@@ -91,7 +93,7 @@ class Plots:
     ) -> Axes:
         """`b` against `a` as in `Results.compare`, in all and for each value of the column `by`.
 
-        Without `b` it is every other variant against `a`, which defaults to the recommended one.
+        Without `b` it is every other variant and the best baseline against `a`, by default the recommended one.
         """
         a = variant_in_focus(self._df, self._info) if a is None else a
         return plot_difference(self._df, self._info, a, b, by, self._scale(scorer), ax, cluster)

@@ -43,8 +43,7 @@ function outcome(repeats) {
 }
 
 // Baselines are meant to fail, so they count only when one is chosen.
-const contenders = everyVariant.filter((variant) => !data.baselines.includes(variants[variant]));
-const compared = contenders.length ? contenders : everyVariant;
+const compared = everyVariant.filter((variant) => data.contenders.includes(variants[variant]));
 
 // Variants disagree when their verdicts differ or, where nothing was scored, their outputs.
 function disagree(item) {

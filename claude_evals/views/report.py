@@ -8,6 +8,7 @@ __all__ = ['write_report']
 # %% ../../nbs/api/views/report.ipynb #cdada834
 import base64
 import hashlib
+import re
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ import jinja2
 import numpy as np
 import pandas as pd
 
-from ..analysis.columns import baselines, nothing_scored, raced_out
+from ..analysis.columns import baselines, contenders, nothing_scored, raced_out
 from ..analysis.display import amount, caveats, counted, dollars, leaderboard, percent
 from ..analysis.recommend import Recommendation, default_scorer, recommend
 from ..analysis.roles import group_columns
@@ -53,7 +54,7 @@ def _verdict(
         figures.append(("Cost", dollars(1000 * row["cost_per_case"]), "for 1,000 cases"))
     if row["latency"] >= 0.005:
         figures.append(("Latency", f"{row['latency']:.2f} s", "the median reply"))
-    alone = len(table.index.difference(baselines(info))) < 2
+    alone = len(contenders(df, info)) < 2
     notes = [*advice.notes, temperature_verdict(df, info), *caveats(df, info)]
     return {
         "headline": f"“{advice.variant}” {'passes' if rate else 'scores'} {value}"
@@ -120,10 +121,10 @@ def _asset(name: str) -> dict[str, str]:
 
 def _provenance(info: RunInfo) -> list[tuple[str, Any]]:
     facts = {
-        "Run at": info.get("created"),
+        "Run at": re.sub(r"\.\d+", "", info.get("created", "")).replace("T", " ").replace("+00:00", " UTC"),
         "Spent": None if info.get("spent") is None else dollars(info["spent"]),
         "Scorers": ", ".join(info.get("scorers", {})),
-        "Cases": info.get("cases"),
+        "Fingerprint of the cases": info.get("cases"),
         "Git commit": info.get("git_commit"),
         "claude_evals": info.get("package_version"),
     }

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..analysis.columns import baselines, encode, numbers
+from ..analysis.columns import contenders, encode, numbers
 from ..analysis.display import counted
 from ..analysis.roles import text_column
 from ..table import RunInfo, case_columns
@@ -25,7 +25,9 @@ MOST_ROWS, MOST_CHARACTERS = 50_000, 20_000_000
 
 def _kept_rows(df: pd.DataFrame, info: RunInfo, most: int) -> pd.DataFrame:
     case, _ = encode(df["case_id"])
-    troubled = (~df["passed"].fillna(True) | (df["status"] == "error")) & ~df["variant"].isin(baselines(info))
+    troubled = (~df["passed"].fillna(True) | (df["status"] == "error")) & df["variant"].isin(
+        contenders(df, info)
+    )
     order = np.argsort(np.bincount(case, troubled.to_numpy(bool)) == 0, kind="stable")
     fitting = np.searchsorted(np.bincount(case)[order].cumsum(), most, side="right")
     return df[np.isin(case, order[: max(fitting, 1)])]
@@ -86,7 +88,7 @@ def case_data(df: pd.DataFrame, info: RunInfo) -> tuple[dict[str, Any], list[str
         "fields": [name for name, _ in fields],
         "scores": [(column.removeprefix("score."), _figures(kept[column])) for column in scorers],
         "variants": variants,
-        "baselines": baselines(info),
+        "contenders": contenders(df, info),
     }
     length, notes = _fitting_length(list(map(len, texts)), MOST_CHARACTERS), []
     if len(kept) < len(df):
