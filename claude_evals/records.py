@@ -43,15 +43,20 @@ def content_text(content: str | Sequence[Mapping[str, Any]]) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """What a model is asked. A function model receives one and returns its reply."""
+    """What a model is asked. A function model receives one and returns its reply.
+
+    `text` is the last user message, and `case` the row of test data. `prefill` is the opening of the reply,
+    written for the model, and `schema` a JSON Schema that the reply must follow. With `prefill_optional`,
+    a model that takes no prefill gets neither `prefill` nor `stop`.
+    """
 
     messages: list[Message]
     _: KW_ONLY
     system: str | None = None
-    prefill: str | None = None  # the opening of the reply, written for the model
+    prefill: str | None = None
     stop: tuple[str, ...] = ()
-    prefill_optional: bool = False  # leave out `prefill` and `stop` for a model that takes no prefill
-    schema: dict[str, Any] | None = None  # a JSON Schema that the reply must follow
+    prefill_optional: bool = False
+    schema: dict[str, Any] | None = None
     case: Case = field(default_factory=Case, repr=False)
 
     @property
@@ -98,12 +103,15 @@ class Reply:
 # %% ../nbs/api/records.ipynb #7d6f6326
 @dataclass(frozen=True, slots=True)
 class Score:
-    """A scorer's finding. Without `passed`, the scorer's threshold decides."""
+    """A scorer's finding: a `value`, usually from 0 to 1, and the `reason` for it.
+
+    Without `passed`, the scorer's threshold decides. Each of `parts` becomes a column, `score.SCORER.PART`.
+    """
 
     value: float
     passed: bool | None = None
     reason: str = ""
-    parts: Mapping[str, float] = field(default_factory=dict)  # each becomes a column, `score.SCORER.PART`
+    parts: Mapping[str, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if not math.isfinite(self.value):

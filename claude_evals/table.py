@@ -79,9 +79,7 @@ class RunInfo(TypedDict, total=False):
     package_version: str
     git_commit: str | None
     cases: str  # a fingerprint of all cases, whatever their order
-    variants: dict[
-        str, dict[str, Any]
-    ]  # by name: `prompt` and `model` fingerprints, and the model's `settings`
+    variants: dict[str, dict[str, Any]]  # by name: fingerprints, and the model's `settings`
     scorers: dict[str, dict[str, Any]]  # by name: `kind`, `decides`, `threshold` and its other settings
     transform: str | None  # a fingerprint
     embedders: list[str]  # those that the prompts retrieve with

@@ -1,4 +1,5 @@
 import os
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -52,3 +53,11 @@ def llama_server(tmp_path_factory):
             yield url
         finally:
             process.kill()
+
+
+@pytest.fixture
+def refusing_url():
+    """An address of our own at which nothing listens."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{held.getsockname()[1]}"

@@ -1,3 +1,4 @@
+import asyncio
 import json
 
 import pytest
@@ -69,3 +70,30 @@ def test_after_kill_9_the_rerun_reattaches_and_resends_only_what_failed(server, 
         echo_job(6).run()
     server.batch_seconds = 0
     assert echo_job(6).run(batch=True).df["passed"].sum() == 6 and sizes(server) == [6, 2]
+
+
+def test_a_batch_is_collected_with_the_headers_that_it_was_sent_with(server):
+    echo_job(2, ce.Model(HAIKU, extra_headers={"x-proxy-token": "open"})).run(batch=True)
+    assert {tuple(call.headers.getall("x-proxy-token", ())) for call in server.requests} == {("open",)}
+
+
+def test_a_server_that_cannot_be_reached_is_not_waited_for(refusing_url, monkeypatch):
+    monkeypatch.setattr(batches, "QUIET", 0.01)
+    job = echo_job(2, ce.Model(HAIKU, base_url=refusing_url, api_key="dummy"))
+    results = asyncio.run(asyncio.wait_for(job.arun(batch=True), 20))
+    assert results.df["error"].str.contains("Cannot connect").all()
+    assert job.run().df["status"].eq("error").all()  # no claim is left to stand in its way
+
+
+def test_a_proxy_page_does_not_end_the_wait(server):
+    server.fail("html", path="msgbatch_000000")
+    server.fail("html", path="/results")
+    assert echo_job(2).run(batch=True).df["passed"].sum() == 2 and sizes(server) == [2]
+
+
+def test_a_server_that_stays_down_ends_the_wait_and_the_batch_is_collected_later(server, monkeypatch):
+    monkeypatch.setattr(batches, "MOST_FAULTS", 3)
+    server.fail(500, 500, 500, path="msgbatch_000000")
+    with pytest.raises(ce.EvalError, match="batch=True to collect"):
+        echo_job(2).run(batch=True)
+    assert echo_job(2).run(batch=True).df["passed"].sum() == 2 and sizes(server) == [2]

@@ -236,3 +236,27 @@ def test_importing_the_package_loads_nothing_heavy():
     code = "import sys, claude_evals; print({'anthropic', 'numpy', 'pandas', 'voyageai'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
     assert all(getattr(ce, name) for name in ce.__all__)
+
+
+def test_baselines_race_when_there_is_nothing_else():
+    results = echo_job(
+        60, [], baselines={"good": lambda request: request.case["input"], "bad": lambda request: ""}
+    ).run(race=True)
+    assert list(results.info["race"]["dropped"]) == ["bad"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"price": ce.Price(1, 5)}, "reports no tokens"),
+        ({"timeout": None}, "seconds"),
+        ({"extra_headers": {"a": 1}}, "text"),
+    ],
+)
+def test_a_model_setting_that_cannot_work_is_refused(settings, message):
+    with pytest.raises(ce.EvalError, match=message):
+        echo_job(1, ce.Model(echo, **settings)).run()
+
+
+def test_a_chinese_id_column_names_the_cases():
+    assert list(ce.Experiment([{"编号": "甲1", "input": "你好"}], models=echo).run().df["case_id"]) == ["甲1"]

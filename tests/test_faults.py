@@ -1,4 +1,6 @@
+import _thread
 import signal
+import threading
 
 import pytest
 from jobs import HAIKU, echo_job, start, wait_until
@@ -6,7 +8,7 @@ from jupyter_client.manager import KernelManager
 from stand_in import Failure, Limits, user_text
 
 import claude_evals as ce
-from claude_evals.runner import gateway
+from claude_evals.runner import background, gateway
 
 
 @pytest.fixture
@@ -141,3 +143,37 @@ def test_a_live_kernel_can_be_interrupted_and_run_again(server, tmp_path, pytest
     finally:
         client.stop_channels()
         manager.shutdown_kernel(now=True)
+
+
+def test_a_dropped_connection_to_openai_is_no_time_out(server, hasty):
+    server.fail(*["drop"] * 4)
+    assert (
+        echo_job(1, ce.Model("openai:any", base_url=f"{server.url}/v1", api_key=server.key))
+        .run()
+        .df["passed"][0]
+    )
+
+
+@pytest.mark.parametrize("header", ["x-proxy-token", "proxy-authorization"])
+def test_a_secret_header_that_the_server_quotes_is_not_stored(server, header):
+    server.fail(Failure(400, "The token secret-424242 has expired."))
+    token = "Bearer secret-424242" if "authorization" in header else "secret-424242"
+    error = echo_job(1, ce.Model(HAIKU, extra_headers={header: token})).run().df["error"][0]
+    assert "has expired" in error and "secret-424242" not in error
+
+
+def test_an_interrupt_is_recorded_though_a_transform_holds_up_the_loop(monkeypatch):
+    monkeypatch.setattr(background, "TIDYING", 0.01)
+    release = threading.Event()
+
+    def transform(output):
+        _thread.interrupt_main()
+        return release.wait(20)
+
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.warns(UserWarning, match="interrupted"):
+            echo_job(1, lambda request: "", transform=transform).run()
+    finally:
+        release.set()
+        signal.signal(signal.SIGINT, before)

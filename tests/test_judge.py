@@ -238,3 +238,9 @@ def test_against_llama_cpp(llama_server):
     assert results.df["error"].isna().all(), results.df["error"].tolist()
     assert results.df.filter(like="score.judge.").stack().isin([n / 10 for n in range(11)]).sum() == 8
     assert results.pairwise("a", "b", judge=model).errors == 0
+
+
+def test_rescoring_keeps_a_column_that_was_added_by_hand():
+    results = ce.Experiment([{"input": "Hi"}], models={"a": lambda r: "A", "b": lambda r: "B"}).run()
+    results.df["note"] = ["first", "second"]
+    assert list(results.rescore(ce.scorers.contains("A")).df["note"]) == ["first", "second"]

@@ -82,3 +82,27 @@ def test_the_likely_cost_learns_from_cached_replies(server):
 def test_a_price_can_be_given(server):
     row = echo_job(1, ce.Model(HAIKU, price=ce.Price(1000, 2000))).run().df.iloc[0]
     assert row["cost"] == pytest.approx(row["input_tokens"] / 1000 + row["output_tokens"] / 500)
+
+
+def test_a_price_for_one_variant_does_not_let_another_run_without(server):
+    server.models["claude-new-9"] = server.models[HAIKU]
+    models = [ce.Model("claude-new-9", price=ce.Price(1, 5)), ce.Model("claude-new-9", temperature=0)]
+    with pytest.raises(ce.EvalError, match="price of claude-new-9 is unknown"):
+        echo_job(3, models).run(budget=1)
+    assert not server.requests
+
+
+def test_a_connection_that_was_never_made_takes_nothing_from_the_budget(refusing_url, monkeypatch):
+    monkeypatch.setattr(gateway, "FIRST_PAUSE", 0.001)
+    job = echo_job(2, ce.Model(HAIKU, base_url=refusing_url, api_key="dummy"))
+    results = job.run(budget=job.estimate().worst * 1.1)
+    assert results.df["error"].str.contains("Cannot connect").all() and not results.info["stopped"]
+
+
+def test_the_variant_that_writes_the_prompt_cache_does_not_look_dearer(server):
+    prompt = "A line of the handbook.\n" * 900 + "{{input}}"
+    job = echo_job(5, ce.grid(HAIKU, temperature=[0, 0.5, 1], max_tokens=1), prompts=prompt)
+    first, again = job.run(), job.run()
+    for results in (first, again):
+        assert list(results.summary()["cost"]) == pytest.approx([server.spent / 3] * 3)
+    assert first.spent == pytest.approx(server.spent)

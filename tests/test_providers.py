@@ -7,6 +7,7 @@ from stand_in.models import MODELS
 
 import claude_evals as ce
 from claude_evals.models.catalogue import abilities_of
+from claude_evals.models.openai_chat import read_completion
 
 SMALL = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
 
@@ -172,3 +173,9 @@ def test_any_gguf_file_is_a_local_model():
     Path("notes.gguf").write_text("not a model")
     with pytest.raises(ce.EvalError, match="not a GGUF file"):
         first_row("local:notes.gguf")
+
+
+@pytest.mark.parametrize("usage", [{"total_tokens": 9}, {"prompt_tokens": None, "completion_tokens": None}])
+def test_a_reply_is_kept_though_its_usage_is_incomplete(usage):
+    reply = read_completion({"choices": [{"message": {"content": "Hi"}}], "usage": usage})
+    assert (reply.text, reply.usage) == ("Hi", None)

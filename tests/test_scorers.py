@@ -271,3 +271,10 @@ def test_local_similarity_follows_human_scores_on_stsb(stsb):
     correlation = spearmanr(df["score"], [float(human) for *_, human in stsb]).statistic
     print(f"Spearman {correlation:.4f} on {len(df)} pairs")
     assert correlation >= 0.80
+
+
+def test_a_pattern_in_a_schema_has_a_time_limit():
+    scorer = ce.scorers.json_schema({"items": {"pattern": "^(a|aa)+$"}})
+    assert scorer('["aa", 1]').passed and "does not match" in scorer('["b"]').reason
+    with pytest.raises(ce.EvalError, match="over 2 seconds"):
+        scorer(f'["{"a" * 90}b"]')

@@ -116,7 +116,8 @@ class ClaudeProvider(ApiProvider):
         self._connect(anthropic.AsyncAnthropic, key)
 
     def headers(self, body: Body) -> Headers:
-        return {**version_header(body), **self.model.extra_headers}
+        chosen = "anthropic-version" in map(str.lower, self.model.extra_headers)
+        return {} if chosen else version_header(body)
 
     def read(self, data: Mapping[str, Any]) -> Reply:
         return read_message(data)

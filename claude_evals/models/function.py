@@ -61,6 +61,10 @@ class FunctionProvider(Provider):
             raise EvalError(
                 f"The function {self.name} would never see {unused[0]}. Set it inside the function."
             )
+        if model.price:
+            raise EvalError(
+                f"The function {self.name} reports no tokens, so price= would do nothing. Leave it out."
+            )
 
     @property
     def lane(self) -> Hashable:

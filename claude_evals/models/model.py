@@ -22,21 +22,30 @@ ModelFunction = Callable[[Request], Any]
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    """A model and its settings."""
+    """A model and its settings. One that is left at `None` is not sent.
+
+    `name` is "claude-...", "openai:NAME", "local", "local:FILE.gguf", or a function from a `Request` to a string.
+    `effort` is low, medium, high, xhigh or max, and `thinking` is on, off or a budget in tokens. `max_tokens` is
+    by default 1,024, or 8,192 for a model that may think. `extra_body` holds further API fields, such as top_k.
+
+    `api_key` is by default read from the environment or .env. `timeout` is the seconds for one attempt.
+    `label` is its name in the results, and `price` replaces the list price.
+    `version` lets a function's replies be cached: change it when the code changes.
+    """
 
     name: str | ModelFunction
     _: KW_ONLY
     temperature: float | None = None
-    effort: str | None = None  # low, medium, high, xhigh or max
-    max_tokens: int | None = None  # by default 1,024, or 8,192 for a model that thinks
-    thinking: bool | int | None = None  # on, off, or a budget in tokens
+    effort: str | None = None
+    max_tokens: int | None = None
+    thinking: bool | int | None = None
     base_url: str | None = None
-    api_key: str | None = None  # by default from the environment or .env
-    label: str | None = None  # its name in the results
-    price: Price | None = None  # in place of the list price
-    timeout: float = 600  # seconds for one attempt at an API call
-    version: str | None = None  # lets a function's replies be cached; change it when the code changes
-    extra_body: Mapping[str, Any] = field(default_factory=dict)  # further API fields, such as top_k
+    api_key: str | None = None
+    label: str | None = None
+    price: Price | None = None
+    timeout: float = 600
+    version: str | None = None
+    extra_body: Mapping[str, Any] = field(default_factory=dict)
     extra_headers: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -44,6 +53,10 @@ class Model:
             raise EvalError(f"A model is a name, a Model or a function, not {self.name!r}.")
         if self.price is not None and not isinstance(self.price, Price):
             raise EvalError(f"Give the price as Price(input, output), not {self.price!r}.")
+        if not (isinstance(self.timeout, int | float) and self.timeout > 0):
+            raise EvalError(f"timeout is a number of seconds, such as 600, not {self.timeout!r}.")
+        if not all(isinstance(text, str) for header in self.extra_headers.items() for text in header):
+            raise EvalError("The names and values of extra_headers must be text.")
         for setting, kind, convert, least in (
             ("temperature", Real, float, 0),
             ("max_tokens", Integral, int, 1),

@@ -21,17 +21,18 @@ from ..records import Reply, Request, Usage
 # %% ../../nbs/api/models/openai_chat.ipynb #a940cdd1
 def read_completion(completion: Mapping[str, Any]) -> Reply:
     """The reply in a Chat Completions response."""
-    choice, usage = completion["choices"][0], completion.get("usage")
+    choice, usage = completion["choices"][0], completion.get("usage") or {}
     message, reason = choice["message"], choice.get("finish_reason")
     refused = reason == "content_filter" or message.get("refusal")
     tools = json.dumps(message["tool_calls"], ensure_ascii=False) if message.get("tool_calls") else ""
-    cached = ((usage or {}).get("prompt_tokens_details") or {}).get("cached_tokens") or 0
+    read, written = usage.get("prompt_tokens"), usage.get("completion_tokens")
+    cached = (usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0
     return Reply(
         message.get("content") or message.get("refusal") or tools,
         status="truncated" if reason == "length" else "refused" if refused else "ok",
         thinking=message.get("reasoning_content") or message.get("reasoning") or "",
         stop_reason=reason,
-        usage=Usage(usage["prompt_tokens"] - cached, usage["completion_tokens"], cached) if usage else None,
+        usage=None if read is None or written is None else Usage(read - cached, written, cached),
     )
 
 # %% ../../nbs/api/models/openai_chat.ipynb #9311d76c

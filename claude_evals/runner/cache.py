@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import EvalError
-from ..files import write_atomically
+from ..files import read_bytes, write_atomically
 from ..records import Reply, Usage
 from ..storage import Database, StorageError, cache_folder
 
@@ -87,11 +87,8 @@ class Cache:
             raise EvalError(f"max_age needs a unit, as in datetime.timedelta(days=7), not {max_age!r}.")
         place = cache_folder() if path is None else Path(path).expanduser()
         is_file = place.suffix in (".sqlite", ".sqlite3", ".db") or place.is_file()
-        self.path, self.refresh, self.max_age = (
-            place if is_file else place / "replies.sqlite",
-            refresh,
-            max_age,
-        )
+        self.path = place if is_file else place / "replies.sqlite"
+        self.refresh, self.max_age = refresh, max_age
 
     def _open(self) -> Store:
         max_age = timedelta() if self.refresh else self.max_age
@@ -115,11 +112,11 @@ class Cache:
     def load(self, path: str | PathLike[str]) -> None:
         """Add the replies that `export` wrote. Those that are here already stay."""
         try:
-            header, *entries = map(json.loads, Path(path).read_bytes().splitlines())
+            header, *entries = map(json.loads, read_bytes(path).splitlines())
             if header["version"] > FORMAT:
                 raise EvalError(f"{path} has format {header['version']}, which needs a newer claude_evals.")
             rows = [(key, time.time(), _encode(_decode(fields))) for key, fields in entries]
-        except (OSError, ValueError, TypeError, KeyError, RecursionError) as error:
+        except (ValueError, TypeError, KeyError, RecursionError) as error:
             raise EvalError(f"Cannot read {path} as exported replies ({error}).") from error
         with closing(self._open()) as store:
             store.database.write_many("INSERT OR IGNORE INTO replies VALUES (?, ?, ?)", rows)

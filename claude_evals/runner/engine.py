@@ -9,13 +9,14 @@ __all__ = ['LIVE_CELLS', 'SEED', 'Group', 'fill', 'Engine', 'outcome']
 import asyncio
 import random
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Coroutine, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from tqdm import tqdm
 
 from ..errors import EvalError, describe
+from .background import wait_for
 from .budget import Skipped, Wallet
 from .cells import Cell
 from .gateway import Gateway
@@ -35,7 +36,7 @@ async def fill(cell: Cell, scorers: Mapping[str, Scorer], gateway: Gateway, wall
             cost = 0.0 if row["prompt"] is None else cell.call.cost(reply)  # a baseline is free
             row.update(raw=reply.text, thinking=reply.thinking or None, latency=reply.latency)
             row.update(cost=cost, cached=cached)
-            reply = replace(reply, cost=cost)  # so that a scorer can see it
+            reply = cell.reply = replace(reply, cost=cost)  # so that a scorer can see it
             if reply.usage:
                 row.update(input_tokens=reply.usage.total_input, output_tokens=reply.usage.output)
         assert reply
@@ -90,9 +91,16 @@ class Engine:
         return self
 
     async def __aexit__(self, kind: type[BaseException] | None, *details: object) -> None:
-        self.interrupted = kind is asyncio.CancelledError
+        self.interrupted |= kind is asyncio.CancelledError
         self.bar.close()
         await self.gateway.close()
+
+    def wait(self, work: Coroutine[Any, Any, None]) -> None:
+        """Block until `work` is done or the user interrupts it."""
+        try:
+            wait_for(work)
+        except KeyboardInterrupt:
+            self.interrupted = True
 
     async def run(self, groups: Sequence[Group]) -> None:
         """Fill the rows of `groups`, which are some or all of the engine's."""

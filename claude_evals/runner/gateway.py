@@ -106,7 +106,7 @@ FIRST_PAUSE, LONGEST_PAUSE, LONGEST_WAIT = 0.25, 8.0, 300.0  # seconds
 
 
 def next_pause(error: CallError, attempt: int, failures_in_a_row: int = 0) -> float:
-    """The seconds until the next attempt. Raises if there is to be none."""
+    """The seconds until the next attempt. Raises `CallError` if there is to be none."""
     if error.action not in ("retry", "slow down"):
         raise error
     if error.wait and error.wait > LONGEST_WAIT:
@@ -145,12 +145,12 @@ class Gateway:
 
     def open(self, provider: Provider) -> Line:
         """The provider's line. The first time, this finds the key or loads the weights."""
+        if self.budget.limit is not None and provider.billed and not provider.prices:
+            raise EvalError(
+                f"The price of {provider.name} is unknown, so a budget cannot be kept. Give it in dollars "
+                "for a million tokens, as in Model(..., price=Price(3, 15))."
+            )
         if (line := self._lines.get(provider.lane)) is None:
-            if self.budget.limit is not None and provider.billed and not provider.prices:
-                raise EvalError(
-                    f"The price of {provider.name} is unknown, so a budget cannot be kept. Give it in dollars "
-                    "for a million tokens, as in Model(..., price=Price(3, 15))."
-                )
             line = self._lines[provider.lane] = Line(provider, self.options, self.store)
         return line
 

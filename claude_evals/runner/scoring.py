@@ -8,7 +8,6 @@ __all__ = ['rescore', 'with_services']
 # %% ../../nbs/api/runner/scoring.ipynb #77590377
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -24,7 +23,7 @@ from .provenance import scorer_records
 from .services import RunServices
 from .variants import named_scorers
 from ..scorers.base import Question, Services
-from ..table import COLUMNS, RunInfo, make_table, table_cases
+from ..table import COLUMNS, RunInfo, case_columns, make_table, table_cases
 
 # %% ../../nbs/api/runner/scoring.ipynb #3e23aa72
 def _stored_cell(row: dict[str, Any], case: Case) -> Cell:
@@ -64,12 +63,14 @@ def rescore(
             async with engine:
                 await engine.run(engine.groups)
 
-        with suppress(KeyboardInterrupt):
-            wait_for(work())
+        engine.wait(work())
     ending = outcome(engine)
     if any(row["status"] == "skipped" for row in rows):
         ending["stopped"] = ending["stopped"] or info.get("stopped")
-    return make_table(rows, cases), {**info, **ending, "scorers": scorer_records(named)}
+    table = make_table(rows, cases)
+    for column in case_columns(df).values():  # one that the user added may differ within a case
+        table[column] = df[column].set_axis(table.index)
+    return table, {**info, **ending, "scorers": scorer_records(named)}
 
 # %% ../../nbs/api/runner/scoring.ipynb #31250e4d
 _T = TypeVar("_T")

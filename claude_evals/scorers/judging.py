@@ -4,14 +4,14 @@
 
 # %% auto #0
 __all__ = ['FENCE_NOTE', 'RUBRIC', 'Rubric', 'fenced', 'background', 'check_background', 'reply_schema', 'read_reply',
-           'model_settings', 'Judge', 'ask_all', 'judge']
+           'all_finished', 'ask_all', 'model_settings', 'Judge', 'judge']
 
 # %% ../../nbs/api/scorers/judging.ipynb #33227077
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import median
-from typing import Any
+from typing import Any, TypeVar
 
 from ..errors import EvalError, unknown
 from ..models.model import Model, ModelFunction, as_model, model_name, settings
@@ -86,6 +86,24 @@ def read_reply(reply: Reply, choices: Mapping[str, Sequence[int] | Sequence[str]
             listed = ", ".join(map(str, allowed))
             raise EvalError(f"The judge gave {found[name]!r:.50} for {name}, which must be one of {listed}.")
     return found | {"comment": as_text(found.get("comment"))}
+
+# %% ../../nbs/api/scorers/judging.ipynb #50eccf52
+_T = TypeVar("_T")
+
+
+async def all_finished(work: Iterable[Awaitable[_T]]) -> list[_T]:
+    """The results of `work`, done at once. The first failure is raised only when all of it has ended."""
+    results = []
+    for outcome in await asyncio.gather(*work, return_exceptions=True):
+        if isinstance(outcome, BaseException):
+            raise outcome
+        results.append(outcome)
+    return results
+
+
+async def ask_all(questions: Sequence[Question], services: Services) -> list[Reply]:
+    """The replies, asked for at once."""
+    return await all_finished(map(services.ask, questions))
 
 # %% ../../nbs/api/scorers/judging.ipynb #ddafa9ef
 RUBRIC = {
@@ -167,16 +185,6 @@ class Judge(Scorer):
         parts = {name: mark / self.scale for name, mark in marks.items()}
         value = weighted_mean(parts, self.weights)
         return as_score(Score(value, reason=typical["comment"], parts=parts), self.threshold)
-
-
-async def ask_all(questions: Sequence[Question], services: Services) -> list[Reply]:
-    """The replies, asked for at once. If one fails the others still finish, since they are paid for."""
-    replies = []
-    for outcome in await asyncio.gather(*map(services.ask, questions), return_exceptions=True):
-        if isinstance(outcome, BaseException):
-            raise outcome
-        replies.append(outcome)
-    return replies
 
 # %% ../../nbs/api/scorers/judging.ipynb #a3981056
 def judge(

@@ -14,6 +14,7 @@ from numbers import Real
 from statistics import fmean
 from typing import Any
 
+from ..cases import id_column
 from ..errors import EvalError
 from ..records import Answer, Case, Score
 from .base import Scorer, Services, as_score
@@ -47,7 +48,7 @@ def check_each(cases: Sequence[Case], kind: str, attempt: Callable[[Case], objec
         try:
             attempt(case)
         except EvalError as error:
-            name = next((value for column, value in case.items() if column.lower() == "id"), None)
+            name = (column := id_column(case)) and case[column]
             raise EvalError(f"The {kind} scorer cannot score case {name or position}: {error}") from None
 
 # %% ../../nbs/api/scorers/rule.ipynb #892ab119

@@ -11,6 +11,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
+from functools import cache
 from numbers import Real
 from typing import Any, Literal, NoReturn
 
@@ -23,6 +24,13 @@ from .text import fold, normalise
 from ..templates import as_text
 
 # %% ../../nbs/api/scorers/structure.ipynb #7fd137d2
+def _found(pattern: regex_library.Pattern[str], text: str) -> bool:
+    try:
+        return bool(pattern.search(text, timeout=2))
+    except TimeoutError:
+        raise EvalError(f"The pattern {pattern.pattern:.200} took over 2 seconds. Simplify it.") from None
+
+
 def regex(pattern: str | re.Pattern[str]) -> Rule:
     """Passes when `pattern` matches somewhere in the output. Start it with `(?i)` to ignore case.
 
@@ -38,10 +46,7 @@ def regex(pattern: str | re.Pattern[str]) -> Rule:
             raise EvalError(f"{value!r:.200} is not a regular expression: {error}.") from None
 
     def compare(output: str, wanted: regex_library.Pattern[str]) -> Score:
-        try:
-            return verdict(bool(wanted.search(output, timeout=2)), f"No match for {wanted.pattern:.200}")
-        except TimeoutError:
-            raise EvalError(f"The pattern {wanted.pattern:.200} took over 2 seconds. Simplify it.") from None
+        return verdict(_found(wanted, output), f"No match for {wanted.pattern:.200}")
 
     return Rule("regex", f"(?{inline}){source}" if inline else source, read, compare, quote=re.escape)
 
@@ -118,6 +123,17 @@ def find_json(text: str) -> Any:
         raise
 
 # %% ../../nbs/api/scorers/structure.ipynb #f9ff58dc
+@cache
+def _timed(kind: Any) -> Any:
+    from jsonschema import ValidationError, validators
+
+    def pattern(validator: Any, wanted: str, value: Any, schema: Any) -> Iterator[ValidationError]:
+        if isinstance(value, str) and not _found(regex_library.compile(wanted), value):
+            yield ValidationError(f"{value!r} does not match {wanted!r}")
+
+    return validators.extend(kind, {"pattern": pattern})  # type: ignore[no-untyped-call]
+
+
 def _validator(schema: Any) -> Any:
     from jsonschema import Draft202012Validator, SchemaError, validators
     from referencing import Registry, Resource
@@ -144,7 +160,7 @@ def _validator(schema: Any) -> Any:
         ) from None
     except (ValueError, SchemaError, RecursionError) as error:
         raise EvalError(f"That is not a JSON Schema: {getattr(error, 'message', error)}.") from None
-    return kind(schema, registry=Registry(), format_checker=kind.FORMAT_CHECKER)
+    return _timed(kind)(schema, registry=Registry(), format_checker=kind.FORMAT_CHECKER)
 
 
 def json_schema(schema: Mapping[str, Any] | str | None = None, *, strict: bool = False) -> Rule:
