@@ -175,18 +175,25 @@ def test_transforms_at_every_level():
     assert "returned nothing" in df["error"][3]
 
 
-def test_a_cell_that_cannot_be_scored_is_not_paid_for(server):
+def test_a_cell_that_cannot_be_scored_stops_a_run_that_would_pay(server):
     code = "def ask(context): return {'fine': 'Hi', 'none': None}[context['vars']['text']]\ndef get_var(*a): return 1"
     tests = [{"vars": {"text": text}} for text in ("fine", "none", "raises", "file://p.py")]
     for assertion in (
         {"type": "contains", "value": []},
         {"type": "python", "value": "1 +"},
         {"type": "llm-rubric"},
+        {"type": "is-json", "metric": "{{ 1 + }}"},
+        {"type": "regex", "value": "(unclosed"},
     ):
         tests += asserting(assertion, text="fine")
-    df = rows({"p.py": code}, prompts=["p.py:ask"], providers=[HAIKU], tests=tests)
-    assert df["status"].tolist() == ["ok"] + ["error"] * 6
-    assert len(server.requests) == 1 and set(df["model"]) == {"claude-haiku-4-5"}
+    paid = load({"p.py": code}, prompts=["p.py:ask"], providers=[HAIKU], tests=tests)
+    for attempt in (paid.estimate, paid.run):
+        with pytest.raises(ce.EvalError, match="no call was made") as caught:
+            attempt()
+        assert [f"tests[{place}]" in str(caught.value) for place in range(9)] == [False] + [True] * 8
+    assert not server.requests
+    free = rows({"p.py": code}, prompts=["p.py:ask"], tests=tests)
+    assert free["status"].tolist() == ["ok"] + ["error"] * 7 + ["ok"] and not free["passed"][8]
 
 
 def test_other_ways_to_write_prompts_providers_and_tests():

@@ -108,6 +108,23 @@ def test_templates_stay_in_their_sandbox(template):
         Templates(Path("project").absolute(), {}).render(template, {"text": "Hi"})
 
 
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "range(99999999) | sum",
+        "text | center(300000)",
+        "text | indent(width=300000)",
+        "text | batch(300000, 'a') | first",
+        "text | slice(300000) | list",
+    ],
+)
+def test_a_filter_cannot_run_away_without_a_loop(expression):
+    templates = Templates(Path.cwd(), {})
+    with pytest.raises(ce.EvalError, match="may take up to"):
+        templates.render(f"{{{{ {expression} }}}}", {"text": "Hi"})
+    assert templates.render(re.sub(r"\d+", "3", f"{{{{ {expression} }}}}"), {"text": "Hi"})
+
+
 def test_templates_may_include_the_projects_files():
     df = rows({"part.j2": "part {{text}}"}, prompts=["{% include 'part.j2' %}"])
     assert df["output"].tolist() == ["part Hi"]

@@ -204,3 +204,11 @@ def test_the_ticket_project_has_the_sample_tickets():
     expected = test[["text", "label"]].assign(__expected="contains:" + test["label"])
     assert ce.read_cases(data / "dataset.csv").to_numpy().tolist() == expected.to_numpy().tolist()
     assert set(test["text"]) <= ce.VectorDB().load_db(data / "vector_db.npz").embedder.known["query"].keys()
+
+
+def test_only_what_follows_an_o_is_written_to():
+    write(files={"cases.csv": "text\nHi\n"})
+    run("cases.csv", "-o", "out.json", code=1)
+    assert Path("cases.csv").read_text() == "text\nHi\n"
+    run("-o", "out.csv", "out.xml", "promptfooconfig.yaml")
+    assert Path("out.xml").exists()

@@ -21,6 +21,7 @@ from ..errors import EvalError, describe
 
 if TYPE_CHECKING:
     from claude_evals.experiment import Experiment
+    from claude_evals.promptfoo.experiment import ProjectExperiment
     from claude_evals.results import Results
 
 # %% ../../nbs/api/cli/run.ipynb #a3fd7ed8
@@ -49,51 +50,63 @@ def _from_python(path: Path, options: dict[str, Any]) -> "Experiment":
     return experiment
 
 # %% ../../nbs/api/cli/run.ipynb #02aa4646
+def _from_config(path: str, options: dict[str, Any]) -> "ProjectExperiment":
+    from claude_evals.promptfoo.config import load_project
+
+    if "var" in options:
+        if wrong := [pair for pair in options["var"] if "=" not in pair]:
+            raise EvalError(f"--var takes NAME=VALUE, not {wrong[0]!r}.")
+        options["var"] = dict(pair.split("=", 1) for pair in options["var"])
+    for key in options.keys() & {"prompts", "tests"}:
+        options[key] = [f"file://{os.path.abspath(x)}" if os.path.isfile(x) else x for x in options[key]]
+    return load_project(path, options)
+
+# %% ../../nbs/api/cli/run.ipynb #45ace8b1
+def _load(paths: Sequence[str], given: dict[str, Any]) -> tuple["Experiment", list[str]]:
+    """The experiment, and the files to write."""
+    from dotenv import load_dotenv
+
+    from claude_evals.promptfoo.writing import check_outputs
+
+    options = {
+        name: list(v) if isinstance(v, tuple) else v for name, v in given.items() if v not in (None, ())
+    }
+    source, *others = [*options.get("config", ()), *paths] or ["."]
+    if others:
+        raise EvalError(f"Run one config at a time, not {source} and {others[0]}.")
+    for file in options.pop("env_file", ()):
+        load_dotenv(file, override=True, encoding="utf-8-sig")
+    if source.endswith(".py"):
+        check_outputs(outputs := options.get("output", []), ())
+        return _from_python(Path(source), options), outputs
+    project = _from_config(source, options)
+    check_outputs(project._outputs, project._project.files)
+    return project, project._outputs
+
+# %% ../../nbs/api/cli/run.ipynb #291af43b
 def _is_output(path: str) -> bool:
     from claude_evals.files import read_json
+    from claude_evals.promptfoo.writing import SUFFIXES
 
     if Path(path).suffix.lower() == ".json" and os.path.isfile(path):
         try:
             return not {"providers", "targets"} & set(read_json(path))
         except (EvalError, TypeError):
             return False
-    return Path(path).suffix.lower() in (".csv", ".json", ".jsonl", ".html", ".xml", ".xlsx")
+    return not path.startswith("-") and Path(path).suffix.lower() in SUFFIXES
 
 
-def _load(paths: Sequence[str], given: dict[str, Any]) -> tuple["Experiment", list[str]]:
-    """The experiment, and the files to write, which have been checked."""
-    from dotenv import load_dotenv
+def _one_output_each(arguments: Sequence[str]) -> list[str]:
+    spread: list[str] = []
+    for argument in arguments:
+        follows = spread[-2:-1] in (["-o"], ["--output"])
+        spread += ["-o", argument] if follows and _is_output(argument) else [argument]
+    return spread
 
-    from claude_evals.promptfoo.config import load_project
-    from claude_evals.promptfoo.writing import check_outputs
 
-    options = {
-        name: list(v) if isinstance(v, tuple) else v for name, v in given.items() if v not in (None, ())
-    }
-    more = [path for path in paths if "output" in options and _is_output(path)]
-    options.get("output", []).extend(more)
-    source, *others = [*options.get("config", ()), *(path for path in paths if path not in more)] or ["."]
-    if others:
-        raise EvalError(f"Run one config at a time, not {source} and {others[0]}.")
-    for file in options.pop("env_file", ()):
-        load_dotenv(file, override=True, encoding="utf-8-sig")
-    if source.endswith(".py"):
-        experiment, outputs, inputs = (
-            _from_python(Path(source), options),
-            options.get("output", []),
-            set[Path](),
-        )
-    else:
-        if "var" in options:
-            if wrong := [pair for pair in options["var"] if "=" not in pair]:
-                raise EvalError(f"--var takes NAME=VALUE, not {wrong[0]!r}.")
-            options["var"] = dict(pair.split("=", 1) for pair in options["var"])
-        for key in options.keys() & {"prompts", "tests"}:  # a path on the command line starts from here
-            options[key] = [f"file://{os.path.abspath(x)}" if os.path.isfile(x) else x for x in options[key]]
-        experiment = project = load_project(source, options)
-        outputs, inputs = project._outputs, project._project.files
-    check_outputs(outputs, inputs)
-    return experiment, outputs
+class _Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, _one_output_each(args))
 
 # %% ../../nbs/api/cli/run.ipynb #318cb05e
 FEW_CASES, FEW_VARIANTS, MOST_VARIANTS = 25, 4, 20
@@ -126,6 +139,17 @@ def _verdicts(results: "Results") -> str:
     table.columns = pd.Index(["case", *(variants if wide else range(1, len(variants) + 1))])
     return text_table(table) + ("\n" if wide else "\nThe columns are the variants, in the order below.\n")
 
+# %% ../../nbs/api/cli/run.ipynb #6c804b9e
+def _finish(experiment: "Experiment", results: "Results", outputs: Sequence[str], table: bool) -> None:
+    from claude_evals.promptfoo.writing import write_output
+
+    written = [write_output(experiment, results, path) for path in outputs]
+    if table and (verdicts := _verdicts(results)):
+        click.echo(verdicts)
+    click.echo(results)
+    if written:
+        click.echo(f"\nWrote {', '.join(map(str, written))}.")
+
 # %% ../../nbs/api/cli/run.ipynb #29994c7c
 def _setting(name: str, default: int, most: int, convert: Callable[[str], float]) -> Any:
     from claude_evals.models.provider import environment
@@ -149,7 +173,7 @@ def _tally(results: "Results") -> dict[str, int]:
 _WHOLE = click.IntRange(1)
 
 
-@click.command("run")
+@click.command("run", cls=_Command)
 @click.argument("paths", metavar="[PATH]", nargs=-1)
 @click.option(
     "-c", "--config", metavar="PATH", multiple=True, help="As PATH, but hooks run in the current folder."
@@ -201,30 +225,15 @@ def command(
         least = _setting("PROMPTFOO_PASS_RATE_THRESHOLD", 100, 100, float)
         failure_code = _setting("PROMPTFOO_FAILED_TEST_EXIT_CODE", 100, 255, int)
         how = {"concurrency": given["maxConcurrency"], "cache": given["cache"]}
-        how = getattr(experiment, "_options", {}) | {
-            name: value for name, value in how.items() if value is not None
-        }
+        how = {name: value for name, value in how.items() if value is not None}
         if dry_run:
-            click.echo(experiment.estimate(cache=how.get("cache", True), batch=batch))
+            how.pop("concurrency", None)
+            click.echo(experiment.estimate(batch=batch, **how))
             return
         results = experiment.run(budget=budget, batch=batch, progress=progress_bar, **how)
         _finish(experiment, results, outputs, table)
     counts = _tally(results)
-    click.echo(
-        "\n"
-        + ", ".join(f"{n:,} {name}" for name, n in counts.items() if n or name in ("passed", "failed"))
-        + "."
-    )
+    shown = [f"{n:,} {name}" for name, n in counts.items() if n or name in ("passed", "failed")]
+    click.echo(f"\n{', '.join(shown)}.")
     if 100 * counts["passed"] < least * sum(counts.values()) or results.info.get("stopped"):
         sys.exit(failure_code)
-
-
-def _finish(experiment: "Experiment", results: "Results", outputs: Sequence[str], table: bool) -> None:
-    from claude_evals.promptfoo.writing import write_output
-
-    written = [write_output(experiment, results, path) for path in outputs]
-    if table and (verdicts := _verdicts(results)):
-        click.echo(verdicts)
-    click.echo(results)
-    if written:
-        click.echo(f"\nWrote {', '.join(map(str, written))}.")

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..errors import EvalError
+from .checks import FailsEitherWay
 from .hooks import Hook
 from .templates import BrokenTemplate, map_text
 from .tests import Test
@@ -50,8 +51,14 @@ class Cell(Case):
         self.prompt: dict[str, Any] = {}
         self.provider: dict[str, Any] = {}
         self.transforms: Sequence[Hook] = [test.transform] if test.transform else []
-        self.problem: str | None = None  # why no model is asked
+        self.place = test.entry.place
+        self.problem: EvalError | None = None  # why no answer could pass or be scored
         self.repeats, self._calls = 1, 0
+
+    @property
+    def unscorable(self) -> bool:
+        """Whether its row is an error. A pattern that does not compile is a failure, as in promptfoo."""
+        return bool(self.problem) and not isinstance(self.problem, FailsEitherWay)
 
     def context(self, **more: Any) -> dict[str, Any]:
         """What every hook is told, and `more`."""
@@ -76,8 +83,8 @@ async def unasked(request: Request) -> Reply:
     """The model of a cell that needs none."""
     cell = request.case
     assert isinstance(cell, Cell)
-    if cell.problem:
-        raise EvalError(cell.problem)
+    if cell.unscorable:
+        raise EvalError(str(cell.problem))
     return Reply(as_output(cell.test["providerOutput"]), cost=0.0, latency=0.0)
 
 # %% ../../nbs/api/promptfoo/cells.ipynb #1db8ca9c

@@ -6,6 +6,7 @@
 __all__ = ['ProjectExperiment']
 
 # %% ../../nbs/api/promptfoo/experiment.ipynb #ebf55100
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -17,7 +18,7 @@ from .cells import Cell, Transforms, cell_variables, unasked
 from .graded import text_request
 from .grading import Grading, Marking
 from .hooks import Hook
-from .project import Project, listed
+from .project import Project, listed, summarise
 from .prompts import ProjectPrompt, Source, is_named
 from .providers import Target
 from .reading import distinct
@@ -27,8 +28,15 @@ from .values import as_string
 from ..prompts.prompt import make_request
 from ..records import Case, Request, fingerprint
 from ..results import Results
+from ..runner.engine import Group
+from ..runner.gateway import Gateway
+from ..runner.outlook import needs
+from ..runner.plan import Ask
 from ..runner.variants import Variant
+from ..scorers.base import Scorer
 from ..scorers.judging import model_settings
+from ..table import RunInfo
+from ..views.estimate import Estimate
 
 # %% ../../nbs/api/promptfoo/experiment.ipynb #75668279
 def _digests(hooks: Sequence[Hook | None]) -> list[str]:
@@ -54,6 +62,20 @@ class _TestCase(Case):
     test: Test
 
 # %% ../../nbs/api/promptfoo/experiment.ipynb #0ac7c2bf
+def _refuse_problems(groups: Sequence[Group], scorers: Mapping[str, Scorer], gateway: Gateway) -> None:
+    planned, places = [each for group in groups for each in group], defaultdict[str, dict[str, None]](dict)
+    for each in planned:
+        if isinstance(cell := each.request.case, Cell) and cell.problem:
+            places[str(cell.problem)][cell.place] = None
+    if places and any(
+        need.call.provider.billed for each in planned for need in needs(each, scorers, gateway)
+    ):
+        found = summarise({problem: list(where) for problem, where in places.items()})
+        raise EvalError(
+            f"Some tests cannot be scored, so no call was made. Mend them or filter them out:\n{found}"
+        )
+
+# %% ../../nbs/api/promptfoo/experiment.ipynb #59fd34c6
 class ProjectExperiment(Experiment):
     """A promptfoo project. Prompts, models and scorers can be added to it as to any experiment."""
 
@@ -84,8 +106,12 @@ class ProjectExperiment(Experiment):
         self._options: dict[str, Any] = {}  # the config's own `concurrency` and `cache`
         self._outputs: list[str] = []
         self._cells: dict[tuple[Any, ...], tuple[Model, Request] | None] = {}
-        self._problems: dict[Test, str | None] = {}
+        self._problems: dict[Test, EvalError | None] = {}
         self._stand_ins: dict[str, Model] = {}
+
+    def estimate(self, **options: Any) -> Estimate:
+        """`Experiment.estimate`, with the config's `cache` unless you give another."""
+        return super().estimate(**{"cache": self._options.get("cache", True)} | options)
 
     def run(self, **options: Any) -> Results:
         """`Experiment.run`, with the config's `maxConcurrency` and `cache` unless you give others."""
@@ -108,9 +134,20 @@ class ProjectExperiment(Experiment):
     def _repeats(self, case: Case) -> int:
         return (case.test.repeats if isinstance(case, _TestCase) else None) or self.repeats
 
-    def _call(self, variant: Variant, case: Case) -> tuple[Model, Request] | None:
-        if not isinstance(case, _TestCase) or variant.prompt is None:
-            return super()._call(variant, case)
+    def _plan(self, gateway: Gateway) -> tuple[list[Group], RunInfo]:
+        groups, info = super()._plan(gateway)
+        _refuse_problems(groups, self.scorers, gateway)
+        return groups, info
+
+    def _asker(self) -> Ask:
+        plain = super()._asker()
+        return lambda variant, case: (
+            self._call(variant, case)
+            if isinstance(case, _TestCase) and variant.prompt
+            else plain(variant, case)
+        )
+
+    def _call(self, variant: Variant, case: _TestCase) -> tuple[Model, Request] | None:
         label = self._providers[variant.name]
         if (key := (variant.prompt, self.models[label], label, case.test, self.repeats)) not in self._cells:
             self._cells[key] = self._cell(variant, label, case)
@@ -128,10 +165,8 @@ class ProjectExperiment(Experiment):
         target = test.target or (target if target and target.model() is self.models[label] else None)
         cell, model = Cell(case, test), test.target.model() if test.target else variant.model
         owner = target or self._targets.get(label)
-        cell.provider, cell.repeats = (
-            {"id": target.id if target else model_name(model), "label": label},
-            self._repeats(case),
-        )
+        cell.provider = {"id": target.id if target else model_name(model), "label": label}
+        cell.repeats = self._repeats(case)
         cell.transforms = [hook for hook in (owner and owner.transform, test.transform) if hook]
         try:
             request = self._request(
@@ -141,8 +176,8 @@ class ProjectExperiment(Experiment):
                 model = target.model(cell.prompt["config"] | fields["options"])
             cell.problem = self._problem(cell, test)
         except BrokenTemplate as error:
-            cell.problem, request = str(error), make_request("", case=cell)
-        if cell.problem or "providerOutput" in fields:
+            cell.problem, request = error, make_request("", case=cell)
+        if cell.unscorable or "providerOutput" in fields:
             name = model.name if isinstance(model.name, str) else label
             model = self._stand_ins.setdefault(name, Model(unasked, label=name))
         return model, request
@@ -166,7 +201,7 @@ class ProjectExperiment(Experiment):
         cell.text, cell.prompt["config"] = before + text + after, config | options
         return (text_request if chat else make_request)(cell.text, case=cell)
 
-    def _problem(self, cell: Cell, test: Test) -> str | None:
+    def _problem(self, cell: Cell, test: Test) -> EvalError | None:
         """Why no answer to this test could be scored."""
         if test not in self._problems:
             self._problems[test], marking = None, Marking(self._project, cell)
@@ -175,6 +210,6 @@ class ProjectExperiment(Experiment):
                     if leaf.weight:
                         marking.rehearse(leaf)
                 except EvalError as error:
-                    self._problems[test] = f"{leaf.written['type']}: {error}"
+                    self._problems[test] = type(error)(f"{leaf.written['type']}: {error}")
                     break
         return self._problems[test]

@@ -6,7 +6,6 @@
 __all__ = ['Marking', 'Grading']
 
 # %% ../../nbs/api/promptfoo/grading.ipynb #56cc63e2
-import asyncio
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -34,6 +33,7 @@ from .values import as_string, output_value
 from ..records import Answer, Case, Reply, Score
 from ..runner.budget import Skipped
 from ..scorers.base import Question, Scorer, Services
+from ..scorers.judging import all_finished
 
 # %% ../../nbs/api/promptfoo/grading.ipynb #5d7419f3
 _FINISH = {"end_turn": "stop", "stop_sequence": "stop", "max_tokens": "length", "tool_use": "tool_calls"}
@@ -75,13 +75,13 @@ class Marking:
 
     def rehearse(self, assertion: Assertion) -> None:
         """Raise `EvalError` if no answer could be scored by this assertion."""
+        self.render(assertion.metric)
         if assertion.hook:
             assertion.hook.find()
         elif assertion.kind == "python":
             self.code(assertion)
         elif assertion.kind in CHECKS:
-            with suppress(FailsEitherWay):
-                CHECKS[assertion.kind]("", self.value(assertion), assertion.threshold)
+            CHECKS[assertion.kind]("", self.value(assertion), assertion.threshold)
         elif assertion.kind not in ("cost", "latency") and not as_string(self.value(assertion)).strip():
             raise EvalError("it needs a value.")
 
@@ -182,15 +182,8 @@ class Marking:
         """Each assertion with its finding. Graders are asked at once, and all finish, since they are paid for."""
         if sum(bool(leaf.grader) for leaf in leaves(assertions)) < 2:
             return [(assertion, await self.one(assertion, answer, services)) for assertion in assertions]
-        work = (self.one(assertion, answer, services) for assertion in assertions)
-        found = []
-        for assertion, outcome in zip(
-            assertions, await asyncio.gather(*work, return_exceptions=True), strict=True
-        ):
-            if isinstance(outcome, BaseException):
-                raise outcome
-            found.append((assertion, outcome))
-        return found
+        scores = await all_finished(self.one(assertion, answer, services) for assertion in assertions)
+        return list(zip(assertions, scores, strict=True))
 
 # %% ../../nbs/api/promptfoo/grading.ipynb #e24003cf
 def _mean(found: Sequence[tuple[float, float]]) -> float:
@@ -207,9 +200,8 @@ class Grading(Scorer):
 
     def __init__(self, project: Project, tests: Mapping[str, Test], settings: Mapping[str, Any]) -> None:
         self.project, self.tests, self._settings = project, tests, settings
-        self.findings: dict[
-            tuple[str, str, int], list[tuple[Assertion, Score]]
-        ] = {}  # by case, variant and repeat
+        # By case, variant and repeat.
+        self.findings: dict[tuple[str, str, int], list[tuple[Assertion, Score]]] = {}
 
     def settings(self) -> dict[str, Any]:
         return {"kind": "promptfoo", **self._settings}
@@ -238,7 +230,7 @@ class Grading(Scorer):
         test, marking = self._marking(answer)
         questions = []
         for leaf in leaves(test.assertions):
-            if leaf.grader and not marking.cell.problem:
+            if leaf.grader and not marking.cell.unscorable:
                 output = answer.output
                 with suppress(EvalError):  # the run reports it
                     output = (

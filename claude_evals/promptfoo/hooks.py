@@ -29,10 +29,7 @@ from ..files import read_text
 from .values import to_json
 from ..records import fingerprint
 
-# %% ../../nbs/api/promptfoo/hooks.ipynb #d9c657b6
-NOT_IMPORTED = "cannot be imported"
-
-
+# %% ../../nbs/api/promptfoo/hooks.ipynb #c48ebcf6
 def _is_users(module: ModuleType | None) -> bool:
     """Whether a module comes from a file that is neither Python's, nor an installed package's, nor ours."""
     name, file = (getattr(module, "__dict__", {}).get(key) or "" for key in ("__name__", "__file__"))
@@ -50,6 +47,9 @@ def _take_modules(names: set[str]) -> dict[str, ModuleType]:
 
 def _importable(folder: Path) -> set[str]:
     return {path.stem for path in folder.iterdir() if path.suffix == ".py" or path.is_dir()}
+
+# %% ../../nbs/api/promptfoo/hooks.ipynb #d9c657b6
+NOT_IMPORTED = "cannot be imported"
 
 
 class Workspace:
@@ -152,7 +152,7 @@ def split_reference(text: str) -> tuple[str, str | None] | None:
     match = _REFERENCE.fullmatch(text.strip())
     return (match[1], match[2]) if match else None
 
-
+# %% ../../nbs/api/promptfoo/hooks.ipynb #6a44f9fd
 @dataclass(frozen=True)
 class Hook:
     """A function in a project's file. It blocks, even where the function is async."""

@@ -18,6 +18,7 @@ from urllib.parse import quote, urlencode
 
 from jinja2 import BaseLoader, ChainableUndefined, Environment, Template, Undefined, nodes
 from jinja2.ext import Extension
+from jinja2.filters import do_batch, do_center, do_indent, sync_do_slice
 from jinja2.lexer import Token, TokenStream
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.visitor import NodeTransformer
@@ -51,9 +52,17 @@ def _steps(items: Any, pairs: bool) -> Iterator[Any]:
 
 
 def _range(*bounds: Any) -> range:
-    return range(*(int(as_number(bound)) for bound in bounds))
+    numbers = range(*(int(as_number(bound)) for bound in bounds))
+    _spend("steps", len(numbers) // 10)  # a filter can go through it without any loop
+    return numbers
 
-# %% ../../nbs/api/promptfoo/nunjucks.ipynb #4ed9c867
+
+def _sized(function: Callable[..., Any], value: Any, *arguments: Any, **options: Any) -> Any:
+    """Apply a filter whose result grows with a number that it is given."""
+    _spend("steps", sum(abs(size) for size in (*arguments, *options.values()) if isinstance(size, int)))
+    return function(value, *arguments, **options)
+
+# %% ../../nbs/api/promptfoo/nunjucks.ipynb #2fe4e412
 class _TrueList(list[Any]):
     def __bool__(self) -> bool:
         return True
@@ -67,7 +76,7 @@ class _TrueDict(dict[str, Any]):
 def _truth(value: Any) -> Any:
     return _TrueList() if value == [] else _TrueDict() if value == {} else value
 
-
+# %% ../../nbs/api/promptfoo/nunjucks.ipynb #4ed9c867
 def _compare(a: Any, name: str, b: Any) -> bool:
     if name in ("in", "notin"):
         return (as_string(a) in b if isinstance(b, str) else a in (b or ())) == (name == "in")
@@ -80,7 +89,7 @@ def _compare(a: Any, name: str, b: Any) -> bool:
         a, b = (math.nan if side is None else as_number(side) for side in (a, b))
     return bool(getattr(operator, {"lteq": "le", "gteq": "ge"}.get(name, name))(a, b))
 
-
+# %% ../../nbs/api/promptfoo/nunjucks.ipynb #5d88f20c
 _ARITHMETIC: dict[str, Callable[[float, float], float]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -98,11 +107,18 @@ def _calculate(sign: str, a: Any, b: Any) -> Any:
     result = _ARITHMETIC[sign](*(math.nan if isinstance(x, Undefined) else as_number(x) for x in (a, b)))
     return int(result) if result.is_integer() else result
 
-# %% ../../nbs/api/promptfoo/nunjucks.ipynb #5d88f20c
+# %% ../../nbs/api/promptfoo/nunjucks.ipynb #048d5e7e
 def _join(items: Any, glue: str = "", key: str | None = None) -> str:
     return _counted(
         glue.join(as_string(item if key is None else item.get(key)) for item in _steps(items, False))
     )
+
+
+def _replace(text: Any, old: Any, new: Any, most: int = -1) -> str:
+    whole, old, new = map(as_string, (text, old, new))
+    found = whole.count(old) if most < 0 else min(whole.count(old), most)
+    _spend("characters", len(whole) + found * (len(new) - len(old)))
+    return whole.replace(old, new, most)
 
 
 def _truncate(text: Any, length: int = 255, cut_words: bool = False, end: str = "...") -> str:
@@ -123,7 +139,7 @@ def _escape(text: Any) -> str:
     names = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#39;", "`": "&#96;", "\\": "&#92;"}
     return as_string(text).translate(str.maketrans(names))
 
-
+# %% ../../nbs/api/promptfoo/nunjucks.ipynb #76fc9d3d
 _METHODS: dict[str, Callable[..., Any]] = {
     "toUpperCase": str.upper,
     "toLowerCase": str.lower,
@@ -135,8 +151,8 @@ _METHODS: dict[str, Callable[..., Any]] = {
     "toString": as_string,
     "toFixed": lambda number, digits=0: f"{number:.{min(digits, 100)}f}",
     "split": lambda text, mark: text.split(mark) if mark else list(text),
-    "replace": lambda text, old, new: _counted(text.replace(old, as_string(new), 1)),
-    "replaceAll": lambda text, old, new: _counted(text.replace(old, as_string(new))),
+    "replace": partial(_replace, most=1),
+    "replaceAll": _replace,
     "charAt": lambda text, index=0: text[index : index + 1],
     "substring": lambda text, start, end=None: text[max(start, 0) : end],
     "slice": lambda items, start=0, end=None: items[start:end],
@@ -144,9 +160,13 @@ _METHODS: dict[str, Callable[..., Any]] = {
     "indexOf": lambda items, item: items.index(item) if item in items else -1,
     "join": lambda items, glue=",": _join(items, glue),
 }
+
+# %% ../../nbs/api/promptfoo/nunjucks.ipynb #b578e658
 _FILTERS: dict[str, Callable[..., Any]] = {
     "dump": lambda value, indent=None: (
-        "" if isinstance(value, Undefined) else _counted(to_json(value, indent))
+        ""
+        if isinstance(value, Undefined)
+        else _counted(to_json(value, min(indent, 10) if isinstance(indent, int) else indent))
     ),
     "load": parse_json,
     "join": _join,
@@ -163,28 +183,33 @@ _FILTERS: dict[str, Callable[..., Any]] = {
     "trim": lambda text: as_string(text).strip(),
     "capitalize": lambda text: as_string(text).capitalize(),
     "title": lambda text: " ".join(word.capitalize() for word in as_string(text).split(" ")),
-    "replace": lambda text, old, new, most=-1: _counted(as_string(text).replace(str(old), str(new), most)),
+    "replace": _replace,
     "nl2br": lambda text: re.sub(r"\r?\n", "<br />\n", as_string(text)),
     "urlencode": lambda text: urlencode(text) if isinstance(text, dict) else quote(as_string(text), "!*'()"),
 }
+_SIZED_FILTERS: dict[str, Callable[..., Any]] = {
+    "batch": do_batch,
+    "center": do_center,
+    "indent": do_indent,
+    "slice": sync_do_slice,
+}
 _SHARED_FILTERS = (
-    "abs batch center d default dictsort first float groupby indent int last list random reject rejectattr "
-    "select selectattr slice sort striptags sum urlize wordcount"
+    "abs d default dictsort first float groupby int last list random reject rejectattr select selectattr "
+    "sort striptags sum urlize wordcount"
 )
 
-# %% ../../nbs/api/promptfoo/nunjucks.ipynb #048d5e7e
+# %% ../../nbs/api/promptfoo/nunjucks.ipynb #28514c12
 class _Syntax(Extension):
     def filter_stream(self, stream: TokenStream) -> Iterator[Token]:
         for token in stream:
             if token.test("name:elseif"):
                 token = token._replace(value="elif")
             yield token
-            if token.type in ("eq", "ne") and stream.skip_if(
-                "assign"
-            ):  # a === b is read as a == _strict == b
+            # a === b is read as a == _strict == b
+            if token.type in ("eq", "ne") and stream.skip_if("assign"):
                 yield from (Token(token.lineno, "name", "_strict"), token)
 
-
+# %% ../../nbs/api/promptfoo/nunjucks.ipynb #5ce1204f
 def _through(name: str, value: nodes.Node, *arguments: nodes.Expr) -> nodes.Filter:
     return nodes.Filter(value, name, list(arguments), [], None, None, lineno=value.lineno)
 
@@ -210,7 +235,7 @@ class _Meaning(NodeTransformer):
             return _through("_compare", node.expr, nodes.Const(strict + last.op), last.expr)
         return node
 
-# %% ../../nbs/api/promptfoo/nunjucks.ipynb #76fc9d3d
+# %% ../../nbs/api/promptfoo/nunjucks.ipynb #275bcc90
 class _Files(BaseLoader):
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -222,7 +247,7 @@ class _Files(BaseLoader):
             )
         return read_text(self.folder / template), None, None
 
-
+# %% ../../nbs/api/promptfoo/nunjucks.ipynb #0b671309
 class Nunjucks(ImmutableSandboxedEnvironment):
     """A sandboxed Jinja environment that behaves as Nunjucks does."""
 
@@ -238,7 +263,10 @@ class Nunjucks(ImmutableSandboxedEnvironment):
             optimized=False,
         )
         hidden = {"_truth": _truth, "_steps": _steps, "_counted": _counted, "_compare": _compare}
-        self.filters = {name: self.filters[name] for name in _SHARED_FILTERS.split()} | _FILTERS | hidden
+        sized = {name: partial(_sized, function) for name, function in _SIZED_FILTERS.items()}
+        self.filters = (
+            {name: self.filters[name] for name in _SHARED_FILTERS.split()} | sized | _FILTERS | hidden
+        )
         self.tests["null"] = self.tests["none"]
         self.globals |= {"null": None, "range": _range}
         self.binop_table = {sign: partial(_calculate, sign) for sign in _ARITHMETIC}
