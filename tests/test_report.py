@@ -1,6 +1,8 @@
 """The report, in a real browser."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 from made_up import first, make_run, sweep
@@ -145,3 +147,18 @@ def test_the_report_of_a_race_marks_who_was_dropped(show):
     assert page.locator("#leaderboard .tag").all_inner_texts() == ["recommended", "dropped"]
     assert "do not hold after stopping early" in page.inner_text("#verdict")
     assert page.locator(".rate").all_inner_texts() == ["100", "0", "100", "–"]
+
+
+def test_five_thousand_outputs_of_100_kb_are_stored_as_they_finish_and_the_report_opens(show):
+    output, stored = "word " * 20_000, []
+
+    def application(request):
+        if request.text == "4999":
+            with closing(sqlite3.connect(ce.Cache().path)) as cache:
+                stored.extend(cache.execute("SELECT count(*) FROM replies").fetchone())
+        return output
+
+    cases = [{"input": str(number)} for number in range(5000)]
+    results = ce.Experiment(cases, None, ce.Model(application, version="1"), lambda output, case: True).run()
+    shutil.rmtree(ce.Cache().path.parent)  # half a gigabyte
+    assert stored[0] > 4900 and len(listed(show(results))) == 25
