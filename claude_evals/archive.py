@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from .analysis.columns import GUESSES
 from .analysis.display import Block, Displayed, counted, dollars, percent
 from .analysis.matching import match_variants
 from .errors import EvalError, describe, unknown
@@ -70,6 +71,7 @@ def _read(path: Path) -> tuple[datetime, _Lines]:
             "transform": info.get("transform"),
             "embedders": ", ".join(sorted(info.get("embedders") or ())),
             "path": str(path),
+            "baseline": bool(variant.get("baseline")),
         }
     return created, lines
 
@@ -121,7 +123,10 @@ class History(Displayed):
 
 # %% ../nbs/api/archive.ipynb #7d51354e
 def history(folder: PathLike, *, variant: str | None = None) -> History:
-    """The runs that `results.archive(folder)` wrote, and any run files saved in `folder` itself."""
+    """The runs that `results.archive(folder)` wrote, and any run files saved in `folder` itself.
+
+    The "random" and "majority" baselines would flatten the trend, and are left out unless `variant` names one.
+    """
     home = Path(folder).expanduser()
     if not home.is_dir():
         raise EvalError(f"{folder} is not a folder. Give the one that results.archive() writes to.")
@@ -141,8 +146,9 @@ def history(folder: PathLike, *, variant: str | None = None) -> History:
         raise EvalError(
             " ".join([f"{folder} holds no runs. Add one with results.archive(folder).", *skipped[:1]])
         )
+    guesses = df.pop("baseline") & df["variant"].isin(GUESSES)
     if variant is None:
-        return History(df, skipped)
+        return History(df if guesses.all() else df[~guesses].reset_index(drop=True), skipped)
     if not (own := df["variant"] == variant).any():
         raise unknown("variant", variant, df["variant"].unique())
     return History(df[own].reset_index(drop=True), skipped)

@@ -148,6 +148,7 @@ def read_header(path: PathLike) -> dict[str, Any]:
     return _header(path, _lines(path))
 
 # %% ../nbs/api/run_file.ipynb #ec89aa53
+_STATUSES = ("ok", "truncated", "refused", "error", "skipped")
 _WORDS = ("status", "prompt", "model", "effort", "error")
 
 
@@ -167,6 +168,8 @@ def read_run(path: PathLike) -> tuple[pd.DataFrame, RunInfo]:
                 words = [record["variant"], *(record.get(name, "") for name in _WORDS)]
                 if record["case_id"] not in cases or not all(isinstance(word, str) for word in words):
                     raise KeyError(record["case_id"])
+                if record.get("status", "ok") not in _STATUSES:  # it would count as a reply
+                    raise ValueError(record["status"])
                 record.setdefault("output", record.get("raw"))
                 rows.append(record | {"request": requests[record.get("request")]})
             elif "case" in record:

@@ -181,6 +181,7 @@ def test_the_workbook_is_a_form_and_takes_the_words_that_people_type(results):
     assert sheet["B2"].alignment.wrap_text and sheet.column_dimensions["B"].width > 30
     for row, word in enumerate(["合格", "不通过", "\uff39", "\u00d7", "正确。", "Wrong"], 2):
         sheet[f"F{row}"] = word
+    book.create_sheet("Notes", 0)["A1"] = "Ask about row 3."
     book.save("form.xlsx")
     found = results.calibrate("form.xlsx")
     assert (found.labelled, found.corrected.value) == (6, 0.5)

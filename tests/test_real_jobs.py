@@ -6,9 +6,12 @@ from pathlib import Path
 
 import pytest
 from made_up import classified, make_run
+from matplotlib.text import Text
 
 import claude_evals as ce
 from claude_evals.retrieval import encoders
+from claude_evals.runner.provenance import identity
+from claude_evals.views.style import offscreen
 
 EXAMPLES = [
     {"问题": "退款" * size, "类别": name} for size, name in [(1, "短"), (2, "短"), (20, "长"), (21, "长")]
@@ -108,3 +111,51 @@ import tqdm.auto
     for code, warned in ((script, False), (script.replace("import claude_evals.errors", ""), True)):
         done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
         assert ("IProgress" in done.stderr) == warned
+
+
+def test_the_gate_and_the_history_say_which_cases_fell_and_that_the_examples_changed():
+    before, after = neighbours_only(EXAMPLES), neighbours_only([EXAMPLES[0], EXAMPLES[1] | {"类别": "长"}])
+    gate = ce.gate(after, before)
+    assert "物流物流" in repr(gate) and "物流物流" in gate.markdown()
+    for run in (before, after):
+        run.save(f"runs/{run is after:d}.jsonl")
+    trend = ce.history("runs").df
+    assert trend[["variant", "changed"]].to_numpy().tolist() == [
+        ["nearest neighbour", c] for c in ("", "model")
+    ]
+    assert len(ce.history("runs", variant="random").df) == 2
+
+
+def test_the_number_of_examples_is_part_of_a_prompt():
+    db = ce.VectorDB(by_length).load_data(EXAMPLES)
+    one, again, two = (identity(ce.prompts.rag_classify(["短", "长"], db, k=k)) for k in (1, 1, 2))
+    assert one == again != two
+
+
+def test_a_logs_category_fills_a_suites_label_and_its_answer_does_not():
+    suite = [{"text": "Late", "label": "delivery"}]
+    assert ce.add_cases(suite, [{"问题": "退款", "类别": "refund"}])["label"].tolist() == [
+        "delivery",
+        "refund",
+    ]
+    assert "answer" in ce.add_cases(suite, [{"text": "Hi", "answer": "Hello"}])
+
+
+def test_a_run_file_with_an_unknown_status_is_damaged():
+    path = make_run({"a": [True, None]}).save("run.jsonl")
+    path.write_text(path.read_text().replace('"status": "error"', '"status": "Error"'))
+    with pytest.raises(ce.EvalError, match="damaged: line 5"):
+        ce.load_results(path)
+
+
+def test_a_difference_by_many_groups_keeps_the_movers_and_its_title():
+    cases = [{"text": "Hi", "label": f"balance_not_updated_after_transfer_{n}"} for n in range(77)]
+    a, b = "nearest neighbour", "25 nearest neighbours"
+    run = make_run({a: [True] * 77, b: [True] * 76 + [False]}, cases=cases)
+    ax = run.plot.difference(a, b, by="label", ax=offscreen())
+    ax.figure.draw_without_rendering()
+    names = [text.get_text() for text in ax.get_yticklabels()]
+    assert len(names) == 31 and names[-1].endswith("76 (1)")
+    assert all(
+        text.get_window_extent().x1 <= ax.figure.bbox.x1 for text in ax.findobj(Text) if text.get_text()
+    )

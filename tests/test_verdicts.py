@@ -202,7 +202,7 @@ def test_temperature_matters_for_one_prompt_and_not_the_other():
     run = temperatures({"a0": first(40, 40), "a1": first(20, 40), "b0": first(30, 40), "b1": first(32, 40)})
     table = run.temperature_effect()
     assert table[["prompt", "best", "matters"]].to_numpy().tolist() == [["a", 0, True], ["b", 1, False]]
-    assert 'Temperature matters for "a"' in said(run) and "no real effect elsewhere" in said(run)
+    assert 'Temperature matters for "a"' in said(run) and "not shown to matter elsewhere" in said(run)
 
 
 def test_a_dropped_variant_is_judged_on_the_cases_that_it_ran():

@@ -8,6 +8,7 @@ __all__ = ['label_sample', 'Calibration', 'calibrate']
 # %% ../../nbs/api/analysis/calibration.ipynb #61dcd359
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
@@ -68,13 +69,19 @@ _NO = "no n false 0 0.0 fail failed bad wrong 否 不是 错 不对 错误 不�
 _MEANINGS = dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
 
 
+def _sheet_rows(path: PathLike) -> dict[int, dict[str, Any]]:
+    with suppress(EvalError):  # the sheet that we wrote, whatever notes have been added beside it
+        return numbered_rows(path, sheet="Rows")
+    return numbered_rows(path)
+
+
 def _read_labels(source: PathLike | pd.DataFrame, known: set[str]) -> tuple[dict[str, bool], int]:
     """The label of each code, and the number of rows that were left blank."""
     place, rows = "The labels", dict[int, dict[Any, Any]]()
     if isinstance(source, pd.DataFrame):
         rows = dict(enumerate(source.astype(object).where(source.notna(), None).to_dict("records"), 1))
     else:
-        place, rows = str(source), numbered_rows(source)
+        place, rows = str(source), _sheet_rows(source)
     labels, blank = dict[str, bool](), 0
     for number, row in rows.items():
         cells = {str(name).strip().lower(): as_text(value).strip() for name, value in row.items()}

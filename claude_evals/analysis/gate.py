@@ -34,6 +34,7 @@ from claude_evals.analysis.gate_rules import (
 )
 from .matching import match_variants
 from .pairs import compare_pairs
+from .roles import text_column
 from .summary import summary
 from ..errors import EvalError
 from ..table import RunInfo, case_columns
@@ -189,6 +190,7 @@ class Outcome:
     regressed: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=_REGRESSED))  # worst first
     added: list[str] = field(default_factory=list)  # case ids
     removed: list[str] = field(default_factory=list)
+    _text: str | None = None  # the column of `regressed` by which a reader knows a case
 
     @property
     def status(self) -> Status:
@@ -270,7 +272,7 @@ def apply_rules(new: Run, old: Run | None, rules: Rules) -> Outcome:
         find_variant(new.df, rules.variant)
     if not (names := list(_candidates(new)) if rules.variant is None else [rules.variant]):
         raise EvalError("The run has no variant to check. Run an experiment with a prompt and a model.")
-    outcome = Outcome(list(_alone(new, names, rules)))
+    outcome = Outcome(list(_alone(new, names, rules)), _text=text_column(new.df))
     if old is not None:
         _against(new, old, names, rules, outcome)
     return outcome

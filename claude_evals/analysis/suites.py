@@ -17,6 +17,7 @@ from ..cases import Cases, as_cases, cases_frame, content_id
 from ..errors import EvalError
 from ..records import Case, fingerprint
 from ..table import table_cases
+from ..usual_columns import GROUP_NAMES, LABEL_NAMES
 
 # %% ../../nbs/api/analysis/suites.ipynb #5901a53f
 def _cases_in(source: Cases) -> dict[str, Case]:
@@ -27,6 +28,15 @@ def _cases_in(source: Cases) -> dict[str, Case]:
     return as_cases(source)
 
 # %% ../../nbs/api/analysis/suites.ipynb #efd4cf11
+def _label_renamed(ours: Case, theirs: Case) -> dict[str, str]:
+    """A log's `category` is a suite's `label`, if neither has another column of that kind."""
+    wanted, given = (
+        [name for name in case if name.strip().lower() in LABEL_NAMES] for case in (ours, theirs)
+    )
+    alike = all(name.strip().lower() in GROUP_NAMES for name in (*wanted, *given))
+    return {given[0]: wanted[0]} if alike and len(wanted) == len(given) == 1 else {}
+
+
 def _with_free_id(case: Case, own_id: str, taken: set[str]) -> dict[str, Any]:
     row = {name: value for name, value in case.items() if name.strip().lower() != "id"}
     case_id, numbers = own_id, count(1)
@@ -48,6 +58,7 @@ def add_cases(suite: Cases, new: Cases, *, text: Columns = None) -> pd.DataFrame
         return cases_frame(old.values())
     columns, their_columns = text_columns(old or offered, text), text_columns(offered, text)
     renamed = dict(zip(their_columns, columns, strict=True))  # a log's `input` is a suite's `text`
+    renamed |= _label_renamed(next(iter((old or offered).values())), next(iter(offered.values())))
     has_ids = any(
         name.strip().lower() == "id" for cases in (old, offered) for name in next(iter(cases.values()), ())
     )

@@ -72,7 +72,7 @@ def temperature_verdict(df: pd.DataFrame, info: RunInfo) -> str:
     if len(rest := table[~table["matters"].astype(bool)]):
         where = " elsewhere" if sentences else f" for any {' or '.join(axes)}" if axes else ""
         sentences.append(
-            f"Temperature shows no real effect{where}: the widest gap is {gap(rest['difference'].max(), True)}, "
+            f"Temperature is not shown to matter{where}: the widest gap is {gap(rest['difference'].max(), True)}, "
             f"though up to {gap(rest['high'].max(), True)} cannot be ruled out."
         )
     return " ".join(sentences)

@@ -7,10 +7,11 @@ __all__ = ['Example', 'Neighbours']
 
 # %% ../../nbs/api/prompts/examples.ipynb #c7e29b0d
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from typing import NamedTuple
 
 from ..errors import EvalError
-from ..records import Case
+from ..records import Case, fingerprint
 from ..retrieval.vector_db import VectorDB, check_filled, check_search
 from ..templates import as_text
 from ..usual_columns import first_of, usual_label, usual_text
@@ -21,30 +22,38 @@ class Example(NamedTuple):
     label: str
 
 
+@dataclass(eq=False)
 class Neighbours:
     """The `k` labelled examples nearest to each case, nearest first."""
 
-    def __init__(
-        self, db: VectorDB, *, k: int, text: str | None, label: str | None, threshold: float | None = None
-    ) -> None:
-        if not isinstance(db, VectorDB):
+    db: VectorDB
+    _: KW_ONLY
+    k: int
+    text: str | None
+    label: str | None
+    threshold: float | None = None
+    examples: str = field(init=False)  # a fingerprint, so that a run's record changes when they do
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.db, VectorDB):
             raise EvalError(
-                f"The examples must be in a VectorDB, not a {type(db).__name__}: VectorDB().load_data(examples)."
+                f"The examples must be in a VectorDB, not a {type(self.db).__name__}: "
+                "VectorDB().load_data(examples)."
             )
-        check_search(k, threshold)
-        self.db, self.k, self.threshold, self._text, self._label = db, k, threshold, text, label
+        check_search(self.k, self.threshold)
         self._start()
 
     def _start(self) -> None:
         rows = self.db.rows
-        self.label = self._label or (usual_label(rows[0]) if rows else "")
-        check_filled(rows, self.label)
+        self._label = self.label or (usual_label(rows[0]) if rows else "")
+        check_filled(rows, self._label)
+        self.examples = fingerprint([[as_text(row[self.db.text]), as_text(row[self._label])] for row in rows])
         self._rows, self._found = rows, dict[str, list[Example]]()
 
     def query(self, case: Case) -> str:
         """The case's text: by default, from the column that the database embeds, or a usual one."""
         shared = first_of([self.db.text.strip().lower()], case)
-        return as_text(case[self._text or (shared[0] if shared else usual_text(case))])
+        return as_text(case[self.text or (shared[0] if shared else usual_text(case))])
 
     def prepare(self, cases: Sequence[Case]) -> list[str]:
         """Search for all `cases` at once. Returns the embedder's name, for the run's record."""
@@ -56,7 +65,7 @@ class Neighbours:
             for query, hits in zip(queries, found, strict=True):
                 rows = (hit["metadata"] for hit in hits)
                 self._found[query] = [
-                    Example(as_text(row[db.text]), as_text(row[self.label]).strip()) for row in rows
+                    Example(as_text(row[db.text]), as_text(row[self._label]).strip()) for row in rows
                 ]
         return [db.embedder.name]
 

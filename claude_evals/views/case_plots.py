@@ -121,7 +121,7 @@ def _most_confused(found: Confusion, most: int) -> pd.DataFrame:
     matrix = found.matrix
     if len(matrix) > most:
         paired = found.mistakes[["expected", "predicted"]].to_numpy().ravel()
-        by_size = matrix.sum(axis=1).sort_values(ascending=False, kind="stable").index
+        by_size = found.classes.query("support > 0").sort_values("support", ascending=False).index
         kept = [name for name in dict.fromkeys([*paired, *by_size]) if name != INVALID][:most]
         other = matrix.loc[kept].drop(columns=[*kept, INVALID]).sum(axis=1).rename("(other)")
         matrix = pd.concat([matrix.loc[kept, kept], other, matrix.loc[kept, INVALID]], axis=1)

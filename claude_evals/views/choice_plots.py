@@ -78,6 +78,9 @@ def plot_cost(df: pd.DataFrame, info: RunInfo, scale: Scale, ax: Axes | None) ->
     return finish(ax, f"{scale.name} against cost", note, x="Cost of 1,000 cases", y=scale.name)
 
 # %% ../../nbs/api/views/choice_plots.ipynb #d8c02af6
+_MOST_GROUPS = 30
+
+
 def _by_group(
     df: pd.DataFrame, a: Side, b: Side, by: str, scorer: str | None, cluster: str | None
 ) -> pd.DataFrame:
@@ -103,6 +106,7 @@ def plot_difference(
     """`b` against `a`, in all and for each group of `by`. Without `b`, every other variant against `a`."""
     if b is None and by is not None:
         raise EvalError("To split a difference by a column, name both sides: plot.difference(a, b, by=...).")
+    hidden = 0
     if b is None:
         table = compare_all(df, info, a, scorer=scale.scorer, cluster=cluster).dropna()
         # Random guessing lies so far off that it would squeeze the differences that matter into a dot.
@@ -121,6 +125,10 @@ def plot_difference(
         table = pd.DataFrame([vars(found) | {"b": f"All cases ({found.cases:,})"}])
         if by is not None:
             groups = _by_group(df, a, b, by, scale.scorer, cluster).dropna()
+            hidden = max(len(groups) - _MOST_GROUPS, 0)
+            groups = groups.sort_values("difference", key=abs, ascending=False, kind="stable").head(
+                _MOST_GROUPS
+            )
             table = pd.concat([table, groups.sort_values("difference", ascending=False)])
     rows, factor = np.arange(len(table)), 100 if scale.scorer is None else 1
     colours = table["verdict"].map({"better": BLUE, "worse": RED, "undecided": GREY}).tolist()
@@ -135,5 +143,6 @@ def plot_difference(
     note = "Bars are 95% intervals" + (
         ", corrected for the number of comparisons." if len(table) > 1 else "."
     )
+    note += f" Not shown: the {hidden:,} groups that moved least." if hidden else ""
     unit = "pass rate, in points" if scale.scorer is None else f"mean {label(scale.scorer)}"
     return finish(ax, title, note + raced(info), x=f"Difference in {unit}", grid="x")

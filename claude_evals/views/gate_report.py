@@ -61,7 +61,7 @@ def _markdown(outcome: Outcome) -> str:
     )
     cases = (
         [
-            _escaped(row["case_id"], 80),
+            f"{_escaped(row['case_id'], 80)} {_escaped(row.get(outcome._text), 200)}".strip(),
             _escaped(row["variant"], 80),
             f"{row['before']:.3g} → {row['after']:.3g}",
         ]
@@ -132,4 +132,6 @@ class Gate(Outcome, Displayed):
         if rest := len(self.findings) - len(shown):
             findings.append(f"{rest:,} more passed.")
         cases: pd.DataFrame = self.regressed.iloc[:_MOST_CASES, :6]
+        if self._text in self.regressed.columns:
+            cases.insert(2, self._text, self.regressed[self._text], allow_duplicates=True)
         return [_headline(self), *findings, _fallen(self), cases]

@@ -129,6 +129,10 @@ def legend(ax: Axes, entries: Mapping[str, Artist]) -> None:
     ax.legend(entries.values(), names, loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False, fontsize=9)
 
 
+def _wrap(text: str, width: int) -> list[str]:
+    return textwrap.wrap(text, max(width * len(text) // max(text_width(text), 1), 1))
+
+
 def finish(
     ax: Axes, title: str, note: str = "", *, x: str = "", y: str = "", grid: Literal["x", "y"] | None = "y"
 ) -> Axes:
@@ -142,10 +146,11 @@ def finish(
     ax.set_axisbelow(True)
     ax.set_xlabel(x, color=GREY, labelpad=8)
     ax.set_ylabel(y, color=GREY, labelpad=8)
-    # Long tick labels and legends take up to a third of the width.
-    letters = max(30, int(ax.bbox.width / ax.figure.dpi * 13))
-    lines = textwrap.wrap(note, letters)
-    heading = textwrap.fill(title, letters * 2 // 3)
+    # The layout comes later, so allow now for the room that long tick labels will take.
+    widest = max((text_width(text.get_text()) for text in ax.get_yticklabels()), default=0)
+    inches = min(ax.bbox.width / ax.figure.dpi, ax.figure.bbox.width / ax.figure.dpi - 0.085 * widest - 0.3)
+    letters = max(30, int(inches * 14))
+    lines, heading = _wrap(note, letters), "\n".join(_wrap(title, letters * 5 // 8))
     ax.set_title(heading, loc="left", fontsize=12, fontweight="bold", pad=12 + 12 * len(lines))
     ax.annotate(
         "\n".join(lines),
