@@ -15,7 +15,8 @@ import claude_evals as ce
 from claude_evals import files, sheets
 from claude_evals.cases import as_cases
 
-CLEAN = 'id,input,label\n001,"退款还没有到账，请问\n怎么办？",账单问题\n002,我想修改保单的受益人,None\n003,请问营业时间是几点,\n'
+CLEAN = 'id,input,label\n001,"退款还没有到账，请问\n怎么办？",账单问题\n'
+CLEAN += "002,我想修改保单的受益人,None\n003,请问营业时间是几点,\n"
 ROWS = [
     {"id": "001", "input": "退款还没有到账，请问\n怎么办？", "label": "账单问题"},
     {"id": "002", "input": "我想修改保单的受益人", "label": "None"},

@@ -179,3 +179,11 @@ def test_any_gguf_file_is_a_local_model():
 def test_a_reply_is_kept_though_its_usage_is_incomplete(usage):
     reply = read_completion({"choices": [{"message": {"content": "Hi"}}], "usage": usage})
     assert (reply.text, reply.usage) == ("Hi", None)
+
+
+def test_the_sdks_add_no_other_credential_from_the_environment(server, monkeypatch):
+    for name in ("ANTHROPIC_AUTH_TOKEN", "OPENAI_API_KEY", "OPENAI_ADMIN_KEY"):
+        monkeypatch.setenv(name, "another-dummy")
+    other = ce.Model("openai:any", base_url=f"{server.url}/v1", api_key=server.key)
+    assert echo_job(1, [HAIKU, other]).run().df["passed"].sum() == 2
+    assert not any("another-dummy" in value for call in server.requests for value in call.headers.values())

@@ -32,7 +32,7 @@ def shared_prefix(requests: Sequence[Request]) -> Prefix | None:
         [request.system or "", *(message["content"] for message in request.messages)] for request in requests
     )
     for index, parts in enumerate(zip(*chats, strict=False)):
-        common = commonprefix(parts)
+        common = commonprefix(parts)  # noqa: RUF071 (these are texts, not paths)
         whole = all(len(part) == len(common) for part in parts)
         if not whole:  # neither of the two blocks may be blank
             common = common[: common.rstrip().rfind("\n") + 1]

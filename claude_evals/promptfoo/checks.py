@@ -23,12 +23,12 @@ from claude_evals.promptfoo.values import (
     as_number,
     as_string,
     code_units,
-    parse_json,
     same,
     search,
     to_json,
 )
 from ..records import Score
+from ..scorers.structure import parse_json
 from ..scorers.text import UNSPACED
 
 # %% ../../nbs/api/promptfoo/checks.ipynb #303a21f7

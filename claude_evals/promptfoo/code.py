@@ -21,8 +21,9 @@ from typing import Any
 from ..errors import EvalError, describe
 from .checks import FailsEitherWay
 from .hooks import Workspace
-from .values import as_string, parse_json
+from .values import as_string
 from ..records import Score
+from ..scorers.structure import parse_json
 
 # %% ../../nbs/api/promptfoo/code.ipynb #0d3a14d7
 _TAG, _SLOT = re.compile(r"\{\{[^{}]*\}\}"), re.compile(r"__slot(\d+)__")

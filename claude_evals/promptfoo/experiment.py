@@ -122,14 +122,13 @@ class ProjectExperiment(Experiment):
         return await super().arun(**self._options | options)
 
     def _variants(self) -> list[Variant]:
-        variants, self._providers = [], dict[str, str]()
-        labels = [label for _ in self.prompts for label in self.models]
-        for place, variant in enumerate(super()._variants()):
-            label = self._providers[variant.name] = labels[place] if variant.prompt else variant.name
-            wanted = self._targets[label].prompts if label in self._targets else None
-            if not isinstance(variant.prompt, ProjectPrompt) or variant.prompt.source.matches(wanted):
-                variants.append(variant)
-        return variants
+        def wanted(variant: Variant) -> bool:
+            target = self._targets.get(variant.model_label)
+            if target and isinstance(variant.prompt, ProjectPrompt):
+                return variant.prompt.source.matches(target.prompts)
+            return True
+
+        return list(filter(wanted, super()._variants()))
 
     def _repeats(self, case: Case) -> int:
         return (case.test.repeats if isinstance(case, _TestCase) else None) or self.repeats
@@ -148,7 +147,7 @@ class ProjectExperiment(Experiment):
         )
 
     def _call(self, variant: Variant, case: _TestCase) -> tuple[Model, Request] | None:
-        label = self._providers[variant.name]
+        label = variant.model_label
         if (key := (variant.prompt, self.models[label], label, case.test, self.repeats)) not in self._cells:
             self._cells[key] = self._cell(variant, label, case)
         return self._cells[key]

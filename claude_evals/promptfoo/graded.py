@@ -17,12 +17,13 @@ from ..errors import EvalError
 from ..models.model import Model
 from .project import Project, mapping, number
 from .providers import read_target
-from .values import as_string, parse_json, to_json
+from .values import as_string, to_json
 from ..prompts.prompt import make_request
 from ..records import Reply, Request, Score
 from ..retrieval.embedders import as_embedder
 from ..scorers.judging import FENCE_NOTE, fenced, read_reply, reply_schema
 from ..scorers.semantic import Similarity
+from ..scorers.structure import parse_json
 
 # %% ../../nbs/api/promptfoo/graded.ipynb #49d740a0
 DEFAULT_GRADER = "anthropic:messages:claude-sonnet-5"

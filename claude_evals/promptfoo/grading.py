@@ -52,6 +52,41 @@ def _about_call(kind: str, reply: Reply, value: Any, threshold: float | None) ->
     unit = "dollars" if kind == "cost" else "ms"
     return holds(amount <= threshold, f"to take at most {threshold:g} {unit} (it took {amount:.4g})")
 
+# %% ../../nbs/api/promptfoo/grading.ipynb #8ff45056
+def _question(project: Project, cell: Cell, assertion: Assertion, output: str, value: Any) -> Question:
+    """What a grader is asked. Its `check` reads the reply as a score."""
+    assert assertion.grader
+    wanted = value if isinstance(value, str) else "\n".join(map(as_string, listed(value)))
+    if assertion.kind == "factuality":
+        read = partial(read_factuality, scores=cell.test["options"].get("factuality") or {})
+        request = factuality_request(cell.text, wanted, output)
+    else:
+        read, request = (
+            partial(read_rubric, threshold=assertion.threshold),
+            rubric_request(wanted, output),
+        )
+    if assertion.rubric_prompt:
+        names = {
+            "output": output,
+            "rubric": wanted,
+            "input": cell.text,
+            "ideal": wanted,
+            "completion": output,
+        }
+        variables = {**cell.variables, **names}
+        request = text_request(render_prompt(project.templates, assertion.rubric_prompt, variables))
+    return Question(assertion.grader, request, check=read)
+
+
+def _context(cell: Cell, assertion: Assertion, answer: Answer) -> dict[str, Any]:
+    """What a Python assertion is told."""
+    response: dict[str, Any] = {"output": output_value(answer.output), "cost": answer.reply.cost}
+    if usage := answer.reply.usage:
+        tokens = {"prompt": usage.total_input, "completion": usage.output}
+        response["tokenUsage"] = tokens | {"total": sum(tokens.values())}
+    config = {"config": assertion.written["config"]} if "config" in assertion.written else {}
+    return cell.context(prompt=cell.text, provider=cell.provider, providerResponse=response, **config)
+
 # %% ../../nbs/api/promptfoo/grading.ipynb #e6312bec
 class Marking:
     """Runs assertions on the answers of one cell."""
@@ -85,54 +120,20 @@ class Marking:
         elif assertion.kind not in ("cost", "latency") and not as_string(self.value(assertion)).strip():
             raise EvalError("it needs a value.")
 
-    def question(self, assertion: Assertion, output: str, value: Any) -> Question:
-        """What a grader is asked. Its `check` reads the reply as a score."""
-        assert assertion.grader
-        wanted = value if isinstance(value, str) else "\n".join(map(as_string, listed(value)))
-        if assertion.kind == "factuality":
-            read = partial(read_factuality, scores=self.cell.test["options"].get("factuality") or {})
-            request = factuality_request(self.cell.text, wanted, output)
-        else:
-            read, request = (
-                partial(read_rubric, threshold=assertion.threshold),
-                rubric_request(wanted, output),
-            )
-        if assertion.rubric_prompt:
-            names = {
-                "output": output,
-                "rubric": wanted,
-                "input": self.cell.text,
-                "ideal": wanted,
-                "completion": output,
-            }
-            variables = {**self.cell.variables, **names}
-            request = text_request(render_prompt(self.project.templates, assertion.rubric_prompt, variables))
-        return Question(assertion.grader, request, check=read)
-
-    def _context(self, assertion: Assertion, answer: Answer) -> dict[str, Any]:
-        response: dict[str, Any] = {"output": output_value(answer.output), "cost": answer.reply.cost}
-        if usage := answer.reply.usage:
-            tokens = {"prompt": usage.total_input, "completion": usage.output}
-            response["tokenUsage"] = tokens | {"total": sum(tokens.values())}
-        config = {"config": assertion.written["config"]} if "config" in assertion.written else {}
-        return self.cell.context(
-            prompt=self.cell.text, provider=self.cell.provider, providerResponse=response, **config
-        )
-
     async def _check(self, assertion: Assertion, answer: Answer, services: Services) -> Score:
         kind, threshold, output = assertion.kind, assertion.threshold, answer.output
         if assertion.transform:
             output = self.cell.transformed(assertion.transform, output)
         if kind == "python" or assertion.hook:
             value = await services.offload(
-                self.code(assertion), output_value(output), self._context(assertion, answer)
+                self.code(assertion), output_value(output), _context(self.cell, assertion, answer)
             )
         else:
             value = self.value(assertion)
         if kind == "python":
             return read_verdict(value, threshold, negated=assertion.negated)
         if assertion.grader:
-            question = self.question(assertion, output, value)
+            question = _question(self.project, self.cell, assertion, output, value)
             found: Any = question.check and question.check(await services.ask(question))
         elif assertion.similarity:
             compared = replace(answer, output=output, case=Case(reference=listed(value)))
@@ -238,7 +239,7 @@ class Grading(Scorer):
                         if leaf.transform and output
                         else output
                     )
-                questions.append(marking.question(leaf, output, marking.value(leaf)))
+                questions.append(_question(self.project, marking.cell, leaf, output, marking.value(leaf)))
         return questions
 
     async def score(self, answer: Answer, services: Services) -> Score:

@@ -24,9 +24,10 @@ from claude_evals.promptfoo.templates import (
     render_prompt,
     render_returned,
 )
-from .values import as_string, parse_json, to_json
+from .values import as_string, to_json
 from ..prompts.prompt import Prompt
 from ..records import Case, Request
+from ..scorers.structure import parse_json
 
 # %% ../../nbs/api/promptfoo/prompts.ipynb #bb4621b8
 @dataclass(eq=False)

@@ -14,8 +14,9 @@ from typing import Any
 
 from ..errors import EvalError, describe
 from ..models.provider import environment
-from .values import as_string, parse_json, to_json
+from .values import as_string, to_json
 from ..records import Case
+from ..scorers.structure import parse_json
 
 # %% ../../nbs/api/promptfoo/templates.ipynb #8575061f
 _SECRET_NAME = re.compile(r"KEYS?(_|$)|TOKEN(_|$)|SECRET|PASSW|CREDENTIAL|(^|_)(AUTH|PAT|HEADERS)(_|$)", re.I)

@@ -88,7 +88,7 @@ def _usage(rows: Sequence[_Row]) -> dict[str, float]:
         name: total for name, columns in names.items() if (total := _total(rows, *columns)) is not None
     } | {"cached": 0}
 
-
+# %% ../../nbs/api/promptfoo/writing.ipynb #dc4ef5c8
 @dataclass
 class _Grid:
     experiment: Experiment
@@ -105,15 +105,8 @@ class _Grid:
             if row["status"] != "skipped":
                 line[row["variant"]] = row
                 columns[row["variant"]].append(row)
-        variants = self.experiment._variants()
-        labels = [label for _ in self.experiment.prompts for label in self.experiment.models]
-        providers = (
-            self.project._providers
-            if self.project
-            else dict(zip((v.name for v in variants), labels, strict=False))
-        )
         self.headers: dict[str, dict[str, Any]] = {}
-        for variant in variants:
+        for variant in self.experiment._variants():
             raw = (
                 variant.prompt.source.raw
                 if isinstance(variant.prompt, ProjectPrompt)
@@ -124,7 +117,7 @@ class _Grid:
                 "display": variant.prompt_name or "baseline",
                 "label": variant.prompt_name or "baseline",
                 "id": fingerprint([raw, variant.prompt_name], 64),
-                "provider": providers.get(variant.name, variant.name),
+                "provider": variant.model_label,
                 "model": model_name(variant.model),
                 "temperature": variant.model.temperature,
                 "metrics": self._metrics(columns[variant.name]),

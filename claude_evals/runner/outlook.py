@@ -42,7 +42,7 @@ def needs(cell: Cell, scorers: Mapping[str, Scorer], gateway: Gateway) -> Iterat
         if cell.reply:
             with suppress(Exception):  # the run reports a transform that fails
                 answer = cell.answer(cell.reply)
-        for question in (question for judge in judges for question in judge.questions(answer)):
+        for question in (question for scorer in judges for question in scorer.questions(answer)):
             call = gateway.call(question.model, question.request, question.repeat)
             if cell.reply is None or not gateway.stored(call):
                 yield Need(cell, call, judging=True)

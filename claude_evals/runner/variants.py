@@ -84,6 +84,7 @@ class Variant:
     name: str
     prompt_name: str | None
     prompt: Prompt | None  # a baseline has none
+    model_label: str
     model: Model
 
 
@@ -100,8 +101,10 @@ def cross(
                 name = label if len(models) > 1 or prompt_name == "prompt" else prompt_name
             # A function's own name may say nothing, so it goes by the one that it was given.
             named = replace(model, label=label) if callable(model.name) else model
-            variants.append(Variant(name, prompt_name, prompt, named))
-    variants += [Variant(name, None, None, Model(guess, label=name)) for name, guess in baselines.items()]
+            variants.append(Variant(name, prompt_name, prompt, label, named))
+    variants += [
+        Variant(name, None, None, name, Model(guess, label=name)) for name, guess in baselines.items()
+    ]
     if not variants:
         raise EvalError(
             "There is nothing to run. Give a prompt and a model, as in models='claude-haiku-4-5'."
