@@ -46,7 +46,7 @@ def test_concurrency_rises_by_itself_and_can_be_capped(server):
     assert server.peak_concurrency == 3
     server.latency = 0.5
     echo_job(120).run()
-    assert server.peak_concurrency > 16
+    assert server.peak_concurrency > 32
 
 
 @pytest.mark.parametrize(

@@ -51,7 +51,7 @@ async def fill(cell: Cell, scorers: Mapping[str, Scorer], gateway: Gateway, wall
     row.update({"status": reply.status, "judge_cost": services.cost}, **found)
 
 # %% ../../nbs/api/runner/engine.ipynb #f259552e
-LIVE_CELLS, SEED = 2048, 0
+LIVE_CELLS, SEED = 1024, 0
 Group = Sequence[Cell]  # the cells of one case
 
 

@@ -145,7 +145,8 @@ class Gateway:
 
     def open(self, provider: Provider) -> Line:
         """The provider's line. The first time, this finds the key or loads the weights."""
-        if self.budget.limit is not None and provider.billed and not provider.prices:
+        # Prices are looked up even without a budget, or loading them would hold up the first replies.
+        if provider.billed and not provider.prices and self.budget.limit is not None:
             raise EvalError(
                 f"The price of {provider.name} is unknown, so a budget cannot be kept. Give it in dollars "
                 "for a million tokens, as in Model(..., price=Price(3, 15))."

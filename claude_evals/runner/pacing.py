@@ -54,7 +54,7 @@ class Turn:
 class Lane:
     """The queue, first come first served, for calls that share a rate limit."""
 
-    def __init__(self, ceiling: int, start: int = 16) -> None:
+    def __init__(self, ceiling: int, start: int = 32) -> None:
         self.ceiling, self.window, self.running = ceiling, float(min(start, ceiling)), 0
         self._buckets: dict[str, Bucket] = {}
         self._paused_until = self._shrunk_at = 0.0
@@ -89,12 +89,15 @@ class Lane:
                 continue
             bucket = self._buckets.get(name) or self._buckets.setdefault(name, Bucket(limit, remaining))
             bucket.rate = limit / 60
-            bucket.capacity = (
-                max(1, bucket.rate / 2) if name == "requests" else max(bucket.capacity, remaining, amount)
-            )
+            # It holds the most that was ever reported. Token counts are rounded, and may always say 0.
+            bucket.capacity = max(bucket.capacity, remaining, amount, bucket.rate / 5)
+            if name == "requests":
+                bucket.capacity = max(min(bucket.capacity, 0.9 * bucket.rate), 1)
             # Others may share the limit. The header tells of a moment during the call, so allow for refill.
             reported = remaining + bucket.rate * (time.monotonic() - turn.started)
-            bucket.level = min(bucket.level + turn.charged.get(name, 0) - amount, reported, bucket.capacity)
+            # A call that left before the first report is already counted in it, but for its output.
+            charged = turn.charged.get(name, amount if name in ("requests", "input-tokens") else 0)
+            bucket.level = min(bucket.level + charged - amount, reported, bucket.capacity)
             if amount:
                 bucket.typical += (amount - bucket.typical) * (0.1 if bucket.typical else 1)
         if usage is not None:

@@ -7,6 +7,7 @@ __all__ = ['TRIES', 'RunServices', 'score_answer']
 
 # %% ../../nbs/api/runner/services.ipynb #77c554cc
 from collections.abc import Callable, Mapping
+from sys import intern
 from typing import Any
 
 from ..errors import EvalError, describe
@@ -62,7 +63,8 @@ async def score_answer(answer: Answer, scorers: Mapping[str, Scorer], services: 
             if scorer.decides:
                 row["status"] = "skipped" if isinstance(error, Skipped) else "error"
             continue
-        row |= {f"score.{name}": score.value, f"passed.{name}": score.passed, **parts}
+        columns = {f"score.{name}": score.value, f"passed.{name}": score.passed, **parts}
+        row |= {intern(column): value for column, value in columns.items()}  # one copy for all rows
         deciding += [score] if scorer.decides else []
         if score.reason:
             reasons.append(f"{name}: {score.reason}" if len(scorers) > 1 else score.reason)
