@@ -192,8 +192,9 @@ def test_baselines_stand_beside_the_models_and_cost_nothing(server):
     examples = [{"text": f"t{number}", "label": "A" if number else "B"} for number in range(5)]
     cases = pd.DataFrame({"input": ["A", "A", "B"], "label": ["A", "A", "B"]})
     baselines = ce.baselines(examples, k=[])
-    results = ce.Experiment(cases, None, HAIKU, ce.scorers.equals("{{label}}"), baselines=baselines).run()
-    summary = results.summary()
+    job = ce.Experiment(cases, None, HAIKU, ce.scorers.equals("{{label}}"), baselines=baselines)
+    assert list(job.estimate().df["calls"]) == [2, 0, 0]
+    summary = job.run().summary()
     assert list(summary.index) == [HAIKU, "random", "majority"]
     assert list(summary.loc["majority", ["passed", "cost"]]) == [2, 0]
 

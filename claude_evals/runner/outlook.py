@@ -85,6 +85,8 @@ def estimate_table(cells: Sequence[Cell], scorers: Mapping[str, Scorer], gateway
         total = totals[cell.row["variant"]]
         total["cached"] += cell.reply is not None
         for need in needs(cell, scorers, gateway):
+            if cell.row["prompt"] is None and not need.judging:  # a baseline calls no model
+                continue
             if need.call.key and (cell.reply or not need.judging):
                 if need.call.key in seen:  # identical requests are sent once
                     continue
