@@ -128,7 +128,7 @@ def _usage(rows: pd.DataFrame, info: RunInfo, shared: "pd.Index[Any]") -> "pd.Se
     table = summary(own, info)
     totals = table.loc[table["scored"] > 0, ["cost", "input_tokens", "output_tokens"]].sum(skipna=False)
     replies = replied(own[own["variant"].isin(table.index[table["scored"] > 0])]).sum()
-    return pd.Series({**(totals / max(replies, 1)), "latency": own["latency"].median()})
+    return pd.Series({**(totals / max(int(replies), 1)), "latency": own["latency"].median()})
 
 
 def _changed(sides: Sequence[pd.DataFrame], scores: pd.DataFrame, column: str) -> pd.DataFrame:
