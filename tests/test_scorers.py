@@ -206,6 +206,15 @@ def test_a_functions_fingerprint_follows_its_code_and_settings():
     assert code_fingerprint(longer_than(3)) == code_fingerprint(longer_than(3))
 
 
+def test_functions_made_from_strings_are_told_apart_whatever_source_python_offers(monkeypatch):
+    from claude_evals.scorers.base import code_fingerprint
+
+    monkeypatch.setattr("inspect.getsource", lambda function: "main()")
+    assert code_fingerprint(eval("lambda output, case: 3")) != code_fingerprint(
+        eval("lambda output, case: 4")
+    )
+
+
 def test_weights_and_a_threshold_decide_and_the_parts_are_reported():
     mix = s.weighted({s.keywords("a;b"): 3, (lambda output, case: 0.8): 7}, threshold=0.75)
     df = run(["a b", "a"], {"mix": mix}).df

@@ -9,6 +9,7 @@ __all__ = ['as_score', 'Question', 'Services', 'Scorer', 'code_fingerprint', 'Fu
 import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from numbers import Real
@@ -83,10 +84,12 @@ def code_fingerprint(function: object) -> str:
         bound, function = [*function.args, *function.keywords.values()], function.func
     if inspect.isfunction(function):
         bound += [*(function.__defaults__ or ()), *inspect.getclosurevars(function).nonlocals.values()]
-    try:
-        source = inspect.getsource(function if inspect.isroutine(function) else type(function)).strip()
-    except (OSError, TypeError):  # built in, or typed at a prompt
-        code = getattr(function, "__code__", None)
+    code, source = getattr(function, "__code__", None), ""
+    # For code made from a string, Python 3.13.0 gives the text of `python -c` as its source.
+    if not code or code.co_filename != "<string>":
+        with suppress(OSError, TypeError):
+            source = inspect.getsource(function if inspect.isroutine(function) else type(function)).strip()
+    if not source:  # built in, or typed at a prompt
         source = f"{code.co_code.hex()} {code.co_names}" if code else getattr(function, "__qualname__", "")
         bound += code.co_consts if code else ()
     return fingerprint([source, [value for value in bound if isinstance(value, str | int | float)]])
