@@ -9,6 +9,7 @@ __all__ = ['offload', 'FunctionProvider']
 import asyncio
 import inspect
 import time
+import traceback
 from collections.abc import Callable, Hashable
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -28,16 +29,32 @@ def _timed(function: Callable[..., Any], arguments: tuple[Any, ...], _unique: st
     except (StopIteration, SystemExit) as error:  # a future cannot carry the one, and the other ends the loop
         raise RuntimeError(describe(error)) from error
 
+# %% ../../nbs/api/models/function.ipynb #d338971d
+def _dropped_by_dask(error: ValueError) -> bool:
+    origin = traceback.extract_tb(error.__traceback__)[-1]
+    return origin.name == "_cascade_future" and "values to unpack" in str(error)
 
+
+async def _submit(
+    executor: Executor | None, function: Callable[..., Any], arguments: tuple[Any, ...], retries: int = 2
+) -> tuple[Any, float]:
+    loop = asyncio.get_running_loop()
+    try:  # Dask would run equal calls once, so each is made unique
+        return await loop.run_in_executor(executor, _timed, function, arguments, uuid4().hex)
+    except ValueError as error:
+        if not (retries and _dropped_by_dask(error)):
+            raise
+    return await _submit(executor, function, arguments, retries - 1)
+
+# %% ../../nbs/api/models/function.ipynb #c77e0718
 async def offload(
     executor: Executor | None, function: Callable[..., Any], *arguments: Any
 ) -> tuple[Any, float]:
     """What a sync or async function returns, and the seconds that it took."""
     if inspect.iscoroutinefunction(function):
         result, seconds = function(*arguments), 0.0
-    else:  # Dask would run equal calls once, so each is made unique
-        loop = asyncio.get_running_loop()
-        result, seconds = await loop.run_in_executor(executor, _timed, function, arguments, uuid4().hex)
+    else:
+        result, seconds = await _submit(executor, function, arguments)
     if inspect.isawaitable(result):
         started = time.perf_counter()
         result = await result
