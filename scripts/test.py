@@ -40,6 +40,8 @@ def main(cache):
     for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "VOYAGE_", "OPENAI_"))]:
         del os.environ[name]
     os.environ.update(CLAUDE_EVALS_CACHE=cache, TQDM_DISABLE="1")
+    # Containers often set this, and every kernel and subprocess would then compile its imports anew.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     install_browser()
     install_actionlint()
     skipped = []
