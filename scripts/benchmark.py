@@ -43,7 +43,8 @@ PORT = 8765  # fixed, since caches are keyed on the endpoint; nothing else liste
 REPLY = "Billing Inquiries"
 TEMPERATURES = [0, 0.2, 0.4, 0.6, 0.8]
 LIMITED = ("--latency", "0.5", "--requests", "4000", "--burst", "1")
-LONG_RUN = 30  # seconds; a run that takes longer is not repeated
+REPEATS = 3
+LONG_RUN = 60  # seconds; a run that takes longer is not repeated
 TIME_LIMIT = 600  # seconds; a run that takes longer is stopped
 
 
@@ -54,11 +55,12 @@ class Row:
     concurrency: int | None = 25  # None: a tool's own choice, or 100 where it needs a number
     server: tuple = ()
     cached: bool = False
+    repeats: int = REPEATS
 
 
 ROWS = {
     "small": Row(68),
-    "large": Row(680),
+    "large": Row(680, repeats=9),  # the quick tools differ by less than a shared machine's noise
     "limited": Row(68, concurrency=None, server=LIMITED),
     "tuned": Row(68, TOOLS[1:], concurrency=34, server=LIMITED),  # the limit's rate times the latency
     "cached": Row(68, (OURS, "inspect-ai", "promptfoo"), cached=True),
@@ -276,14 +278,15 @@ def benchmark(options):
     for name, row in ROWS.items():
         runs = {tool: [] for tool in row.tools if tool in options.tools and name in options.rows}
         row = replace(row, cases=options.cases or row.cases)
-        for _ in range(options.repeats):  # the tools take turns, so that a slow spell falls on all of them
+        # The tools take turns, so that a slow spell falls on all of them.
+        for _ in range(options.repeats or row.repeats):
             for tool, done in runs.items():
                 if not done or done[0]["seconds"] < LONG_RUN:
                     done.append(measure(tool, row, folder))
                     record(output, name, tool, done)
     for tool in options.tools if "import" in options.rows else ():
         for statement in IMPORTS.get(tool, ()):
-            runs = [measure_import(tool, statement, folder) for _ in range(options.repeats)]
+            runs = [measure_import(tool, statement, folder) for _ in range(options.repeats or REPEATS)]
             record(output, "import", statement, runs)
 
 
@@ -292,7 +295,7 @@ def main():
     parser.add_argument("folder", metavar="FOLDER", type=Path, help="for the peers and scratch files")
     parser.add_argument("--rows", nargs="+", choices=[*ROWS, "import"], default=[*ROWS, "import"])
     parser.add_argument("--tools", nargs="+", choices=TOOLS, default=TOOLS)
-    parser.add_argument("--repeats", type=int, default=3, help=f"of each run shorter than {LONG_RUN} s")
+    parser.add_argument("--repeats", type=int, help=f"of each run shorter than {LONG_RUN} s")
     parser.add_argument("--cases", type=int, help="a trial on this many cases, saved only with --output")
     parser.add_argument("--output", type=Path, help="in place of scripts/benchmark/results.json")
     parser.add_argument("--isolated", action="store_true", help=argparse.SUPPRESS)
