@@ -36,7 +36,7 @@ def reply(body):
     return f"{reasoning}<category>{label}</category>"
 
 
-def run(program, options, work):
+def run(program, tickets, options, work):
     """One whole process: its seconds, and its cells."""
     from stand_in import StandIn
 
@@ -46,7 +46,7 @@ def run(program, options, work):
         program,
         "eval",
         "-n",
-        str(options.tickets),
+        str(tickets),
         "-j",
         str(options.concurrency),
         "-o",
@@ -75,8 +75,12 @@ def compare(options):
     (options.folder / "home").mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(dir=options.folder) as name:
         work = shutil.copytree(ROOT / "data", Path(name) / "data") / "promptfoo"
-        our_seconds, ours = run(Path(sys.executable).with_name("claude-evals"), options, work)
-        their_seconds, theirs = run(options.folder / "promptfoo/node_modules/.bin/promptfoo", options, work)
+        our_program = Path(sys.executable).with_name("claude-evals")
+        their_program = options.folder / "promptfoo/node_modules/.bin/promptfoo"
+        for program in (our_program, their_program):  # compiles bytecode and fills the file cache
+            run(program, 1, options, work)
+        our_seconds, ours = run(our_program, options.tickets, options, work)
+        their_seconds, theirs = run(their_program, options.tickets, options, work)
     differences = ours.compare(theirs, result_names=("claude-evals", "promptfoo"))
     print(f"{len(ours) - len(differences)} of {len(ours)} cells agree in {', '.join(COMPARED)}.")
     print(f"claude-evals is {their_seconds / our_seconds:.0f} times as fast.")
