@@ -41,7 +41,9 @@ def _is_users(module: ModuleType | None) -> bool:
 def _take_modules(names: set[str]) -> dict[str, ModuleType]:
     """Take the user's modules of these names, with their submodules, out of `sys.modules`."""
     tops = {name for name in names if name in sys.modules and _is_users(sys.modules[name])}
-    found = [name for name in list(sys.modules) if name.partition(".")[0] in tops] if tops else []
+    loaded = " ".join(sys.modules) if tops else ""  # far quicker to search than thousands of names in turn
+    candidates = list(sys.modules) if any(f" {top}." in loaded for top in tops) else tops
+    found = [name for name in candidates if name.partition(".")[0] in tops]
     return {name: sys.modules.pop(name) for name in found}
 
 
