@@ -28,7 +28,7 @@ _HOMES = {
     "load_results": "results",
     "promptfoo": None,
     "prompts": None,
-    "read_cases": "cases",
+    "read_cases": "inputs.cases",
     "scorers": None,
     "split_cases": "analysis.suites",
 }
@@ -42,7 +42,7 @@ if TYPE_CHECKING:
     from .analysis.suites import add_cases as add_cases
     from .analysis.suites import split_cases as split_cases
     from .archive import history as history
-    from .cases import read_cases as read_cases
+    from .inputs.cases import read_cases as read_cases
     from .errors import EvalError as EvalError
     from .experiment import Experiment as Experiment
     from .models.model import Model as Model

@@ -18,7 +18,7 @@ from .analysis.columns import GUESSES
 from .analysis.display import Block, Displayed, counted, dollars, percent
 from .analysis.matching import match_variants
 from .errors import EvalError, describe, unknown
-from .files import PathLike
+from .inputs.files import PathLike
 from .records import fingerprint
 from .run_file import read_header
 

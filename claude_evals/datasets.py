@@ -17,7 +17,7 @@ from urllib.request import urlopen
 import pandas as pd
 
 from .errors import EvalError
-from .files import PathLike, read_bytes, write_atomically
+from .inputs.files import PathLike, read_bytes, write_atomically
 from .storage import cache_folder
 
 if TYPE_CHECKING:

@@ -14,8 +14,8 @@ from statistics import fmean
 from typing import Any
 
 from .analysis.racing import BLOCK, Race
-from .cases import Cases, as_cases
 from .errors import EvalError
+from .inputs.cases import Cases, as_cases
 from .records import Case, Request, fingerprint
 from .results import Results
 from .runner.cache import CacheOption

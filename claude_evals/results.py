@@ -25,7 +25,7 @@ from .analysis.display import Block, Displayed, caveats, counted, dollars, leade
 from .analysis.recommend import Recommendation, default_scorer, recommend
 from .analysis.summary import summary
 from .errors import EvalError
-from .files import PathLike
+from .inputs.files import PathLike
 from .run_file import read_run, write_run
 from .table import RunInfo
 

@@ -18,7 +18,7 @@ import pandas as pd
 
 from .analysis.summary import summary
 from .errors import EvalError
-from .files import MAX_BYTES, PathLike, write_atomically
+from .inputs.files import MAX_BYTES, PathLike, write_atomically
 from .records import fingerprint
 from .table import RunInfo, case_columns, column_type, make_table, table_cases
 

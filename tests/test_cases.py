@@ -12,8 +12,8 @@ from openpyxl import Workbook
 from ruamel.yaml import YAML
 
 import claude_evals as ce
-from claude_evals import files, sheets
-from claude_evals.cases import as_cases
+from claude_evals.inputs import files, sheets
+from claude_evals.inputs.cases import as_cases
 
 CLEAN = 'id,input,label\n001,"退款还没有到账，请问\n怎么办？",账单问题\n'
 CLEAN += "002,我想修改保单的受益人,None\n003,请问营业时间是几点,\n"

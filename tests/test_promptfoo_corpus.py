@@ -8,7 +8,7 @@ import pytest
 from projects import CORPUS, write
 
 import claude_evals as ce
-from claude_evals.files import read_yaml
+from claude_evals.inputs.files import read_yaml
 
 ERROR = (False, 0, True)
 ASSERTIONS = [json.loads(line) for line in (CORPUS / "assertions.jsonl").read_text("utf-8").splitlines()]

@@ -23,10 +23,10 @@ from .columns import encode, find_column, measure, numbers
 from .display import Block, Displayed, counted, percent
 from .statistics import Interval, wilson
 from ..errors import EvalError
-from ..files import PathLike, numbered_rows
+from ..inputs.files import PathLike, numbered_rows
+from ..inputs.templates import as_text
 from ..records import fingerprint
 from ..table import RunInfo, case_columns
-from ..templates import as_text
 
 # %% ../../nbs/api/analysis/calibration.ipynb #f718d416
 _LABEL = "acceptable"

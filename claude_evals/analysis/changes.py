@@ -12,8 +12,8 @@ from typing import Any
 import pandas as pd
 
 from .display import counted, listed
+from ..inputs.templates import as_text
 from ..table import RunInfo, table_cases
-from ..templates import as_text
 
 # %% ../../nbs/api/analysis/changes.ipynb #f40171c2
 @dataclass(frozen=True)

@@ -20,10 +20,10 @@ from .recommend import variant_in_focus
 from .roles import label_template, looks_like_groups, text_column
 from .statistics import Interval, mean_interval, units
 from ..errors import EvalError
+from ..inputs.templates import as_text, render
 from ..scorers.rule import is_template
 from ..scorers.text import as_items, normalise
 from ..table import RunInfo, table_cases
-from ..templates import as_text, render
 
 # %% ../../nbs/api/analysis/classification.ipynb #5a53e772
 INVALID = "(invalid)"

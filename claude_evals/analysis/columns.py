@@ -16,8 +16,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..errors import EvalError, unknown
+from ..inputs.templates import as_text
 from ..table import RunInfo, case_columns
-from ..templates import as_text
 
 # %% ../../nbs/api/analysis/columns.ipynb #a9ce8cff
 def find_column(df: pd.DataFrame, name: str) -> str:

@@ -16,12 +16,12 @@ import pandas as pd
 from rapidfuzz.distance import Indel
 
 from .display import Block, Displayed, counted
-from ..cases import Cases, as_cases
 from ..errors import EvalError
+from ..inputs.cases import Cases, as_cases
+from ..inputs.templates import as_text
+from ..inputs.usual_columns import LABEL_NAMES, first_of, usual_text
 from ..records import Case
 from ..scorers.text import fold, words
-from ..templates import as_text
-from ..usual_columns import LABEL_NAMES, first_of, usual_text
 
 # %% ../../nbs/api/analysis/data_check.ipynb #7e666ab1
 Columns = str | Sequence[str] | None

@@ -18,8 +18,8 @@ from typing import Any
 
 import pandas as pd
 
+from ..inputs.templates import as_text
 from ..table import RunInfo
-from ..templates import as_text
 
 # %% ../../nbs/api/analysis/display.ipynb #045c2cc0
 def percent(rate: float) -> str:

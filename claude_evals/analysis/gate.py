@@ -37,8 +37,8 @@ from .pairs import compare_pairs
 from .roles import text_column
 from .summary import summary
 from ..errors import EvalError
+from ..inputs.usual_columns import GROUP_NAMES, first_of
 from ..table import RunInfo, case_columns
-from ..usual_columns import GROUP_NAMES, first_of
 
 # %% ../../nbs/api/analysis/gate.ipynb #d6bec663
 class Run(NamedTuple):

@@ -9,10 +9,10 @@ __all__ = ['MOST_GROUPS', 'text_column', 'label_template', 'looks_like_groups', 
 import pandas as pd
 
 from .columns import encode
+from ..inputs.templates import as_text
+from ..inputs.usual_columns import GROUP_NAMES, LABEL_NAMES, TEXT_NAMES, first_of
 from ..scorers.rule import is_template
 from ..table import RunInfo, case_columns
-from ..templates import as_text
-from ..usual_columns import GROUP_NAMES, LABEL_NAMES, TEXT_NAMES, first_of
 
 # %% ../../nbs/api/analysis/roles.ipynb #a25f6512
 def text_column(df: pd.DataFrame) -> str | None:

@@ -13,11 +13,11 @@ from typing import Any
 import pandas as pd
 
 from .data_check import Columns, case_text, duplicate_key, text_columns
-from ..cases import Cases, as_cases, cases_frame, content_id
 from ..errors import EvalError
+from ..inputs.cases import Cases, as_cases, cases_frame, content_id
+from ..inputs.usual_columns import GROUP_NAMES, LABEL_NAMES
 from ..records import Case, fingerprint
 from ..table import table_cases
-from ..usual_columns import GROUP_NAMES, LABEL_NAMES
 
 # %% ../../nbs/api/analysis/suites.ipynb #5901a53f
 def _cases_in(source: Cases) -> dict[str, Case]:

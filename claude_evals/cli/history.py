@@ -35,7 +35,7 @@ def command(folder: str, variant: str | None, plot: str | None, measure: str, ou
 
         write_sheet(runs.df, output)
     if plot is not None:
-        from claude_evals.files import write_atomically
+        from claude_evals.inputs.files import write_atomically
         from claude_evals.views.style import offscreen, picture
 
         ax = runs.plot(measure, ax=offscreen())

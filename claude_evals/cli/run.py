@@ -85,7 +85,7 @@ def _load(paths: Sequence[str], given: dict[str, Any]) -> tuple["Experiment", li
 
 # %% ../../nbs/api/cli/run.ipynb #291af43b
 def _is_output(path: str) -> bool:
-    from claude_evals.files import read_json
+    from claude_evals.inputs.files import read_json
     from claude_evals.promptfoo.writing import SUFFIXES
 
     if Path(path).suffix.lower() == ".json" and os.path.isfile(path):

@@ -18,7 +18,7 @@ from dotenv import dotenv_values
 
 from ..errors import EvalError, unknown
 from ..experiment import Experiment
-from ..files import PathLike, read_text
+from ..inputs.files import PathLike, read_text
 from .experiment import ProjectExperiment
 from .graded import Graders
 from .hooks import NOT_IMPORTED

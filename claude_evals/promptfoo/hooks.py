@@ -25,7 +25,7 @@ from types import ModuleType
 from typing import Any, ClassVar
 
 from ..errors import EvalError, describe, unknown
-from ..files import read_text
+from ..inputs.files import read_text
 from .values import to_json
 from ..records import fingerprint
 

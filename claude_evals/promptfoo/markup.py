@@ -15,7 +15,7 @@ from typing import Any
 from xml.parsers import expat
 
 from ..errors import EvalError, unknown
-from ..files import MAX_DEPTH, parse_yaml
+from ..inputs.files import MAX_DEPTH, parse_yaml
 from .checks import Check, holds, split_commas
 from .values import as_string, to_json
 from ..records import Score

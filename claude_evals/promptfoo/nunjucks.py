@@ -24,7 +24,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.visitor import NodeTransformer
 
 from ..errors import EvalError
-from ..files import read_text
+from ..inputs.files import read_text
 from .values import as_number, as_string, same, to_json
 from ..scorers.structure import parse_json
 

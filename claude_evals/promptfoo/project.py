@@ -18,7 +18,7 @@ from typing import Any
 from dotenv import dotenv_values
 
 from ..errors import EvalError
-from ..files import MAX_DEPTH, read_json, read_text, read_yaml
+from ..inputs.files import MAX_DEPTH, read_json, read_text, read_yaml
 from .hooks import Hook, Workspace, split_reference
 from .templates import Templates, map_text
 from .values import as_string

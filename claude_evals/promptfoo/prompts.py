@@ -13,7 +13,7 @@ from functools import partial
 from typing import Any
 
 from ..errors import EvalError
-from ..files import read_rows
+from ..inputs.files import read_rows
 from .graded import text_request
 from .hooks import Hook, Script, split_reference
 from .project import Project, listed, mapping

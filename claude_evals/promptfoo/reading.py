@@ -14,13 +14,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..cases import content_id
 from ..errors import EvalError, describe
-from ..files import PathLike, parse_json, read_json, read_rows, read_text
+from ..inputs.cases import content_id
+from ..inputs.files import PathLike, parse_json, read_json, read_rows, read_text
+from ..inputs.sheets import csv_grid
 from .values import as_output, to_json
 from ..records import fingerprint
 from ..results import Results
-from ..sheets import csv_grid
 from ..table import RunInfo, make_table
 
 # %% ../../nbs/api/promptfoo/reading.ipynb #f4be9915

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import EvalError, unknown
-from ..files import numbered_rows
+from ..inputs.files import numbered_rows
 from .assertions import Assertion, read_assertions, without_keys
 from .graded import Graders
 from .hooks import Hook, split_reference

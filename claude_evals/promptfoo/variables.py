@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import EvalError
-from ..files import MAX_DEPTH, read_yaml
+from ..inputs.files import MAX_DEPTH, read_yaml
 from .hooks import Hook, split_reference
 from .project import Project
 from .templates import OPENER, PLACEHOLDER, BrokenTemplate

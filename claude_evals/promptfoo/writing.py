@@ -19,7 +19,7 @@ from typing import Any
 
 from ..errors import EvalError
 from ..experiment import Experiment
-from ..files import write_atomically
+from ..inputs.files import write_atomically
 from ..models.model import model_name
 from .assertions import without_keys
 from .experiment import ProjectExperiment

@@ -12,11 +12,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..errors import EvalError
+from ..inputs.templates import as_text
+from ..inputs.usual_columns import usual_label
 from .examples import Neighbours
 from ..records import Case, Request, fingerprint
 from ..retrieval.vector_db import VectorDB, check_filled, read_examples
-from ..templates import as_text
-from ..usual_columns import usual_label
 
 # %% ../../nbs/api/prompts/baselines.ipynb #5f1ca789
 @dataclass(frozen=True)

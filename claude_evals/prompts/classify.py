@@ -13,12 +13,12 @@ from functools import partial
 from typing import Any, Literal
 
 from ..errors import EvalError, unknown
+from ..inputs.templates import as_text
+from ..inputs.usual_columns import usual_text
 from .examples import Neighbours
 from .prompt import Messages, Prompt
 from ..records import Case
 from ..retrieval.vector_db import VectorDB
-from ..templates import as_text
-from ..usual_columns import usual_text
 
 # %% ../../nbs/api/prompts/classify.ipynb #ea9f4f0b
 Categories = Mapping[Any, str] | Iterable[Any]

@@ -11,8 +11,8 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from ..errors import EvalError
+from ..inputs.templates import render
 from ..records import Case, Message, Request, content_text
-from ..templates import render
 
 # %% ../../nbs/api/prompts/prompt.ipynb #f7eec1cb
 Messages = str | Sequence[Mapping[str, Any]]

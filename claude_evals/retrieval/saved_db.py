@@ -16,7 +16,7 @@ from typing import Any, BinaryIO, NoReturn
 import numpy as np
 
 from ..errors import EvalError, describe
-from ..files import write_atomically
+from ..inputs.files import write_atomically
 from ..records import Case
 from .embedders import Vectors, unit_rows
 

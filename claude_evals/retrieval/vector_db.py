@@ -18,13 +18,13 @@ from typing import Any, Self, TypedDict
 
 import numpy as np
 
-from ..cases import as_cases
 from ..errors import EvalError
+from ..inputs.cases import as_cases
+from ..inputs.templates import as_text
+from ..inputs.usual_columns import usual_text
 from ..records import Case
 from .embedders import Embedder, EmbedderLike, Vectors, as_embedder
 from .saved_db import SavedDB, read_db, write_db
-from ..templates import as_text
-from ..usual_columns import usual_text
 
 # %% ../../nbs/api/retrieval/vector_db.ipynb #e6fc3ca2
 def text_key(text: str) -> str:

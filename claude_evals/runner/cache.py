@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import EvalError
-from ..files import read_bytes, write_atomically
+from ..inputs.files import read_bytes, write_atomically
 from ..records import Reply, Usage
 from ..storage import Database, StorageError, cache_folder
 

@@ -13,11 +13,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..errors import EvalError
+from ..inputs.templates import as_text
 from ..models.claude import ClaudeProvider
 from ..models.prompt_cache import shared_prefix
 from ..records import Answer, Case, Reply, Request
 from .calls import Call
-from ..templates import as_text
 
 # %% ../../nbs/api/runner/cells.ipynb #03b80b69
 Transform = Callable[[Answer], Any]

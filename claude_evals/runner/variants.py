@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import EvalError
-from ..files import read_text
+from ..inputs.files import read_text
 from ..models.model import Model, as_model, model_labels
 from ..prompts.prompt import Prompt
 from ..records import Case

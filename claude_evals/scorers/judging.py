@@ -14,12 +14,12 @@ from statistics import median
 from typing import Any, TypeVar
 
 from ..errors import EvalError, unknown
+from ..inputs.templates import as_text, render
 from ..models.model import Model, ModelFunction, as_model, model_name, settings
 from ..records import Answer, Case, Reply, Request, Score, fingerprint
 from .base import Question, Scorer, Services, as_score, code_fingerprint
 from .rule import check_each, expected_value, fraction, shares, weighted_mean
 from .structure import find_json
-from ..templates import as_text, render
 
 # %% ../../nbs/api/scorers/judging.ipynb #e7335985
 FENCE_NOTE = (

@@ -9,11 +9,11 @@ __all__ = ['Votes', 'PairwiseJudge']
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, NamedTuple
 
+from ..inputs.templates import render
 from ..models.model import Model, ModelFunction, as_model
 from ..records import Case, Reply, Request
 from .base import Question, Services
 from .judging import FENCE_NOTE, ask_all, background, fenced, read_reply, reply_schema
-from ..templates import render
 
 # %% ../../nbs/api/scorers/pairwise.ipynb #1581b61d
 _CRITERIA = "The better answer is more accurate, and does more exactly what was asked."

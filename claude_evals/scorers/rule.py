@@ -14,11 +14,11 @@ from numbers import Real
 from statistics import fmean
 from typing import Any
 
-from ..cases import id_column
 from ..errors import EvalError
+from ..inputs.cases import id_column
+from ..inputs.templates import as_text, resolve
 from ..records import Answer, Case, Score
 from .base import Scorer, Services, as_score
-from ..templates import as_text, resolve
 
 # %% ../../nbs/api/scorers/rule.ipynb #aa325fb2
 def is_template(expected: Any) -> bool:

@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING, Any
 
 import regex
 
+from ..inputs.templates import as_text
 from ..records import Answer, Case, Score
 from .base import Scorer, Services, as_score
 from .rule import as_references, check_each, expected_value, fraction
-from ..templates import as_text
 
 if TYPE_CHECKING:
     from claude_evals.retrieval.embedders import EmbedderLike

@@ -18,10 +18,10 @@ from typing import Any, Literal, NoReturn
 import regex as regex_library
 
 from ..errors import EvalError, unknown
+from ..inputs.templates import as_text
 from ..records import Score
 from .rule import Rule, verdict
 from .text import fold, normalise
-from ..templates import as_text
 
 # %% ../../nbs/api/scorers/structure.ipynb #7fd137d2
 def _found(pattern: regex_library.Pattern[str], text: str) -> bool:

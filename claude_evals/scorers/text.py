@@ -19,9 +19,9 @@ from typing import Any
 import regex
 
 from ..errors import EvalError
+from ..inputs.templates import as_text
 from ..records import Score
 from .rule import Rule, verdict
-from ..templates import as_text
 
 # %% ../../nbs/api/scorers/text.ipynb #4d455f26
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"

@@ -21,9 +21,9 @@ import pandas as pd
 
 from ..analysis.display import text_width
 from ..errors import EvalError
-from ..files import PathLike, write_atomically
+from ..inputs.files import PathLike, write_atomically
+from ..inputs.templates import as_text
 from ..table import RunInfo
-from ..templates import as_text
 
 # %% ../../nbs/api/views/exports.ipynb #e6331fcc
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

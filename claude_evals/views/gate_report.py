@@ -17,8 +17,8 @@ from ..analysis.display import Block, Displayed, counted, listed
 from ..analysis.gate import Outcome
 from ..analysis.gate_rules import Finding
 from ..errors import EvalError
-from ..files import PathLike, write_atomically
-from ..templates import as_text
+from ..inputs.files import PathLike, write_atomically
+from ..inputs.templates import as_text
 from .exports import Check, printable, write_junit
 
 # %% ../../nbs/api/views/gate_report.ipynb #bcf80d36

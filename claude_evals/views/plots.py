@@ -17,7 +17,7 @@ from ..analysis.classification import confusion, confusion_if_any
 from ..analysis.compare import Side
 from ..analysis.recommend import default_scorer, variant_in_focus
 from ..errors import EvalError
-from ..files import write_atomically
+from ..inputs.files import write_atomically
 from ..table import RunInfo
 from .case_plots import graded_scorer, plot_categories, plot_confusion, plot_scores
 from .choice_plots import plot_cost, plot_difference

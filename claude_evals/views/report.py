@@ -24,7 +24,7 @@ from ..analysis.roles import group_columns
 from ..analysis.summary import summary
 from ..analysis.temperature import temperature_verdict
 from ..errors import EvalError
-from ..files import PathLike, write_atomically
+from ..inputs.files import PathLike, write_atomically
 from ..table import RunInfo
 from .case_plots import category_table
 from .plots import suitable_plots

@@ -16,8 +16,8 @@ import pandas as pd
 from ..analysis.columns import contenders, encode, numbers
 from ..analysis.display import counted
 from ..analysis.roles import text_column
+from ..inputs.templates import as_text
 from ..table import RunInfo, case_columns
-from ..templates import as_text
 
 # %% ../../nbs/api/views/report_cases.ipynb #7549eb03
 MOST_ROWS, MOST_CHARACTERS = 50_000, 20_000_000
