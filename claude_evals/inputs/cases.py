@@ -10,6 +10,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import date, time
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,31 +18,24 @@ import pandas as pd
 
 from ..errors import EvalError
 from .files import MAX_DEPTH, PathLike, numbered_rows
+from .plain import plain
 from .sheets import MAX_CELLS
 from ..records import Case, fingerprint
 
 # %% ../../nbs/api/inputs/cases.ipynb #ffdb1308
-def _plain(value: Any, depth: int = 0) -> Any:
-    if value is None or value is pd.NA or value is pd.NaT:
-        return None
-    if type(value) in (str, int, bool):
-        return value
-    if depth > MAX_DEPTH:
-        raise EvalError(f"A case is nested more than {MAX_DEPTH} levels deep. Flatten it.")
+def _leaf(value: Any) -> Any:
     if isinstance(value, np.datetime64):
-        return _plain(pd.Timestamp(value))
-    if isinstance(value, np.generic | np.ndarray):
+        value = pd.Timestamp(value)
+    elif isinstance(value, np.generic | np.ndarray):
         value = value.tolist()
-    if isinstance(value, float):
-        return None if value != value else value
+    if value is pd.NA or value is pd.NaT or (isinstance(value, float) and value != value):
+        return None
     if isinstance(value, date | time):
         return str(value).removesuffix(" 00:00:00")
-    if isinstance(value, Mapping):
-        return {str(key): _plain(item, depth + 1) for key, item in value.items()}
-    if isinstance(value, list | tuple | set | frozenset):
-        items = value if isinstance(value, list | tuple) else sorted(value, key=str)
-        return [_plain(item, depth + 1) for item in items]
-    return value
+    return sorted(value, key=str) if isinstance(value, set | frozenset) else value
+
+
+_plain = partial(plain, leaf=_leaf, deepest=MAX_DEPTH)
 
 # %% ../../nbs/api/inputs/cases.ipynb #9fe44774
 def _aligned(rows: Mapping[int, Mapping[Any, Any]], source: str, *, lower: bool) -> dict[int, Case]:

@@ -16,23 +16,19 @@ from typing import Any, Self
 
 import regex
 
+from ..inputs.plain import plain
+
 # %% ../../nbs/api/promptfoo/values.ipynb #940a858b
-def _plain(value: Any) -> Any:
-    if isinstance(value, float):
-        return int(value) if value.is_integer() and abs(value) < 1e21 else value
-    if isinstance(value, Mapping):
-        return {as_string(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    return _plain(value.tolist()) if hasattr(type(value), "tolist") else value  # numpy
+def _leaf(value: Any) -> Any:
+    value = value.tolist() if hasattr(type(value), "tolist") else value  # numpy
+    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 1e21 else value
 
 
 def to_json(value: Any, indent: int | None = None) -> str:
     """`value` as `JSON.stringify` writes it."""
     separators = (",", ": " if indent else ":")
-    return json.dumps(
-        _plain(value), ensure_ascii=False, indent=indent or None, separators=separators, default=str
-    )
+    value = plain(value, _leaf, as_string)
+    return json.dumps(value, ensure_ascii=False, indent=indent or None, separators=separators, default=str)
 
 
 def as_string(value: Any) -> str:
