@@ -20,6 +20,7 @@ from typing import TYPE_CHECKING, Any, overload
 
 import pandas as pd
 
+from .analysis.columns import nothing_scored, only_reported
 from .analysis.compare import Comparison, Side, compare, compare_all, compare_runs
 from .analysis.display import Block, Displayed, caveats, counted, dollars, leaderboard
 from .analysis.recommend import Recommendation, default_scorer, recommend
@@ -257,7 +258,9 @@ class Results(Displayed):
         )
         size += [] if self.spent is None else [f"{dollars(self.spent)} spent"]
         blocks: list[Block] = [f"{', '.join(size)}.", leaderboard(table)]
-        if table["scored"].any() and len(table) > 1:
+        if only_reported(self.df):
+            blocks.append(str(nothing_scored(self.df)))
+        elif table["scored"].any() and len(table) > 1:
             advice = self.recommend(scorer=default_scorer(self.df))
             blocks += [*advice._blocks(), temperature_verdict(self.df, self.info)]
         return [*blocks, *caveats(self.df, self.info)]

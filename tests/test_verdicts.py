@@ -306,3 +306,19 @@ def test_variants_that_were_all_renamed_are_matched_by_what_they_are_made_of():
 
     found = run({"x": "bad", "y": "good"}).compare(run({"a": "good", "b": "bad"}))
     assert found.variants["difference"].to_dict() == {"x": 0, "y": 0}
+
+
+def test_one_failure_in_thousands_is_not_rounded_away():
+    run = make_run({"a": first(2999, 3000), "b": first(1, 3000)})
+    assert "2999/3000 99.97%" in said(run) and "1/3000 0.03%" in said(run) and "100.0%" not in said(run)
+
+
+def test_a_run_whose_scorers_only_report_shows_their_scores(tmp_path):
+    models = {"a": lambda request: "yes", "b": lambda request: "no"}
+    scorers = {"agrees": ce.scorers.report_only(ce.scorers.equals("yes"))}
+    run = ce.Experiment([{"input": str(n)} for n in range(9)], models=models, scorers=scorers).run()
+    assert run.summary()[["scored", "coverage", "score.agrees"]].to_numpy().tolist() == [[9, 1, 1], [9, 1, 0]]
+    assert "a 1.000" in said(run) and 'scorer="agrees"' in said(run)
+    page = run.report(tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "No scorer decides" in page and "Nothing was scored" not in page
+    assert run.compare("b", "a", scorer="agrees").verdict == "better"

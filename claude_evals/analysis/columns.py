@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['MISSING', 'GUESSES', 'find_column', 'find_variant', 'measure', 'numbers', 'encode', 'encode_categories',
-           'case_scores', 'case_clusters', 'baselines', 'contenders', 'raced_out', 'nothing_scored']
+           'case_scores', 'case_clusters', 'baselines', 'contenders', 'raced_out', 'only_reported', 'nothing_scored']
 
 # %% ../../nbs/api/analysis/columns.ipynb #5e76751b
 from collections.abc import Iterable
@@ -129,8 +129,22 @@ def raced_out(info: RunInfo) -> list[str]:
     return list(info.get("race", {}).get("dropped", {}))
 
 
+def only_reported(df: pd.DataFrame) -> list[str]:
+    """The scorers of a run in which all are `report_only`. For any other run the list is empty."""
+    if df["passed"].notna().any() or df["score"].notna().any():
+        return []
+    columns = [name for name in df.columns if name.startswith("score.") and df[name].notna().any()]
+    parts = tuple(f"{name}." for name in columns)
+    return [name.removeprefix("score.") for name in columns if not name.startswith(parts)]
+
+
 def nothing_scored(df: pd.DataFrame) -> EvalError:
     """The error for a run that has no scores to go by."""
+    if names := only_reported(df):
+        return EvalError(
+            "Every scorer of this run only reports, so no case passes or fails. "
+            f'To go by one of them, name it, as in scorer="{names[0]}".'
+        )
     if df["passed"].isna().all() and df["score"].notna().any():
         return EvalError(
             'This run has scores, but no passes or failures. To go by those, use scorer="score".'

@@ -23,8 +23,11 @@ from ..table import RunInfo
 
 # %% ../../nbs/api/analysis/display.ipynb #045c2cc0
 def percent(rate: float) -> str:
-    """0.941 as 94.1%."""
-    return "-" if math.isnan(rate) else f"{rate:.1%}"
+    """0.941 as 94.1%. Only none is 0.0% and only all is 100.0%: a rate close to either gets more digits."""
+    if math.isnan(rate):
+        return "-"
+    nearest = min(abs(rate), abs(1 - rate))
+    return f"{rate:.{-2 - math.floor(math.log10(nearest)) if 1e-9 < nearest < 0.001 else 1}%}"
 
 
 def points(difference: float) -> str:
@@ -170,16 +173,18 @@ def leaderboard(table: pd.DataFrame) -> pd.DataFrame:
     rows = table.to_dict("records")
     shown: dict[str, list[str]] = {}
     if table["pass_rate"].notna().any():
-        shown["passed"] = [f"{round(row['passed'], 1):g}/{row['scored']}" for row in rows]
+        shown["passed"] = [f"{round(row['passed'], 2):.10g}/{row['scored']}" for row in rows]
         shown["pass rate"] = [percent(row["pass_rate"]) for row in rows]
         shown["95% interval"] = [
-            f"{100 * row['low']:.1f} to {percent(row['high'])}" if row["scored"] else "-" for row in rows
+            f"{percent(row['low'])[:-1]} to {percent(row['high'])}" if row["scored"] else "-" for row in rows
         ]
     if (table["score"].notna() & ~((table["score"] - table["pass_rate"]).abs() < 1e-9)).any():
         shown["score"] = [
             "{score:.3f} ({score_low:.3f} to {score_high:.3f})".format_map(row) if row["scored"] else "-"
             for row in rows
         ]
+    for column in table.columns[table.columns.str.startswith("score.")]:
+        shown[column] = ["-" if math.isnan(row[column]) else amount(row[column], False) for row in rows]
     if (table["coverage"] < 1).any():
         shown["coverage"] = [percent(row["coverage"]) for row in rows]
     for column in ("errors", "truncated", "refused", "skipped"):

@@ -21,6 +21,7 @@ from claude_evals.analysis.columns import (
     find_column,
     measure,
     numbers,
+    only_reported,
     raced_out,
 )
 from .statistics import mean_interval, units
@@ -130,6 +131,9 @@ def summary(
     clusters, size = case_clusters(df, cluster), len(index)
     judged, passes, rate, low, high = _estimates(passed, group, case, clusters, size)
     measured, _, mean, score_low, score_high = _estimates(score, group, case, clusters, size)
+    reported = [f"score.{name}" for name in only_reported(df)] if scorer is None else []
+    means = {name: _estimates(numbers(df[name]), group, case, clusters, size) for name in reported}
+    has_score = ~(np.isnan(passed) & np.isnan(score)) | df[reported].notna().any(axis=1).to_numpy()
     status, statuses = encode(df["status"])
 
     def count(name: str) -> _Codes:
@@ -139,17 +143,18 @@ def summary(
 
     columns = {
         "cases": np.bincount(pd.unique(group * len(ids) + case) // max(len(ids), 1), minlength=size),
-        "scored": np.maximum(judged, measured).astype(int),
+        "scored": np.max([judged, measured, *(found[0] for found in means.values())], axis=0).astype(int),
         "passed": passes.astype(int) if (passes % 1 == 0).all() else passes,
         "errors": count("error"),
         **{name: count(name) for name in ("truncated", "refused", "skipped")},
-        "coverage": np.bincount(group, ~(np.isnan(passed) & np.isnan(score))) / np.bincount(group),
+        "coverage": np.bincount(group, has_score) / np.bincount(group),
         "pass_rate": rate,
         "low": low,
         "high": high,
         "score": mean,
         "score_low": score_low,
         "score_high": score_high,
+        **{name: found[2] for name, found in means.items()},
     }
     columns |= _usage(df, info, group)
     if dropped := raced_out(info):  # their intervals are only rough

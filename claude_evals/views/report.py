@@ -17,7 +17,7 @@ import jinja2
 import numpy as np
 import pandas as pd
 
-from ..analysis.columns import baselines, contenders, nothing_scored, raced_out
+from ..analysis.columns import baselines, contenders, nothing_scored, only_reported, raced_out
 from ..analysis.display import amount, caveats, counted, dollars, leaderboard, percent
 from ..analysis.recommend import Recommendation, default_scorer, recommend
 from ..analysis.roles import group_columns
@@ -38,7 +38,7 @@ def _verdict(
 ) -> dict[str, Any]:
     if advice is None:
         return {
-            "headline": "Nothing was scored",
+            "headline": "No scorer decides" if only_reported(df) else "Nothing was scored",
             "reason": str(nothing_scored(df)),
             "figures": [],
             "notes": caveats(df, info),
@@ -90,7 +90,7 @@ def _rate_cell(row: dict[Any, Any] | None) -> dict[str, Any]:
     interval = f"95% interval {percent(row['low'])} to {percent(row['high'])}"
     detail = f"{round(row['passed'], 1):g} of {row['scored']:,}, {interval}"
     return {
-        "text": f"{100 * row['value']:.0f}",
+        "text": f"{min(100 * row['value'], 99 if row['value'] < 1 - 1e-9 else 100):.0f}",
         "shade": min(int(np.ceil(8 * (1 - row["value"]))), 5),
         "detail": detail,
     }
@@ -136,7 +136,8 @@ def write_report(df: pd.DataFrame, info: RunInfo, path: PathLike) -> Path:
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise EvalError(f"A report is a web page: end its name with .html, unlike {path}.")
     table = summary(df, info)
-    advice = recommend(df, info, scorer=default_scorer(df)) if table["scored"].any() else None
+    decided = table["scored"].any() and not only_reported(df)
+    advice = recommend(df, info, scorer=default_scorer(df)) if decided else None
     data, left_out = case_data(df, info)
     # The page has its own leaderboard and categories, as tables that can be searched and copied.
     plots = [
