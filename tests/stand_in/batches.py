@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from aiohttp import web
 
 from .limits import timestamp
-from .wire import Failure, check_fields, require
+from .wire import Failure, check_fields, count_tokens, require
 
 OUTCOMES = ("succeeded", "errored", "canceled", "expired")
 
@@ -33,6 +33,7 @@ class Batches:
         server, version = self.server, call.headers["anthropic-version"]
         check_fields(call.body, "body", ("requests",))
         requests = call.body["requests"]
+        count_tokens(json.dumps(requests, ensure_ascii=False))  # one lone surrogate fails the whole batch
         require(0 < len(requests) <= server.batch_limit, f"requests: 1 to {server.batch_limit} are allowed")
         for request in requests:
             check_fields(request, "requests", ("custom_id", "params"))
@@ -65,6 +66,7 @@ class Batches:
         return time.time() >= batch.created + self.server.batch_seconds
 
     def describe(self, batch, ended):
+        base = self.server.results_base or self.server.url
         counts = Counter(item["result"]["type"] if ended else "processing" for item in batch.results)
         return {
             "id": batch.id,
@@ -76,7 +78,7 @@ class Batches:
             "ended_at": timestamp(batch.created + self.server.batch_seconds) if ended else None,
             "archived_at": None,
             "cancel_initiated_at": None,
-            "results_url": f"{self.server.url}/v1/messages/batches/{batch.id}/results" if ended else None,
+            "results_url": f"{base}/v1/messages/batches/{batch.id}/results" if ended else None,
         }
 
     def find(self, call):

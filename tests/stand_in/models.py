@@ -12,6 +12,9 @@ class Claude(NamedTuple):
     cache_read_price: float
     least_cached_tokens: int
     thinking_off: str | None = "disabled"  # the thinking type that turns it off
+    forced_tools: bool = True
+    refuses_scratchpads: bool = False
+    fast: bool = False
 
 
 MODELS = {
@@ -32,6 +35,12 @@ MODELS = {
     "claude-opus-4-5": Claude(4.5, 5, 25, 0.50, 4096),
     "claude-haiku-4-5": Claude(4.5, 1, 5, 0.10, 4096),
 }
+for name, model in MODELS.items():
+    MODELS[name] = model._replace(
+        forced_tools=name == "claude-haiku-5-5" or model.version <= 5,
+        refuses_scratchpads="fable" in name or name == "claude-opus-5" or model.version >= 5.5,
+        fast=name in ("claude-opus-5", "claude-opus-5-5", "claude-fable-5-2"),
+    )
 MODELS["claude-opus-4-5-20251101"] = MODELS["claude-opus-4-5"]
 MODELS["claude-haiku-4-5-20251001"] = MODELS["claude-haiku-4-5"]
 
@@ -43,7 +52,7 @@ def find_model(name, models):
     return models[name]
 
 
-def dollars(name, model, usage):
+def dollars(name, model, usage, regional=False):
     written, read = usage["cache_creation_input_tokens"], usage["cache_read_input_tokens"]
     for_an_hour = usage["cache_creation"]["ephemeral_1h_input_tokens"]
     total = (
@@ -53,4 +62,8 @@ def dollars(name, model, usage):
     )
     if name == "claude-haiku-5-5" and usage["input_tokens"] + written + read > 100_000:
         total *= 5
-    return total / (2e6 if usage["service_tier"] == "batch" else 1e6)
+    total *= (2 if usage["speed"] == "fast" else 1) * (
+        1.1 if regional or usage["inference_geo"] == "us" else 1
+    )
+    searches = usage.get("server_tool_use", {}).get("web_search_requests", 0)
+    return total / (2e6 if usage["service_tier"] == "batch" else 1e6) + searches / 100

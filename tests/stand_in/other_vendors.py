@@ -1,7 +1,9 @@
 """Voyage's embeddings, and OpenAI's chat completions and embeddings."""
 
 import base64
+import json
 import math
+import re
 import struct
 import zlib
 
@@ -16,6 +18,7 @@ VOYAGE_FIELDS = ("input_type", "truncation", "output_dtype", "output_dimension",
 CHAT_FIELDS = {
     *("frequency_penalty", "max_completion_tokens", "max_tokens", "metadata", "n", "presence_penalty"),
     *("reasoning_effort", "response_format", "seed", "stop", "temperature", "tool_choice", "tools", "top_p"),
+    "parallel_tool_calls",
 }
 
 
@@ -74,17 +77,61 @@ def check_chat(body):
         require("max_tokens" not in body, "Unsupported parameter: use 'max_completion_tokens' instead.")
     if (form := body.get("response_format", {})).get("type") == "json_schema":
         check_fields(form.get("json_schema"), "json_schema", ("name", "schema"), ("strict", "description"))
+    require(body.get("tools", True), "tools: an empty array is not allowed")
+    require("tools" in body or "tool_choice" not in body, "tool_choice is only allowed with tools")
+    for tool in body.get("tools", ()):
+        check_fields(tool, "tools", ("type", "function"))
+        check_fields(tool["function"], "tools.function", ("name",), ("description", "parameters", "strict"))
+        require(re.fullmatch(r"[a-zA-Z0-9_-]{1,64}", tool["function"]["name"]), "tools: invalid name")
+    check_chat_messages(body["messages"])
 
 
-def chat_completion(body, answer):
+def check_chat_messages(messages):
+    waiting = []
+    for message in messages:
+        calls = message.get("tool_calls")
+        required = ("role", "tool_calls") if calls is not None else ("role", "content")
+        check_fields(message, "messages", required, ("content", "name", "tool_call_id"))
+        allowed = ("text", "image_url", "file") if message["role"] == "user" else ("text",)
+        for part in blocks(message.get("content")):
+            require(part.get("type") in allowed, f"Invalid value: '{part.get('type')}'. Supported: {allowed}")
+        if message["role"] == "tool":
+            require(message.get("tool_call_id") in waiting, "A 'tool' message must respond to 'tool_calls'.")
+            waiting.remove(message["tool_call_id"])
+            continue
+        require(not waiting, "'tool_calls' must be followed by a 'tool' message for each id.")
+        require(calls != [], "tool_calls: an empty array is not allowed")
+        for call in calls or ():
+            check_fields(call, "tool_calls", ("id", "type", "function"))
+            check_fields(call["function"], "tool_calls.function", ("name", "arguments"))
+            require(isinstance(call["function"]["arguments"], str), "arguments: expected a string")
+            waiting.append(call["id"])
+    require(not waiting, "'tool_calls' must be followed by a 'tool' message for each id.")
+
+
+def chat_completion(body, answer, number):
     stops = [body["stop"]] if isinstance(body.get("stop"), str) else body.get("stop", ())
     room = body.get("max_completion_tokens", body.get("max_tokens", math.inf))
     text, reason, _ = cut("".join(answer.text), stops, room)
     finish = {"max_tokens": "length", "refusal": "content_filter"}.get(answer.stop_reason or reason, "stop")
-    given = sum(count_tokens(b.get("text", "")) for m in body["messages"] for b in blocks(m["content"]))
-    made = count_tokens(text)
+    parts = [part for message in body["messages"] for part in blocks(message.get("content"))]
+    given = sum(count_tokens(part["text"]) if "text" in part else 765 for part in parts)
+    structures = [body.get("tools"), *(message.get("tool_calls") for message in body["messages"])]
+    given += sum(count_tokens(json.dumps(structure)) for structure in structures if structure)
+    made, message = count_tokens(text), {"role": "assistant", "content": text or None}
+    for index, (name, arguments) in enumerate(answer.tools):
+        written, reason, _ = cut(
+            arguments if isinstance(arguments, str) else json.dumps(arguments), (), room - made
+        )
+        made += count_tokens(written)
+        call = {
+            "id": f"call_{number}_{index}",
+            "type": "function",
+            "function": {"name": name, "arguments": written},
+        }
+        message.setdefault("tool_calls", []).append(call)
+        finish = "length" if reason else "tool_calls" if finish == "stop" else finish
     usage = {"prompt_tokens": given, "completion_tokens": made, "total_tokens": given + made}
-    message = {"role": "assistant", "content": text or None}
     return {
         "id": "chatcmpl-stand-in",
         "object": "chat.completion",

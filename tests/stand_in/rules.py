@@ -1,5 +1,6 @@
 """The requests that the Messages API refuses."""
 
+from .conversation import check_history, check_tools
 from .wire import blocks, check_fields, in_range, require
 
 OLD_VERSION, NEW_VERSION = "2023-06-01", "2026-10-21"
@@ -9,6 +10,8 @@ OPTIONAL_FIELDS = {
     *("cache_control", "container", "diagnostics", "inference_geo", "metadata", "output_config"),
     *("service_tier", "speed", "stop_sequences", "stream", "system", "thinking", "tool_choice", "tools"),
 }
+BLOCKS = {"text", "image", "document", "search_result", "thinking", "redacted_thinking"}
+BLOCKS |= {"tool_use", "tool_result", "server_tool_use"}
 EFFORT_SINCE = {"low": 4.5, "medium": 4.5, "high": 4.5, "max": 4.6, "xhigh": 4.7}
 BOUNDS = {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"}
 BOUNDS |= {"minLength", "maxLength", "maxItems"}
@@ -30,7 +33,10 @@ def check_request(body, model, api_version):
     most = 64_000 if model.version == 4.5 else 128_000
     require(type(body["max_tokens"]) is int, "max_tokens: Input should be a valid integer")
     require(0 <= body["max_tokens"] <= most, f"max_tokens: must be from 0 to {most}")
-    require(not body.get("stream"), "stream: the stand-in does not stream")
+    require(body.get("speed") != "fast" or model.fast, "speed: This model does not support fast mode.")
+    require("inference_geo" not in body or model.version > 4.5, "inference_geo: not supported on this model")
+    if "tools" in body or "tool_choice" in body:
+        check_tools(body, model)
     check_output(body, model)
     check_thinking(body, model)
     check_sampling(body, model, api_version)
@@ -58,6 +64,9 @@ def check_thinking(body, model):
         return
     check_fields(body["thinking"], "thinking", ("type",), ("budget_tokens", "display"))
     kind, budget = body["thinking"]["type"], body["thinking"].get("budget_tokens")
+    display = body["thinking"].get("display")
+    shown = kind in ("enabled", "adaptive") and display in ("summarized", "omitted")
+    require(display is None or shown, "thinking.display: Extra inputs are not permitted")
     unsupported = f'"thinking.type.{kind}" is not supported for this model.'
     if kind == "enabled":
         require(model.version < 4.7, unsupported)
@@ -83,7 +92,10 @@ def check_messages(body, model):
         check_fields(message, f"messages.{index}", ("role", "content"))
         require(message["role"] in ("user", "assistant"), f"messages.{index}: Unexpected role")
         check_content(message["content"], f"messages.{index}.content")
-    if messages[-1]["role"] == "assistant":
+    if any(not isinstance(message["content"], str) for message in messages):
+        check_history(body, model)
+    paused = blocks(messages[-1]["content"])[-1]["type"].endswith(("server_tool_use", "_tool_result"))
+    if messages[-1]["role"] == "assistant" and not paused:
         require(model.version < 4.6, "This model does not support assistant message prefill.")
         require(not thinks(body, model), "Prefill is not supported when thinking is enabled.")
         require(not body.get("output_config", {}).get("format"), "Prefill is not supported with a format.")
@@ -97,6 +109,10 @@ def check_content(content, where):
     require(isinstance(content, str | list) and content, f"{where}: must be non-empty")
     for block in blocks(content):
         require(isinstance(block, dict) and "type" in block, f"{where}.type: Field required")
+        known = block["type"] in BLOCKS or block["type"].endswith("_tool_result")
+        require(known, f"{where}: Input tag '{block['type']}' does not match any of the expected tags")
+        if block["type"] == "tool_result" and isinstance(block.get("content"), list) and block["content"]:
+            check_content(block["content"], where)
         if block["type"] == "text":
             check_fields(block, where, ("type", "text"), ("cache_control", "citations"))
             require(block["text"].strip(), f"{where}: text content blocks must contain non-whitespace text")

@@ -8,17 +8,21 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import count
 from random import Random
 
 from aiohttp import web
 
 from .batches import Batches
+from .conversation import is_server_tool
 from .limits import Limiter, Limits
-from .messages import Prompt, message
+from .messages import EXTRACTION, Prompt, asks_for_reasoning, is_billed, message
 from .models import MODELS, dollars, find_model
 from .other_vendors import chat_completion, check_chat, openai_embeddings, voyage_embeddings
+from .platforms import ROUTES, as_messages_request, client_for
 from .rules import NEW_VERSION, OLD_VERSION, check_request
-from .wire import Answer, Failure, require, user_text
+from .streams import STREAM_FAULTS, aws_frame, events, server_sent
+from .wire import Answer, Failure, blocks, require, user_text
 
 BILLED = ("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 
@@ -37,6 +41,7 @@ class Call:
     response: dict | None = None
     response_headers: dict = field(default_factory=dict)
     ended: float | None = None
+    fault: object = None
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -52,6 +57,11 @@ class StandIn:
     batch_seconds: float = 0
     batch_limit: int = 100_000
     batch_item: Callable = lambda body: None  # may return "errored", "expired", "canceled" or a Failure
+    results_base: str | None = None  # where a batch's results_url points, if not here
+    files: dict = field(default_factory=dict)  # the bytes behind each URL or file id
+    deployments: dict = field(default_factory=dict)  # the model behind each name on Foundry
+    refuse_scratchpads: bool = True  # on the models that do
+    chat_price: tuple = (0, 0)  # what a million tokens of chat completions add to `spent`, in and out
     models: dict = field(default_factory=MODELS.copy)
     key: str = "dummy-key"
     port: int = 0  # any free one
@@ -60,7 +70,8 @@ class StandIn:
     def __post_init__(self):
         self.requests, self.batches = [], []
         self.statuses, self.usage, self.temperatures = Counter(), Counter(), Counter()
-        self.spent = 0.0  # dollars, for Claude models
+        self.spent = 0.0  # dollars, whether or not the reply arrived
+        self._numbers, self._threads = count(1), {}
         self.in_flight = self.peak_concurrency = 0
         self.first_request = self.last_response = None
         self.random = Random(self.seed)
@@ -70,11 +81,17 @@ class StandIn:
     def bodies(self):
         return [call.body for call in self.requests if call.method == "POST"]
 
+    def client(self, platform="anthropic", *, asynchronous=False, **options):
+        """The SDK's client for "anthropic", "bedrock", "mantle", "vertex" or "foundry", aimed here."""
+        return client_for(platform, self.url, self.key, asynchronous, options)
+
     def fail(self, *faults, path=""):
         """Give the next requests (those whose path ends in `path`) these faults, one each.
 
         A fault is a status, a `Failure`, "html" (a proxy's page with status 200), "drop" (the connection closes
         and nothing is done), "late drop" (the work is done and billed first) or None (no fault).
+        A stream can also stop part of the way: "stream drop" (billed), "stream early" (closed cleanly, billed)
+        or "stream error" (an error event, free).
         """
         self._script += [(path, fault) for fault in faults]
 
@@ -114,6 +131,7 @@ class StandIn:
             ("GET", "/v1/messages/batches/{id}/results", batches.results),
             ("POST", "/v1/chat/completions", self._chat),
             ("POST", "/v1/embeddings", self._embeddings),
+            *(("POST", path, partial(self._on_platform, name)) for name, path in ROUTES.items()),
         ]:
             app.router.add_route(method, path, partial(self._handle, endpoint))
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.01)
@@ -130,7 +148,7 @@ class StandIn:
         self.first_request = self.first_request or call.time
         self.in_flight += 1
         self.peak_concurrency = max(self.peak_concurrency, self.in_flight)
-        fault = self._next_fault(call.path)
+        call.fault = fault = self._next_fault(call.path)
         try:
             response = await self._respond(endpoint, call, data, fault)
         except Failure as failure:
@@ -147,6 +165,12 @@ class StandIn:
         call.status = "drop" if fault in ("drop", "late drop") else response.status
         call.ended = self.last_response = time.monotonic()
         self.statuses[call.status] += 1
+        if fault == "stream drop" and response.status == 200 and request.transport:
+            headers = (
+                f"HTTP/1.1 200 OK\r\ncontent-type: {response.content_type}\r\ntransfer-encoding: chunked"
+            )
+            request.transport.write(f"{headers}\r\n\r\n{len(response.body):x}\r\n".encode() + response.body)
+            request.transport.close()
         if call.status == "drop" and request.transport:
             request.transport.abort()
         return response
@@ -169,7 +193,7 @@ class StandIn:
             return web.Response(
                 text="<html><h1>Sign in to this network</h1></html>", content_type="text/html"
             )
-        if fault and fault != "late drop":
+        if fault and fault not in ("late drop", *STREAM_FAULTS):
             raise fault if isinstance(fault, Failure) else Failure(fault)
         self._check_headers(call)
         if len(data) > 32_000_000 and "batches" not in call.path:
@@ -184,7 +208,7 @@ class StandIn:
         bearer = call.headers.get("authorization", "").removeprefix("Bearer ")
         if self.key not in (bearer, call.headers.get("x-api-key")):
             raise Failure(401, "invalid API key")
-        if vendor(call) == "anthropic":
+        if call.path.startswith("/v1/messages"):
             version = call.headers.getall("anthropic-version", [])
             require(version in ([OLD_VERSION], [NEW_VERSION]), f"anthropic-version: {version} is not valid")
 
@@ -205,44 +229,90 @@ class StandIn:
             self._limiters[key] = Limiter(limits)
         return self._limiters[key]
 
-    def accept(self, body, api_version):
+    def accept(self, body, api_version, platform="anthropic"):
         """The model and the prompt of a Messages request, which must be valid."""
         model = find_model(body.get("model"), self.models)
         check_request(body, model, api_version)
-        return model, Prompt(body, model)
+        return model, Prompt(body, model, platform, self.files)
 
-    def generate(self, body, model, usage):
+    def generate(self, body, model, usage, *, regional=False, free=False):
         """Answer a Messages request, and bill it."""
-        result = message(body, model, self._answer(body), usage)
+        refused = model.refuses_scratchpads and self.refuse_scratchpads and asks_for_reasoning(body)
+        result = message(
+            body, model, EXTRACTION if refused else self._answer(body), usage, next(self._numbers)
+        )
         self.temperatures[body.get("temperature")] += 1
-        if result["content"] or result["stop_reason"] != "refusal":
+        if is_billed(result) and not free:
             self.usage.update({name: result["usage"][name] for name in BILLED})
-            self.spent += dollars(body["model"], model, result["usage"])
+            self.spent += dollars(body["model"], model, result["usage"], regional)
         return result
 
     async def _messages(self, call):
-        model, prompt = self.accept(call.body, call.headers["anthropic-version"])
-        usage, limiter = prompt.usage(self._cached_prefixes), self._limiter(call.body["model"])
+        if "thread" not in call.body:
+            return await self._converse(call, call.body, call.headers["anthropic-version"])
+        allowed = "message-threads-" in call.headers.get("anthropic-beta", "")
+        require(allowed, "thread: Extra inputs are not permitted")
+        body = dict(call.body)
+        if (thread := body.pop("thread"))["type"] == "continue":
+            if (earlier := self._threads.get(thread["previous_message_id"])) is None:
+                raise Failure(404, "No such thread.", code="thread_not_found")
+            require(
+                not body.keys() & {"system", "tools"}, "system and tools are fixed when a thread is created"
+            )
+            body |= {name: earlier[name] for name in ("system", "tools") if name in earlier}
+            body["messages"] = [*earlier["messages"], *body["messages"]]
+        response = await self._converse(call, body, call.headers["anthropic-version"])
+        said = {"role": "assistant", "content": call.response["content"]}
+        self._threads[call.response["id"]] = body | {"messages": [*body["messages"], said]}
+        return response
+
+    async def _on_platform(self, platform, call):
+        body, version, regional = as_messages_request(platform, call, self.deployments)
+        try:
+            return await self._converse(call, body, version, platform, regional)
+        finally:
+            call.response_headers = {}  # no platform reports its rate limits
+
+    async def _converse(self, call, body, version, platform="anthropic", regional=False):
+        model, prompt = self.accept(body, version, platform)
+        usage, limiter = prompt.usage(self._cached_prefixes), self._limiter(body["model"])
+        streamed = body.get("stream")
+        assert streamed or call.fault not in STREAM_FAULTS, (
+            f"{call.fault!r} met a request that is not streamed"
+        )
         try:
             limiter.admit(prompt.tokens - usage["cache_read_input_tokens"])
-            await self._wait(call.body)
-            result = self.generate(call.body, model, usage)
+            await self._wait(body)
+            free = call.fault == "stream error"
+            result = call.response = self.generate(body, model, usage, regional=regional, free=free)
             limiter.charge("output-tokens", result["usage"]["output_tokens"])
         finally:
             call.response_headers = limiter.headers()
         self._cached_prefixes.update(prompt.marked)
-        return result
+        if not streamed:
+            return result
+        encode, kind = server_sent, "text/event-stream"
+        if platform == "bedrock":
+            encode, kind = aws_frame, "application/vnd.amazon.eventstream"
+        return web.Response(body=b"".join(map(encode, events(result, call.fault))), content_type=kind)
 
     async def _count_tokens(self, call):
         _, prompt = self.accept(call.body | {"max_tokens": 64_000}, call.headers["anthropic-version"])
+        sources = [b.get("source", {}) for m in call.body["messages"] for b in blocks(m["content"])]
+        require(
+            all(s.get("type") not in ("url", "file") for s in sources), "Only base64 sources are counted."
+        )
+        require(not any(map(is_server_tool, call.body.get("tools", ()))), "Server tools are not counted.")
         return {"input_tokens": prompt.tokens}
 
     async def _chat(self, call):
         check_chat(call.body)
         self._limiter(call.body["model"]).admit(0)
         await self._wait(call.body)
-        result = chat_completion(call.body, self._answer(call.body))
+        result = chat_completion(call.body, self._answer(call.body), next(self._numbers))
         usage = result["usage"]
+        self.spent += usage["prompt_tokens"] * self.chat_price[0] / 1e6
+        self.spent += usage["completion_tokens"] * self.chat_price[1] / 1e6
         self.usage.update(input_tokens=usage["prompt_tokens"], output_tokens=usage["completion_tokens"])
         return result
 
@@ -255,6 +325,8 @@ class StandIn:
 
 
 def vendor(call):
-    if call.path.startswith("/v1/messages"):
+    if call.path.startswith("/model/"):
+        return "bedrock"
+    if not call.path.endswith(("/completions", "/embeddings")):
         return "anthropic"
     return "voyage" if str((call.body or {}).get("model")).startswith("voyage") else "openai"

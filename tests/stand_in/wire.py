@@ -1,6 +1,7 @@
 """What every endpoint shares: answers, failures and token counts."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 ERROR_TYPES = {
@@ -23,6 +24,9 @@ class Answer:
     thinking: str = ""
     stop_reason: str | None = None  # such as "refusal"
     usage: dict | None = None  # token counts to report and bill in place of the real ones
+    tools: Sequence = ()  # calls, as (name, input); for OpenAI, a string is sent as the arguments, valid or not
+    category: str | None = "cyber"  # of a refusal
+    searches: int = 0  # web searches, as far as the request's tool allows them
 
 
 class Failure(Exception):
@@ -37,6 +41,8 @@ class Failure(Exception):
         error = {"type": kind, "message": self.message}
         if vendor == "voyage":
             return {"detail": self.message}
+        if vendor == "bedrock":
+            return {"message": self.message}
         if vendor == "openai":
             return {"error": error | {"code": self.code, "param": None}}
         if self.code:
@@ -70,13 +76,30 @@ def count_tokens(text):
 
 
 def blocks(content):
-    return [{"type": "text", "text": content}] if isinstance(content, str) else content
+    return [{"type": "text", "text": content}] if isinstance(content, str) else content or []
 
 
 def user_text(body):
     """The last user message of a request body."""
     content = next((m["content"] for m in reversed(body["messages"]) if m["role"] == "user"), "")
     return "".join(block.get("text", "") for block in blocks(content))
+
+
+def turn(body):
+    """How many replies the conversation already holds."""
+    return sum(message["role"] == "assistant" for message in body["messages"])
+
+
+def by_turn(*answers):
+    """A `reply` that gives each conversation these answers in order, and then the last one again."""
+    return lambda body: answers[min(turn(body), len(answers) - 1)]
+
+
+def tool_results(body):
+    """The text of each tool result so far, in a request to either vendor."""
+    results = [message for message in body["messages"] if message["role"] == "tool"]
+    results += [b for m in body["messages"] for b in blocks(m.get("content")) if b["type"] == "tool_result"]
+    return ["".join(block.get("text", "") for block in blocks(result.get("content"))) for result in results]
 
 
 def cut(text, stops, max_tokens):
