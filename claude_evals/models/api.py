@@ -80,6 +80,7 @@ def connection_failure(error: BaseException, endpoint: str, timeout: float) -> C
 class ApiProvider(Provider):
     """A provider behind the anthropic or openai SDK, whose clients have the same shape."""
 
+    remote = True
     path: str
     sdk: Any
     client: Any = None
@@ -121,7 +122,7 @@ class ApiProvider(Provider):
             code = getattr(error, "error_code", None) or getattr(error, "code", None) or ""
             headers = dict(error.response.headers)
             found = failure(error.status_code, self._without_secrets(message), code, headers)
-            found.headers = headers
+            found.headers, found.status = headers, error.status_code
             raise found from None
         except self.sdk.APIConnectionError as error:
             raise connection_failure(error, self.endpoint, self.model.timeout) from None

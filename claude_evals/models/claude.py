@@ -28,12 +28,13 @@ def read_message(message: Mapping[str, Any]) -> Reply:
     cut_off = reason in ("max_tokens", "model_context_window_exceeded", "pause_turn")
     refused = reason in ("refusal", "schema_enforcement_failed")
     counts = ("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+    tokens: list[Any] = [usage.get(count) or 0 for count in counts] if usage else []
     return Reply(
         "" if reason == "schema_enforcement_failed" else "\n\n".join(filter(None, [text, *tools])),
         status="truncated" if cut_off else "refused" if refused else "ok",
         thinking="".join(block["thinking"] for block in blocks if block["type"] == "thinking"),
         stop_reason=reason,
-        usage=Usage(*(usage.get(count) or 0 for count in counts)) if usage else None,
+        usage=Usage(*tokens) if usage else None,
     )
 
 # %% ../../nbs/api/models/claude.ipynb #ea1e754e
@@ -46,6 +47,7 @@ class ClaudeProvider(ApiProvider):
     """A Claude model."""
 
     path = "/v1/messages"
+    can_batch = True
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
@@ -71,6 +73,9 @@ class ClaudeProvider(ApiProvider):
         self._takes_prefill = bool(abilities and abilities.prefill and not self.thinks)
         if abilities:
             check_fields(self._fields, abilities)
+            self.token_factor = abilities.token_factor
+            if not {"system", "cache_control"} & model.extra_body.keys():
+                self.min_cached = abilities.min_cached
 
     @property
     def prices(self) -> PriceList:

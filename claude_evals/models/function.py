@@ -84,7 +84,7 @@ class FunctionProvider(Provider):
             )
 
     @property
-    def lane(self) -> Hashable:
+    def limit_key(self) -> Hashable:
         return id(self.function)
 
     def body(self, request: Request) -> Body:

@@ -12,7 +12,7 @@ from typing import Any
 
 from ..errors import EvalError
 from ..inputs.templates import render
-from ..records import Case, Message, Request, content_text
+from ..records import Asker, Case, Message, Reply, Request, Trace, content_text
 
 # %% ../../nbs/api/prompts/prompt.ipynb #f7eec1cb
 Messages = str | Sequence[Mapping[str, Any]]
@@ -86,6 +86,10 @@ class Prompt:
             schema=self.schema,
             case=row,
         )
+
+    async def _solve(self, row: Asker) -> tuple[Reply, Trace | None]:
+        """The row's final reply, and its trace if more happened than one exchange."""
+        return await row.ask(row.model, row.request), None
 
     def _prepare(self, cases: Sequence[Case]) -> list[str]:
         """Do in one batch what `render` would do case by case. Returns the names of the embedders used."""

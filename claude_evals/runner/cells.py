@@ -65,7 +65,9 @@ def _sharing(cells: Iterable[Cell]) -> Iterable[list[tuple[Cell, Call]]]:
     for cell in cells:
         if (call := cell.call) and isinstance(call.provider, ClaudeProvider):
             model = call.provider.model
-            groups[call.provider.lane, cell.row["prompt"], model.effort, model.thinking].append((cell, call))
+            groups[call.provider.limit_key, cell.row["prompt"], model.effort, model.thinking].append(
+                (cell, call)
+            )
     return groups.values()
 
 

@@ -151,8 +151,8 @@ class Gateway:
                 f"The price of {provider.name} is unknown, so a budget cannot be kept. Give it in dollars "
                 "for a million tokens, as in Model(..., price=Price(3, 15))."
             )
-        if (line := self._lines.get(provider.lane)) is None:
-            line = self._lines[provider.lane] = Line(provider, self.options, self.store)
+        if (line := self._lines.get(provider.limit_key)) is None:
+            line = self._lines[provider.limit_key] = Line(provider, self.options, self.store)
         return line
 
     def check(self, call: Call) -> None:
@@ -183,7 +183,10 @@ class Gateway:
         return reply, False
 
     async def _after_scouts(self, call: Call, wallet: Wallet, purpose: str) -> Reply:
-        unknowns = [call.prefix and (call.provider.lane, call.prefix), not call.provider.proven and call.kind]
+        unknowns = [
+            call.prefix and (call.provider.limit_key, call.prefix),
+            not call.provider.proven and call.kind,
+        ]
         leading = []
         try:
             for unknown in () if call.batched else filter(None, unknowns):

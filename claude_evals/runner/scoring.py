@@ -31,7 +31,7 @@ def _stored_cell(row: dict[str, Any], case: Case) -> Cell:
     reply = Reply(
         row["output"],
         status=row["status"] if row["status"] in ("truncated", "refused") else "ok",
-        usage=None if None in counts else Usage(*map(int, counts)),
+        usage=None if None in counts else Usage(int(counts[0]), int(counts[1])),
         latency=row["latency"],
         cost=row["cost"],
     )
