@@ -7,7 +7,7 @@ from stand_in.models import MODELS
 
 import claude_evals as ce
 from claude_evals.models.catalogue import abilities_of
-from claude_evals.models.openai_chat import read_completion
+from claude_evals.models.chat_format import read_completion
 
 SMALL = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
 

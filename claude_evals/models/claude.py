@@ -20,21 +20,44 @@ from .provider import Body, Headers, environment, find_key
 from ..records import Reply, Request, Usage
 
 # %% ../../nbs/api/models/claude.ipynb #c499e9eb
+_BILLED_REFUSALS = ("bio", "frontier_llm", "reasoning_extraction")
+
+
+def _read_usage(usage: Mapping[str, Any]) -> Usage:
+    speed, region = usage.get("speed"), usage.get("inference_geo")
+    return Usage(
+        usage.get("input_tokens") or 0,
+        usage.get("output_tokens") or 0,
+        usage.get("cache_read_input_tokens") or 0,
+        usage.get("cache_creation_input_tokens") or 0,
+        (usage.get("cache_creation") or {}).get("ephemeral_1h_input_tokens") or 0,
+        (usage.get("server_tool_use") or {}).get("web_search_requests") or 0,
+        None if speed == "standard" else speed,
+        None if region in ("global", "not_available") else region,
+    )
+
+
 def read_message(message: Mapping[str, Any]) -> Reply:
     """The reply in a Messages API response."""
-    blocks, usage, reason = message["content"], message.get("usage"), message.get("stop_reason")
+    envelope = dict(message)
+    blocks, reason = envelope.pop("content"), message.get("stop_reason")
     text = "".join(block["text"] for block in blocks if block["type"] == "text")
     tools = [json.dumps(block, ensure_ascii=False) for block in blocks if block["type"] == "tool_use"]
     cut_off = reason in ("max_tokens", "model_context_window_exceeded", "pause_turn")
     refused = reason in ("refusal", "schema_enforcement_failed")
-    counts = ("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
-    tokens: list[Any] = [usage.get(count) or 0 for count in counts] if usage else []
+    usage = _read_usage(message["usage"]) if message.get("usage") else None
+    category = (message.get("stop_details") or {}).get("category")
+    before_output = reason == "refusal" and not blocks and not (usage and usage.output)
     return Reply(
         "" if reason == "schema_enforcement_failed" else "\n\n".join(filter(None, [text, *tools])),
         status="truncated" if cut_off else "refused" if refused else "ok",
         thinking="".join(block["thinking"] for block in blocks if block["type"] == "thinking"),
         stop_reason=reason,
-        usage=Usage(*tokens) if usage else None,
+        usage=usage,
+        cost=0.0 if before_output and category not in _BILLED_REFUSALS else None,
+        refusal=category,
+        blocks=blocks,
+        envelope=envelope,
     )
 
 # %% ../../nbs/api/models/claude.ipynb #ea1e754e
@@ -95,6 +118,8 @@ class ClaudeProvider(ApiProvider):
             raise EvalError("A message is empty, which Claude rejects.")
         if request.system:
             body.setdefault("system", request.system)
+        if request.tools:
+            body["tools"] = [*body.get("tools", ()), *request.tools]
         if prefill := (request.prefill or "").rstrip():  # the API rejects trailing whitespace
             if self.proven and not self._takes_prefill:
                 while_thinking = " while thinking" if self.abilities and self.abilities.prefill else ""

@@ -12,11 +12,13 @@ import os
 import secrets
 import threading
 import time
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from ..errors import EvalError, require
+from .chat_format import chat_messages, chat_tools, read_completion
 from .gguf_file import gguf_path, weights_source
 from .model import Model
 from .prices import Price, PriceList
@@ -65,15 +67,10 @@ def _reply(response: dict[str, Any], prefill: str | None, latency: float) -> Rep
                 f"{error['n_ctx']:,}. Shorten it, or use a model with a longer context."
             )
         raise CallError(f"llama.cpp failed: {error.get('message')}")
-    choice, usage = response["choices"][0], response["usage"]
-    return Reply(
-        (choice["message"].get("content") or "").removeprefix(prefill or ""),
-        status="truncated" if choice["finish_reason"] == "length" else "ok",
-        thinking=choice["message"].get("reasoning_content") or "",
-        stop_reason=choice["finish_reason"],
-        usage=Usage(usage["prompt_tokens"], usage["completion_tokens"]),
-        latency=latency,
-    )
+    message, usage = response["choices"][0]["message"], response["usage"]
+    message["content"] = (message.get("content") or "").removeprefix(prefill or "")
+    tokens = Usage(usage["prompt_tokens"], usage["completion_tokens"])
+    return replace(read_completion(response), usage=tokens, latency=latency)
 
 # %% ../../nbs/api/models/local.ipynb #633bd549
 class LocalProvider(Provider):
@@ -99,12 +96,13 @@ class LocalProvider(Provider):
         return ((0, self.model.price or Price(0, 0)),)
 
     def body(self, request: Request) -> Body:
-        messages = [{"role": "system", "content": request.system}] if request.system else []
-        for message in request.messages:
-            content = message["content"]
+        messages = []
+        for message in chat_messages(request):
+            content = message["content"] or ""
             if not isinstance(content, str) and any(block.get("type") != "text" for block in content):
                 raise EvalError(f"{self.name} reads text only, and this prompt holds other blocks.")
-            messages.append({"role": message["role"], "content": content_text(content)})
+            kept = {name: message[name] for name in ("role", "tool_calls", "tool_call_id") if name in message}
+            messages.append(kept | {"content": content_text(content)})
         body: Body = {"model": self._weights, "messages": messages, "max_tokens": self.max_tokens}
         if request.prefill:
             if request.schema:
@@ -112,6 +110,8 @@ class LocalProvider(Provider):
             messages.append({"role": "assistant", "content": request.prefill})
         if self.model.temperature is not None:
             body["temperature"] = self.model.temperature
+        if request.tools:
+            body["tools"] = chat_tools(request.tools)
         if request.stop:
             body["stop"] = list(request.stop)
         if request.schema:
