@@ -5,11 +5,14 @@ from typing import TYPE_CHECKING
 
 _MODULES = {
     "combining": ["borderline", "report_only", "sampled", "weighted"],
+    "grounding": ["faithfulness"],
     "judging": ["judge"],
     "overlap": ["bleu", "chrf", "edit_distance", "rouge"],
+    "ranking": ["retrieval"],
     "semantic": ["similarity"],
     "structure": ["fields", "json_schema", "number", "regex"],
     "text": ["contains", "equals", "key_points", "keywords", "one_of"],
+    "tool_use": ["tool_calls"],
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}
 
@@ -18,11 +21,13 @@ if TYPE_CHECKING:
     from .combining import report_only as report_only
     from .combining import sampled as sampled
     from .combining import weighted as weighted
+    from .grounding import faithfulness as faithfulness
     from .judging import judge as judge
     from .overlap import bleu as bleu
     from .overlap import chrf as chrf
     from .overlap import edit_distance as edit_distance
     from .overlap import rouge as rouge
+    from .ranking import retrieval as retrieval
     from .semantic import similarity as similarity
     from .structure import fields as fields
     from .structure import json_schema as json_schema
@@ -33,6 +38,7 @@ if TYPE_CHECKING:
     from .text import key_points as key_points
     from .text import keywords as keywords
     from .text import one_of as one_of
+    from .tool_use import tool_calls as tool_calls
 else:
     __all__ = sorted(_HOMES)
 

@@ -11,12 +11,23 @@ from typing import Any, NamedTuple
 
 from ..inputs.templates import render
 from ..models.model import Model, ModelFunction, as_model
-from ..records import Case, Reply, Request
+from ..records import Case, Reply, Request, Trace
 from .base import Question, Services
-from .judging import FENCE_NOTE, ask_all, background, fenced, read_reply, reply_schema
+from claude_evals.scorers.judging import (
+    FENCE_NOTE,
+    ask_all,
+    background,
+    dialogue,
+    fenced,
+    read_reply,
+    reply_schema,
+)
 
 # %% ../../nbs/api/scorers/pairwise.ipynb #1581b61d
 _CRITERIA = "The better answer is more accurate, and does more exactly what was asked."
+_CONVERSATIONS = (
+    " Each answer ended the conversation in the sections that bear its name. Compare those whole."
+)
 _CHOICES = {"better": ["first", "second", "tie"]}
 
 
@@ -46,21 +57,26 @@ class PairwiseJudge:
         # One object, so that all calls share its limits.
         object.__setattr__(self, "model", as_model(self.model))
 
-    def questions(self, case: Case, a: str, b: str) -> list[Question]:
+    def questions(
+        self, case: Case, a: str, b: str, trace_a: Trace | None = None, trace_b: Trace | None = None
+    ) -> list[Question]:
         """The two calls for one pair. Identical answers need none."""
-        if a == b:
+        left, right = (a, dialogue(trace_a) if trace_a else {}), (b, dialogue(trace_b) if trace_b else {})
+        if left == right:
             return []
+        note = FENCE_NOTE + (_CONVERSATIONS if trace_a or trace_b else "")
         system = (
-            f"You compare two answers to one question. {FENCE_NOTE}\n\n{render(self.criteria or _CRITERIA, case)} "
+            f"You compare two answers to one question. {note}\n\n{render(self.criteria or _CRITERIA, case)} "
             "Neither position nor length is a merit in itself.\n\nReply with one JSON object: a one-sentence "
             '"comment", then "better", which is "first", "second" or "tie".'
         )
         known, questions = background(self.question, self.reference, case), []
-        for first, second in ((a, b), (b, a)):
-            text = fenced(known | {"first": first, "second": second})
-            request = Request(
-                [{"role": "user", "content": text}], system=system, schema=reply_schema(_CHOICES), case=case
-            )
+        for order in ((left, right), (right, left)):
+            sections = dict(known)
+            for place, (output, turns) in zip(("first", "second"), order, strict=True):
+                sections |= {f"{place}_{name}": text for name, text in turns.items()} | {place: output}
+            messages = [{"role": "user", "content": fenced(sections)}]
+            request = Request(messages, system=system, schema=reply_schema(_CHOICES), case=case)
             questions.append(Question(as_model(self.model), request, check=_read))
         return questions
 
