@@ -45,8 +45,8 @@ def test_holm_agrees_with_statsmodels():
     assert holm(p_values) == pytest.approx(multipletests(p_values, method="holm")[1])
 
 
-def test_distinct_scores_get_the_t_interval():
-    values = np.random.default_rng(0).normal(7, 2, 25)
+def test_distinct_scores_with_no_lowest_value_get_the_t_interval():
+    values = np.random.default_rng(0).normal(1, 2, 25)
     assert mean_interval(values)[1:] == pytest.approx(DescrStatsW(values).tconfint_mean())
 
 

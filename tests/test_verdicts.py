@@ -104,7 +104,10 @@ def test_any_scorer_can_be_compared():
     run = make_run({"a": [0.6 + n / 100 for n in range(12)], "b": [0.7 + n / 99 for n in range(12)]})
     assert run.compare("a", "b").verdict == "undecided"
     assert run.compare("a", "b", scorer="check").verdict == "better"
-    assert run.recommend(scorer="check").reason.startswith('Ship "b": it scores 0.756')
+    reason = run.recommend(scorer="check").reason
+    assert (
+        reason.startswith('Lean towards "b": it scores 0.756') and "could hide a rare, large loss" in reason
+    )
 
 
 def test_many_comparisons_are_corrected():
@@ -159,9 +162,9 @@ def test_a_renamed_variant_is_matched_aloud():
     ("rights", "costs", "choice", "words"),
     [
         ((100, 99), (2, 1), "b", "at 50% of the cost"),
-        ((100, 97), (2, 1), "a", "no clear winner"),  # outside the margin
-        ((100, 99), (1.04, 1), "a", "no clear winner"),  # the costs tie
-        ((99, 99), (1, 1), "a", "is level"),
+        ((100, 97), (2, 1), "a", "no worse than any other"),  # outside the margin
+        ((100, 99), (1.04, 1), "a", "trails no other by more than 1.7 points"),  # the costs tie
+        ((99, 99), (1, 1), "a", '"b" is not shown to differ'),
         ((100, 80), (9, 1), "a", "clearly the best"),
         ((100, 99), (None, 1), "a", '"a" is unknown'),
         ((100, 99), (1, None), "a", '"b" is unknown'),
@@ -231,7 +234,7 @@ def test_a_real_race_is_reported_as_one():
 
 
 def test_a_run_with_scores_and_no_verdicts_is_ranked_by_score():
-    run = make_run({"a": [{"score": 0.2}] * 9, "b": [{"score": 0.9}] * 9})
+    run = make_run({"a": [{"score": 0.2}] * 12, "b": [{"score": 0.9}] * 12})
     assert 'Ship "b": it scores 0.900' in said(run)
     assert run.compare("a", "b", scorer="score").verdict == "better"
     for call in (run.recommend, run.diagnose, lambda: run.compare("a", "b")):

@@ -81,9 +81,14 @@ def encode_categories(column: Iterable[Any]) -> tuple[NDArray[np.intp], list[Any
     return merged[codes], [labels[first] for first in np.unique(merged, return_index=True)[1]]
 
 # %% ../../nbs/api/analysis/columns.ipynb #7f82763c
-def case_scores(df: pd.DataFrame, scorer: str | None = None) -> pd.DataFrame:
-    """A row for each case and a column for each variant: its mean over the repeats, or NaN if unscored."""
+def case_scores(df: pd.DataFrame, scorer: str | None = None, errors: float | None = None) -> pd.DataFrame:
+    """A row for each case and a column for each variant: its mean over the repeats, or NaN if unscored.
+
+    A row that ended in an error is left out, unless `errors` gives the score to count it as.
+    """
     values = numbers(df[measure(df, scorer)])
+    if errors is not None:
+        values = np.where(np.isnan(values) & df["status"].eq("error").to_numpy(), errors, values)
     (case, ids), (variant, names) = encode(df["case_id"]), encode(df["variant"])
     scored = ~np.isnan(values)
     cell, size = (case * len(names) + variant)[scored], len(ids) * len(names)

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .statistics import Paired, holm, paired, sign_flip_p, units
+from .statistics import Difference, holm, paired, sign_flip_p, units
 
 # %% ../../nbs/api/analysis/pairs.ipynb #bb46fc43
 def compare_pairs(
@@ -34,8 +34,8 @@ def compare_pairs(
     rows = []
     for (a, b), p_value in zip(pairs, p_values, strict=True):
         differences, own = shared(a, b)
-        found = Paired(np.nan, np.nan, np.nan, 1.0, "undecided", None)
+        found = Difference(np.nan, np.nan, np.nan, 1.0, "undecided", None)
         if len(differences):
             found = paired(differences, own, family=family, p_value=p_value)
         rows.append((a, b, len(differences), *found[:5]))
-    return pd.DataFrame(rows, columns=["a", "b", "cases", *Paired._fields[:5]])
+    return pd.DataFrame(rows, columns=["a", "b", "cases", *Difference._fields[:5]])

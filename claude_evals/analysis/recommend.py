@@ -7,30 +7,33 @@ __all__ = ['Recommendation', 'recommend', 'default_scorer', 'variant_in_focus']
 
 # %% ../../nbs/api/analysis/recommend.ipynb #b726e40a
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Real
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from .columns import baselines, case_clusters, case_scores, nothing_scored, raced_out
-from .display import Block, Displayed, about, amount, gap, listed, percent
+from .choice import Choice, Decision, Evidence, choose, shown_worse
+from .columns import baselines, raced_out
+from .display import Block, Displayed, about, amount, counted, gap, listed, percent
+from .margins import check_margin
 from .pairs import compare_pairs
-from .statistics import Paired, mean_interval, paired, units
-from .summary import summary
+from .temperature import temperature_effect
 from ..errors import EvalError
 from ..table import RunInfo
 
 # %% ../../nbs/api/analysis/recommend.ipynb #d3b91fbc
 @dataclass(frozen=True, repr=False, eq=False)
 class Recommendation(Displayed):
-    """The variant to ship, and why.
+    """The best choice of `variant`, and whether to ship it.
 
-    `reason` gives the choice in words, and `notes` what to know about baselines, coverage and unknown costs.
-    `leader` has the highest score, and `beaten` are the variants shown to be worse than it, or dropped by racing.
-    `clear` is whether `variant` is shown to be better than every other. It `could_lose` this much to its nearest
-    rival, at 95%, and about `cases_needed` cases in all would settle that.
+    `decision` is "ship" if it is shown to lose no more than the margin to any other and to pass often enough,
+    "lean" if the data cannot show that, and "none" if no variant passes often enough or a baseline is better.
+    `reason` says so in words, and `notes` what to know about baselines, coverage and unknown costs. `low` and
+    `high` are its 95% interval, allowing for its having been chosen. `leader` is ahead on the cases that the
+    variants share, and `beaten` are those shown to be worse than it, or dropped by racing. `clear` is whether
+    `variant` is shown to be better than every other. It `could_lose` this much to a rival, at 95%, and about
+    `cases_needed` cases in all would settle that.
     """
 
     variant: str
@@ -41,164 +44,204 @@ class Recommendation(Displayed):
     beaten: list[str]
     could_lose: float
     cases_needed: int | None
+    decision: Decision
+    low: float
+    high: float
 
     def _blocks(self) -> list[Block]:
         return [self.reason, *self.notes]
 
 # %% ../../nbs/api/analysis/recommend.ipynb #b4eadddb
-_ENOUGH_COVERAGE, _SAME_COST = 0.9, 1.05
+def _opening(evidence: Evidence, choice: Choice, min_pass_rate: float) -> str:
+    name, rate = choice.variant, evidence.scorer is None
+    mean, low, high = (amount(value, rate) for value in choice.interval)
+    among = f", as the pick of {choice.in_contention}" if choice.in_contention > 1 else ""
+    result = f"{'passes' if rate else 'scores'} {mean} (95% interval {low} to {high}{among})"
+    if choice.too_low:
+        least = _share(min_pass_rate)
+        return f'Ship none: no variant passes {least} of the cases. The best, "{name}", {result}.'
+    if choice.free_is_better:
+        return f'Ship none: a baseline that needs no model does better. The best, "{name}", {result}.'
+    if name != choice.leader:
+        result += (
+            f' at {evidence.costs[name] / evidence.costs[choice.leader]:.0%} of the cost of "{choice.leader}"'
+        )
+    return f'{"Ship" if choice.decision == "ship" else "Lean towards"} "{name}": it {result}.'
 
 
-def _candidates(table: pd.DataFrame, info: RunInfo) -> tuple[list[str], list[str]]:
-    """The variants to choose from, and those set aside for low coverage."""
-    names = list(table.index)
-    for left_out in (baselines(info), raced_out(info)):
-        rest = [name for name in names if name not in left_out]
-        names = rest if table.loc[rest, "coverage"].any() else names
-    coverage = table.loc[names, "coverage"]
-    enough = coverage >= _ENOUGH_COVERAGE * coverage.max() - 1e-9
-    return list(coverage.index[enough]), list(coverage.index[~enough])
-
-
-def _cheapest(close: pd.DataFrame, leader: str) -> str:
-    """An unknown cost neither wins on price nor loses on it."""
-    costs = close["cost_per_case"]
-    if np.isnan(costs[leader]):
-        return leader
-    return str(close.loc[costs <= _SAME_COST * costs.min() * (1 + 1e-9), "mean"].idxmax())
+def _share(rate: float) -> str:
+    return f"{100 * rate:.6g}%"
 
 # %% ../../nbs/api/analysis/recommend.ipynb #5553ff80
-@dataclass(frozen=True)
-class _Evidence:
-    table: pd.DataFrame  # the summary, with the `mean` of what is measured
-    scores: pd.DataFrame
-    clusters: NDArray[np.intp] | None
-    rate: bool  # whether it is the pass rate
+_Findings = Iterator[tuple[bool, str]]
 
-    def against(self, a: str, b: str) -> Paired | None:
-        """`b` against `a`, if they share a case."""
-        differences = (self.scores[b] - self.scores[a]).to_numpy()
-        both = ~np.isnan(differences)
-        return (
-            paired(differences[both], None if self.clusters is None else self.clusters[both])
-            if both.any()
-            else None
-        )
 
-    def result(self, name: str) -> str:
-        values = self.scores[name].to_numpy()
-        known = ~np.isnan(values)
-        found = mean_interval(*units(values[known], None if self.clusters is None else self.clusters[known]))
-        mean, low, high = (amount(value, self.rate) for value in found)
-        return f"{'passes' if self.rate else 'scores'} {mean} (95% interval {low} to {high})"
+def _grid(evidence: Evidence, names: list[str]) -> pd.DataFrame | None:
+    """What each variant is made of, if two or more things vary and each combination was tried once."""
+    parts = evidence.df.drop_duplicates("variant").set_index("variant")
+    parts = parts.loc[names, ["prompt", "model", "effort", "temperature"]]
+    parts = parts.loc[:, parts.nunique(dropna=False) > 1]
+    full = math.prod(parts.nunique()) == len(parts) and not parts.duplicated().any()
+    return parts if full and parts.shape[1] > 1 and parts.notna().all(axis=None) else None
 
-    def mean(self, name: str) -> str:
-        return amount(self.table["mean"][name], self.rate)
+
+def _by_part(evidence: Evidence, name: str, parts: "pd.Series[str]") -> _Findings:
+    own, pooled = parts[name], evidence.scores[parts.index].T.groupby(parts, sort=False).mean().T
+    pairs = [(other, own) for other in pooled.columns if other != own]
+    table = compare_pairs(pooled, pairs, evidence.clusters, math.comb(pooled.shape[1], 2))
+    for verdict, group in table.groupby("verdict"):
+        others, by = listed(group["a"]), gap(group["difference"].abs().min(), evidence.scorer is None)
+        by += " or more" if len(group) > 1 else ""
+        if verdict == "better":
+            yield True, f'the {parts.name} "{own}" clearly beats {others}, by {by}'
+        elif verdict == "worse":
+            yield True, f'on average the {parts.name} "{own}" is behind {others}, by {by}'
+        else:
+            yield False, _level(list(group["a"]), own)
+
+# %% ../../nbs/api/analysis/recommend.ipynb #e9aed732
+def _differences(evidence: Evidence, choice: Choice) -> _Findings:
+    if (grid := _grid(evidence, choice.candidates)) is not None:
+        for axis in grid.columns.drop("temperature", errors="ignore"):
+            yield from _by_part(evidence, choice.variant, grid[axis])
+        if "temperature" in grid.columns:
+            sweeps = temperature_effect(
+                evidence.df, evidence.info, scorer=evidence.scorer, cluster=evidence.cluster
+            )
+            matters = bool(sweeps["matters"].any())
+            yield matters, "temperature matters" if matters else "temperature is not shown to matter"
+        return
+    name, worse = choice.variant, shown_worse(evidence, choice.variant, choice.candidates)
+    others = evidence.means[choice.candidates].drop(name).sort_values(ascending=False, kind="stable")
+    if worse and len(worse) == len(others) and choice.decision == "ship":
+        figure = amount(others.iloc[0], evidence.scorer is None)
+        yield True, f'it is clearly the best, and "{others.index[0]}" comes next with {figure}'
+    elif worse:
+        yield True, f"it clearly beats {listed(other for other in others.index if other in worse)}"
+    level = [
+        other
+        for other in others.index
+        if evidence.pairable[name][other] and other not in choice.better and not evidence.beats(name, other)
+    ]
+    if level and choice.decision != "ship":
+        yield False, _level(level, name)
+
+
+def _level(others: Sequence[str], own: str) -> str:
+    return f'{listed(others)} {"are" if len(others) > 1 else "is"} not shown to differ from "{own}"'
 
 # %% ../../nbs/api/analysis/recommend.ipynb #75851f50
-def _reason(
-    evidence: _Evidence, choice: str, rival: str | None, leader: str, clear: bool, found: Paired | None
-) -> str:
-    opening = f'Ship "{choice}": it {evidence.result(choice)}'
-    if rival is None and clear:
-        return f"{opening}, and racing dropped every other variant as clearly beaten."
-    if rival is None:
-        return f'"{choice}" is the only candidate. It {evidence.result(choice)}.'
-    costs = evidence.table["cost_per_case"]
-    ratio = costs[choice] / costs[rival] if costs[rival] > 0 else np.nan
-    price = f", and costs {1 / ratio:.0%} as much" if ratio > _SAME_COST else ""
-    if clear:
-        return f'{opening} and is clearly the best. "{rival}" comes next with {evidence.mean(rival)}{price}.'
-    if choice != leader:
-        text = f'{opening} at {ratio:.0%} of the cost of "{rival}", '
-        text += f"whose {evidence.mean(rival)} is not shown to be better."
-    else:
-        level = evidence.table["mean"][choice] == evidence.table["mean"][rival]
-        standing = (
-            "is level with it" if level else f"has {evidence.mean(rival)}, which is not shown to be worse"
-        )
-        text = f'{opening}. There is no clear winner: "{rival}" {standing}'
-        text += f"{price}."
-    if found and found.low < 0:
-        text += f' "{choice}" could be up to {gap(-found.low, evidence.rate)} worse'
-        text += f"; {about(found.cases_needed)} cases would settle it." if found.cases_needed else "."
-    return text
+def _risks(evidence: Evidence, choice: Choice, margin: float) -> _Findings:
+    rate, open_ = evidence.scorer is None, {name: r for name, r in choice.risks.items() if not r.within}
+    if apart := [name for name, risk in open_.items() if math.isnan(risk.low)]:
+        cure = "compare(..., paired=False) sets their own cases side by side"
+        yield False, f"it shares too few cases with {listed(apart)} to be ranked, and {cure}"
+    if rest := [name for name in open_ if name not in apart]:
+        rival = min(rest, key=lambda name: open_[name].low)
+        text = f'it could be up to {gap(-open_[rival].low, rate)} worse than "{rival}"'
+        if open_[rival].held_by_errors:
+            text += " if the rows that ended in errors go against it, so run those again"
+        elif evidence.beats(choice.variant, rival):
+            text = f'so few cases could hide a rare, large loss to "{rival}"'
+        needed = _cases_needed(choice)
+        yield False, f"{text}, and {about(needed)} cases would settle the choice" if needed else text
+    elif choice.risks and not apart:
+        if loss := _could_lose(choice):
+            yield (
+                True,
+                f"it trails no other by more than {gap(loss, rate)}, and you accept {gap(margin, rate)}",
+            )
+        elif len(choice.beaten) < len(choice.risks):
+            yield True, "it is no worse than any other"
+
+
+def _doubts(evidence: Evidence, choice: Choice, min_pass_rate: float) -> _Findings:
+    if better := [name for name in choice.better if name not in baselines(evidence.info)]:
+        yield False, f"it does worse than {listed(better)} on the cases that they share"
+    if choice.too_few:
+        size = counted(evidence.size(choice.variant), "cluster" if evidence.cluster else "case")
+        yield False, f"{size} cannot carry a decision"
+    elif not choice.above_minimum and not choice.too_low:
+        yield False, f"it is not shown to pass at least {_share(min_pass_rate)} of the cases"
+
+
+def _could_lose(choice: Choice) -> float:
+    losses = [max(-risk.low, 0.0) for risk in choice.risks.values() if not math.isnan(risk.low)]
+    return max(losses, default=math.nan)
+
+
+def _cases_needed(choice: Choice) -> int | None:
+    needed = [risk.cases_needed or 0 for risk in choice.risks.values() if not risk.within]
+    return max(needed) if needed and all(needed) else None
 
 # %% ../../nbs/api/analysis/recommend.ipynb #84293ff5
-def _notes(
-    evidence: _Evidence, info: RunInfo, choice: str, close: list[str], set_aside: list[str]
-) -> list[str]:
-    table, notes = evidence.table, []
-    yardsticks = table.loc[table.index.isin(baselines(info)), "mean"].dropna()
-    if len(yardsticks) and choice not in yardsticks.index:
-        best = str(yardsticks.idxmax())
-        found = evidence.against(choice, best)
-        figures = f"{evidence.mean(best)} against {evidence.mean(choice)}"
-        if found and found.difference >= 0:
-            how = "is clearly better than" if found.verdict == "better" else "does at least as well as"
-            notes.append(
-                f'The baseline "{best}" {how} "{choice}" ({figures}) and needs no model. Consider it first.'
-            )
-        elif found and found.verdict == "undecided":
-            notes.append(f'The baseline "{best}" needs no model and is not shown to be worse ({figures}).')
-    if set_aside:
-        notes.append(f"Not considered, because too few of their cases were scored: {listed(set_aside)}.")
-    if dropped := [name for name in raced_out(info) if name in table.index and name != choice]:
-        notes.append(f"Not considered, because racing dropped them: {listed(dropped)}.")
-    if len(close) > 1 and (unpriced := [name for name in close if np.isnan(table["cost_per_case"][name])]):
-        notes.append(f"The cost of {listed(unpriced)} is unknown, so a cheaper choice may have been missed.")
-    return notes
+def _baseline_note(evidence: Evidence, choice: Choice) -> Iterator[str]:
+    name, free = choice.variant, evidence.means.index.intersection(baselines(evidence.info), sort=False)
+    leads = evidence.leads[name][[other for other in free if other in choice.better] or free].dropna()
+    if leads.empty or name in free:
+        return
+    best = str(leads.idxmax())
+    figures = " against ".join(amount(evidence.means[own], evidence.scorer is None) for own in (best, name))
+    if leads[best] >= 0:
+        how = "is clearly better than" if best in choice.better else "does at least as well as"
+        yield f'The baseline "{best}" {how} "{name}" ({figures}) and needs no model. Consider it first.'
+    elif not evidence.beats(name, best):
+        yield f'The baseline "{best}" needs no model and is not shown to be worse ({figures}).'
 
-# %% ../../nbs/api/analysis/recommend.ipynb #17944758
+
+def _notes(evidence: Evidence, choice: Choice, dropped: list[str]) -> Iterator[str]:
+    yield from _baseline_note(evidence, choice)
+    if choice.set_aside:
+        yield f"Not chosen, because too few of their cases were scored: {listed(choice.set_aside)}."
+    if dropped:
+        yield f"Not considered, because racing dropped them: {listed(dropped)}."
+    unpriced = [name for name in choice.close if math.isnan(evidence.costs[name])]
+    if unpriced and len(choice.close) > 1:
+        yield f"The cost of {listed(unpriced)} is unknown, so a cheaper choice may have been missed."
+
+# %% ../../nbs/api/analysis/recommend.ipynb #30b1b7dc
 def recommend(
     df: pd.DataFrame,
     info: RunInfo,
     *,
     margin: float = 0.02,
+    min_pass_rate: float = 0.5,
     scorer: str | None = None,
     cluster: str | None = None,
 ) -> Recommendation:
-    """The cheapest variant that is within `margin` of the leader and is not shown to be worse."""
-    if not isinstance(margin, Real) or not margin >= 0 or (scorer is None and margin > 1):
-        raise EvalError(
-            f"margin is the loss that you would accept, such as 0.02 for two points, not {margin!r}."
-        )
-    scores, clusters = case_scores(df, scorer), case_clusters(df, cluster)
-    table = summary(df, info, scorer=scorer).assign(mean=scores.mean().round(12))
-    if table["mean"].isna().all():
-        raise nothing_scored(df)
-    table.loc[table["mean"].isna(), "coverage"] = 0
-    evidence = _Evidence(table, scores, clusters, rate=scorer is None)
-    names, set_aside = _candidates(table, info)
-    leader = str(table.loc[names, "mean"].idxmax())
-    others = [name for name in names if name != leader]
-    dropped = [
-        name for name in raced_out(info) if name in table.index and name not in (*names, *baselines(info))
-    ]
-    family = math.comb(len(names) + len(dropped), 2)
-    pairs = compare_pairs(scores, [(leader, name) for name in others], clusters, family)
-    beaten = pairs.loc[pairs["verdict"] == "worse", "b"].tolist()
-    near = set(pairs.loc[(pairs["verdict"] != "worse") & (pairs["difference"] >= -margin - 1e-9), "b"])
-    close = [name for name in names if name == leader or name in near]
-    choice = _cheapest(table.loc[close], leader)
-    rivals = [leader] if choice != leader else [name for name in others if name not in beaten] or others
-    rival = str(table.loc[rivals, "mean"].idxmax()) if rivals else None
-    found = None if rival is None else evidence.against(rival, choice)
-    dropped = [] if scorer else dropped  # a race goes by the pass rate, and settles nothing about a score
-    clear = beaten == others and bool(others or (dropped and not set_aside))
-    reason = _reason(evidence, choice, rival, leader, clear, found)
-    if (coverage := table["coverage"][choice]) < 1:
-        warning = "Treat this as provisional: only" if coverage < _ENOUGH_COVERAGE else "Note that"
-        reason += f" {warning} {percent(coverage)} of its rows were scored."
+    """The cheapest variant that is within `margin` of the leader and not shown to be worse, and the decision."""
+    check_margin(margin, rate=scorer is None)
+    if not isinstance(min_pass_rate, Real) or not 0 <= min_pass_rate <= 1:
+        raise EvalError(f"min_pass_rate must be a share from 0 to 1, such as 0.9, not {min_pass_rate!r}.")
+    evidence = Evidence(df, info, scorer, cluster)
+    choice = choose(evidence, margin, min_pass_rate)
+    kept = (*choice.candidates, *baselines(info))
+    dropped = [name for name in raced_out(info) if name in evidence.scores.columns and name not in kept]
+    raced = [] if scorer else dropped  # a race goes by the pass rate, and settles nothing about a score
+    findings = list(_differences(evidence, choice))
+    if won_race := bool(raced) and len(choice.candidates) == 1 and not choice.set_aside:
+        findings.append((True, "racing dropped every other variant as clearly beaten"))
+    if choice.decision != "none":
+        findings += [*_doubts(evidence, choice, min_pass_rate), *_risks(evidence, choice, margin)]
+    sentences = [_opening(evidence, choice, min_pass_rate)]
+    for settled, title in ((True, "Settled"), (False, "Not settled")):
+        if clauses := [clause for kind, clause in findings if kind == settled]:
+            sentences.append(f"{title}: {'; '.join(clauses)}.")
+    if (coverage := evidence.coverage[choice.variant]) < 1:
+        warning = "Treat this as provisional: only" if choice.many_errors else "Note that"
+        sentences.append(f"{warning} {percent(coverage)} of its rows were scored.")
     return Recommendation(
-        variant=choice,
-        reason=reason,
-        notes=_notes(evidence, info, choice, close, set_aside),
-        leader=leader,
-        clear=clear,
-        beaten=beaten + dropped,
-        could_lose=max(-found.low, 0.0) if found else np.nan,
-        cases_needed=found.cases_needed if found else None,
+        variant=choice.variant,
+        reason=" ".join(sentences),
+        notes=list(_notes(evidence, choice, dropped)),
+        leader=choice.leader,
+        clear=won_race or (0 < len(choice.beaten) == len(choice.candidates) - 1 and not choice.better),
+        beaten=choice.beaten + raced,
+        could_lose=_could_lose(choice),
+        cases_needed=_cases_needed(choice),
+        decision=choice.decision,
+        low=choice.interval.low,
+        high=choice.interval.high,
     )
 
 # %% ../../nbs/api/analysis/recommend.ipynb #513b83ab
