@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from claude_evals.runner.cache import Cache
     from claude_evals.views.gate_report import Gate
     from claude_evals.views.plots import Plots
+    from claude_evals.views.shown import Only, Shown
 
 # %% ../nbs/api/results.ipynb #3b430e00
 class Results(Displayed):
@@ -118,8 +119,25 @@ class Results(Displayed):
 
         return temperature_effect(self.df, self.info, scorer=scorer, cluster=cluster)
 
+    def show(
+        self,
+        cases: Any = None,
+        *,
+        variants: str | Sequence[str] | None = None,
+        only: Only | None = None,
+        most: int | None = 10,
+    ) -> Shown:
+        """The first `most` cases, whole, with variants side by side and their differences marked.
+
+        `cases` are ids, or row numbers from 1 where the cases have no ids, or a table such as `failures()`.
+        `only` is "failed", "errors" or "disagree", among the `variants` that are shown.
+        """
+        from claude_evals.views.shown import show
+
+        return show(self.df, self.info, cases, variants=variants, only=only, most=most)
+
     def failures(self, variant: str | None = None) -> pd.DataFrame:
-        """The rows that were scored and did not pass, with the case, the output and the reason."""
+        """The rows that were scored and did not pass, with the output and the reason. `show` has them whole."""
         from claude_evals.analysis.diagnosis import failures
 
         return failures(self.df, variant)
