@@ -7,7 +7,7 @@ __all__ = ['failures', 'Diagnosis', 'diagnose']
 
 # %% ../../nbs/api/analysis/diagnosis.ipynb #3e4882cb
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pandas as pd
 
@@ -25,6 +25,7 @@ from .display import Block, Displayed, counted, leaderboard, percent, race_note
 from .recommend import variant_in_focus
 from .roles import group_columns, text_column
 from .summary import summary
+from .traces import retrieval_outcomes
 from ..table import RunInfo, case_columns, column_type
 
 # %% ../../nbs/api/analysis/diagnosis.ipynb #8687b630
@@ -85,7 +86,8 @@ class Diagnosis(Displayed):
     For `variant`, `weakest` is the summary by category, worst first, and `confusions` the most frequent pairs of
     `expected` and `predicted`, each with an `example`. `always_failed` has the cases that no variant passed, with
     the commonest `output` and the share of replies in `agreement`. `flaky` has each case and variant that
-    `passed` in only some of its `repeats`.
+    `passed` in only some of its `repeats`. In a run with a `retrieval` scorer, `retrieval` has the `cases` of
+    `variant` by whether what it retrieved was good, and whether its answer was.
     """
 
     variant: str
@@ -95,6 +97,7 @@ class Diagnosis(Displayed):
     flaky: pd.DataFrame
     notes: list[str]
     _text: str | None
+    retrieval: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     def _blocks(self) -> list[Block]:
         weak = self.weakest[self.weakest["pass_rate"] < 1] if len(self.weakest) else self.weakest
@@ -107,7 +110,9 @@ class Diagnosis(Displayed):
         text = [self._text] if self._text else []
         never = self.always_failed.filter([*text, "output"])
         never = never.assign(agreement=self.always_failed["agreement"].map(percent))
+        stages = self.retrieval.filter(["rows", "look_at", "example"]).rename(columns={"look_at": "look at"})
         findings = {
+            "retrieval": (f'What "{self.variant}" retrieved, against what it answered:', stages),
             "weakest": (f'The weakest groups of "{self.variant}", by {weak.index.name}:', weak),
             "confusions": (f'The most frequent confusions of "{self.variant}":', self.confusions.iloc[:, :4]),
             "always_failed": (always, never),
@@ -150,4 +155,5 @@ def diagnose(
         flaky=_flaky(rivals),
         notes=notes,
         _text=text_column(df),
+        retrieval=retrieval_outcomes(rows, info),
     )

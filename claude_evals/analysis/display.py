@@ -195,6 +195,11 @@ def leaderboard(table: pd.DataFrame) -> pd.DataFrame:
         shown["per 1,000"] = [dollars(1000 * row["cost_per_case"]) for row in rows]
     if (table["judge_cost"] > 0).any():
         shown["judging"] = [dollars(row["judge_cost"]) for row in rows]
+    if "user_cost" in table.columns and (table["user_cost"] > 0).any():
+        shown["simulated user"] = ["-" if math.isnan(cost) else dollars(cost) for cost in table["user_cost"]]
+    for column, plain in {"turns": 1, "tool_calls": 0}.items():
+        if column in table.columns and (table[column] > plain).any():
+            shown[column.replace("_", " ")] = ["-" if math.isnan(n) else f"{n:.1f}" for n in table[column]]
     if (table["latency"] >= 0.005).any():
         shown["latency"] = ["-" if math.isnan(row["latency"]) else f"{row['latency']:.2f} s" for row in rows]
     return pd.DataFrame(shown, table.index, dtype=object)
@@ -224,7 +229,8 @@ def caveats(df: pd.DataFrame, info: RunInfo) -> list[str]:
         cause = f" The most common: {causes.index[0]:.300}" if len(causes) else ""
         notes.append(f"{errors:,} of {len(df):,} rows ended in an error, and rates leave them out.{cause}")
     if truncated := statuses.get("truncated", 0):
+        limit = "max_turns or max_tokens" if "trace.turns" in df.columns else "max_tokens"
         notes.append(
-            f"{truncated:,} of {len(df):,} replies were cut off, and are scored as they stand. Raise max_tokens."
+            f"{truncated:,} of {len(df):,} replies were cut off, and are scored as they stand. Raise {limit}."
         )
     return notes

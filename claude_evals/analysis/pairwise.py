@@ -21,7 +21,7 @@ from ..errors import EvalError, describe
 from ..scorers.base import Question, Services
 from ..scorers.judging import check_background
 from ..scorers.pairwise import PairwiseJudge, Votes
-from ..table import table_cases
+from ..table import stored_trace, table_cases
 
 # %% ../../nbs/api/analysis/pairwise.ipynb #c9b06489
 @dataclass(frozen=True, repr=False, eq=False)
@@ -71,7 +71,9 @@ class Preference(Displayed):
         return blocks
 
 # %% ../../nbs/api/analysis/pairwise.ipynb #87ee9b96
-def tally(pairs: pd.DataFrame, a: str, b: str, spent: float | None = None) -> Preference:
+def tally(
+    pairs: pd.DataFrame, a: str, b: str, spent: float | None = None, asked: int | None = None
+) -> Preference:
     """Count `pairs`, with the columns `case_id, output_a, output_b, a_first, b_first, error`."""
     judged = pairs["error"].isna()
     if not judged.any():
@@ -80,7 +82,8 @@ def tally(pairs: pd.DataFrame, a: str, b: str, spent: float | None = None) -> Pr
     winner = pairs["a_first"].mask(flipped, "tie").where(judged)
     signs = winner[judged].map({"a": -1.0, "tie": 0.0, "b": 1.0})
     test = paired(signs.groupby(pairs["case_id"], sort=False).mean())
-    asked = int((judged & (pairs["output_a"] != pairs["output_b"])).sum())
+    if asked is None:  # the pairs that the judge saw
+        asked = int((judged & (pairs["output_a"] != pairs["output_b"])).sum())
     names = {"a": a, "b": b, "tie": "tie"}
     named = {column: pairs[column].map(names) for column in ("a_first", "b_first")}
     return Preference(
@@ -117,8 +120,15 @@ def pairwise(df: pd.DataFrame, a: str, b: str, judge: PairwiseJudge, run: Run) -
         raise EvalError(f"There is no case that both {a!r} and {b!r} answered.")
     cases = table_cases(df[df["case_id"].isin(answered["case_id"])])
     check_background(judge.question, judge.reference, list(cases.values()))
-    rows = answered[["case_id", "output_a", "output_b"]].to_numpy()
-    asks = [judge.questions(cases[case_id], first, second) for case_id, first, second in rows]
+    columns = ["case_id", "repeat", "variant", "trace.messages"]
+    stored: Any = df[columns].to_numpy() if columns[-1] in df.columns else []
+    traces = {tuple(row): stored_trace(messages) for *row, messages in stored}
+    asks = [
+        judge.questions(
+            cases[case_id], first, second, *(traces.get((case_id, repeat, name)) for name in (a, b))
+        )
+        for case_id, repeat, first, second in answered.to_numpy()
+    ]
 
     async def vote(questions: list[Question], services: Services) -> dict[str, Any]:
         try:
@@ -132,4 +142,7 @@ def pairwise(df: pd.DataFrame, a: str, b: str, judge: PairwiseJudge, run: Run) -
     found, spent = run(work, [question for questions in asks for question in questions])
     pairs = pairs.join(pd.DataFrame(found, answered.index, [*Votes._fields, "error"], dtype=object))
     pairs.loc[pairs.index.difference(answered.index), "error"] = "A variant has no answer for this case."
-    return tally(pairs, a, b, spent)
+    asked = sum(
+        bool(questions) and "error" not in votes for questions, votes in zip(asks, found, strict=True)
+    )
+    return tally(pairs, a, b, spent, asked)

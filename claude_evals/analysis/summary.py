@@ -25,6 +25,7 @@ from claude_evals.analysis.columns import (
     raced_out,
 )
 from .statistics import mean_interval, units
+from .traces import trace_counts
 from ..table import RunInfo, column_type
 
 # %% ../../nbs/api/analysis/summary.ipynb #20353b44
@@ -105,12 +106,16 @@ def _usage(df: pd.DataFrame, info: RunInfo, group: _Codes) -> dict[str, Any]:
                 np.isnan(totals[column]), _stated(df, info, column, group), totals[column]
             )
     replies = np.bincount(group, got_reply)
+    traced = {str(name): counts.groupby(group).mean().to_numpy() for name, counts in trace_counts(df).items()}
+    if "trace.user_cost" in df.columns:
+        traced["user_cost"] = df["trace.user_cost"].groupby(group).sum(min_count=1).to_numpy()
     return {
         "cost": totals["cost"],
         "cost_per_case": totals.pop("cost") / np.where(replies, replies, np.nan),
         "judge_cost": df["judge_cost"].groupby(group).sum(min_count=1).to_numpy(),
         **totals,
         "latency": df["latency"].groupby(group).median().to_numpy(),
+        **traced,
     }
 
 # %% ../../nbs/api/analysis/summary.ipynb #5312cbb4
