@@ -28,10 +28,10 @@ def test_only_two_names_are_public():
 
 def test_everything_unsupported_is_listed_at_once(server):
     message = problem(
-        {"cases.csv": "text,__expected\na,contains:a\nb,javascript:true\n"},
+        {"cases.csv": "text,__expected\na,contains:a\nb,ruby:true\n"},
         prompts=["file://ask.js", "exec:./ask.sh", "missing.txt", "langfuse://ask"],
-        providers=[HAIKU, "bedrock:titan", "file://api.ts", "openai:responses:gpt-5"],
-        defaultTest={"options": {"transform": "output.trim()"}},
+        providers=[HAIKU, "bedrock:titan", "file://api.ts", "openai:image:dall-e-3"],
+        defaultTest={"options": {"transform": "output.trim("}},
         tests=[
             "cases.csv",
             *asserting({"type": "assert-set", "assert": [{"type": "icontain"}]}),
@@ -50,7 +50,7 @@ def test_everything_unsupported_is_listed_at_once(server):
         "providers[3]",
     ]
     places += ["cases.csv, row 3", "tests[1].assert[0].assert[0]", "tests[2]", "redteam", "extensions"]
-    for words in (*places, "output.trim()", "Did you mean 'icontains'"):
+    for words in (*places, "output.trim(", "Did you mean 'icontains'"):
         assert words in message
     assert "providers[0]" not in message and not server.requests
 
@@ -71,7 +71,9 @@ def test_everything_unsupported_is_listed_at_once(server):
         ({"prompts": ["file://none/*.txt"]}, "No file matches"),
         ({"tests": [{"text": "Hi"}]}, "Variables go under"),
         ({"tests": [{"vars": 3}]}, "vars must hold"),
-        ({"tests": [{"vars": {"text": "file://a.pdf"}}]}, "not text"),
+        ({"files": {"a.mp3": ""}, "tests": [{"vars": {"text": "file://a.mp3"}}]}, "not read here"),
+        ({"files": {"a.pdf": "no"}, "tests": [{"vars": {"text": "file://a.pdf"}}]}, "Cannot read a.pdf"),
+        ({"prompts": ["{% for turn in _conversation %}{{turn.input}}{% endfor %}"]}, "follow_up"),
         ({"tests": [{"options": {"storeOutputAs": "a"}}]}, "storeOutputAs"),
         ({"tests": [{"$ref": "#/nowhere"}]}, "points at nothing"),
         ({"tests": asserting(providers=["eco"])}, "Did you mean 'echo'"),

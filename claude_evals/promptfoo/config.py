@@ -8,6 +8,7 @@ __all__ = ['find_config', 'load_project', 'load_config']
 # %% ../../nbs/api/promptfoo/config.ipynb #7327208a
 import io
 import random
+import re
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -21,22 +22,24 @@ from ..experiment import Experiment
 from ..inputs.files import PathLike, read_text
 from .experiment import ProjectExperiment
 from .graded import Graders
-from .hooks import NOT_IMPORTED
 from claude_evals.promptfoo.project import (
     DATA_SUFFIXES,
     Project,
     count,
     listed,
     mapping,
+    number,
     read_document,
     summarise,
 )
 from .prompts import Source, is_named, read_sources
 from .providers import Target, read_targets
+from .python_worker import NOT_IMPORTED
 from .reading import case_ids, read_results
 from .templates import PLACEHOLDER
 from .tests import Entry, Test, make_tests, read_entries, read_entry, read_scenarios
 from .values import as_string, search
+from .vendors import split_settings
 
 # %% ../../nbs/api/promptfoo/config.ipynb #382e2d9b
 _SUFFIXES = (".yaml", ".yml", ".json", ".js", ".cjs", ".mjs", ".ts")
@@ -126,14 +129,97 @@ def _check_names(
                         stacklevel=1,
                     )
 
-# %% ../../nbs/api/promptfoo/config.ipynb #f4b858db
+# %% ../../nbs/api/promptfoo/config.ipynb #8573f011
 _NOT_RUN = {
     "redteam": "Red teaming is not run here. Remove the section.",
     "extensions": "Extension hooks are not run here. Do their work before and after the run.",
-    "nunjucksFilters": "These filters are JavaScript, which is not run here. Use a Python prompt function.",
+    "nunjucksFilters": "Filters of your own are not run here. Use a prompt function.",
 }
+_SECTIONS = {
+    "description",
+    "tags",
+    "metadata",
+    "prompts",
+    "providers",
+    "targets",
+    "tests",
+    "scenarios",
+    "env",
+}
+_SECTIONS |= {
+    "defaultTest",
+    "outputPath",
+    "evaluateOptions",
+    "commandLineOptions",
+    "writeLatestResults",
+    *_NOT_RUN,
+}
+_OPTIONS = {"repeat", "maxConcurrency", "cache", "timeoutMs", "envPath", "grader", "var", "output", "config"}
+_OPTIONS |= {"showProgressBar", "progressBar", "table", "verbose", "write"}  # these change no result
+_OPTIONS |= {
+    f"filter{by}" for by in ("FirstN", "Sample", "Pattern", "Metadata", "Failing", "Prompts", "Providers")
+}
+_TEST_OPTIONS = {
+    "prefix",
+    "suffix",
+    "provider",
+    "rubricPrompt",
+    "factuality",
+    "repeat",
+    "transform",
+    "postprocess",
+}
+_TEST_OPTIONS |= {"transformVars", "disableVarExpansion", "disableDefaultAsserts", "disableConversationVar"}
+_SWITCHES = (
+    *(
+        "PYTHON",
+        "CSV_DELIMITER",
+        "DELAY_MS",
+        "EVAL_TIMEOUT_MS",
+        "MAX_EVAL_TIME_MS",
+        "SHORT_CIRCUIT_TEST_FAILURES",
+    ),
+    *(
+        "PROMPT_SEPARATOR",
+        "CACHE_ENABLED",
+        "DISABLE_TEMPLATING",
+        "DISABLE_JSON_AUTOESCAPE",
+        "DISABLE_VAR_EXPANSION",
+    ),
+    *("DISABLE_OBJECT_STRINGIFY", "DISABLE_MULTIMEDIA_AS_BASE64", "DISABLE_TEMPLATE_ENV_VARS"),
+)
 
 
+def _check_unread(
+    project: Project, sources: Sequence[Source], targets: Sequence[Target], tests: Sequence[Test]
+) -> None:
+    """Note what the prompts and the tests ask for and would not get."""
+    if not all(
+        t.entry.fields["options"].get("disableConversationVar") or "_conversation" in t.values for t in tests
+    ):
+        for source in sources:
+            if re.search(r"\b_conversation\b(?!\s*\()", source.raw):
+                message = (
+                    "_conversation makes each test wait for the one before, which is not run here. "
+                    "Write the earlier turns into the prompt, or use claude_evals.Prompt(follow_up=...)."
+                )
+                project.problems.setdefault(message, []).append(source.label)
+    options = {key: value for test in tests for key, value in test.entry.fields["options"].items()}
+    overrides = {key: value for source in sources if not source.hook for key, value in source.config.items()}
+    project.heed({"runSerially": options.pop("runSerially", None)}, (), "test")
+    if all(
+        target.hosted or target.id == "echo" for target in targets
+    ):  # else a provider's code may read them
+        for kind, given in {"prompt": overrides, "test": options}.items():
+            unread = given.keys() - _TEST_OPTIONS
+            for model in filter(None, (target.hosted for target in targets)):
+                unread &= set(split_settings(model, given, strict=False)[1])
+            project.heed({key: given[key] for key in sorted(unread)}, _TEST_OPTIONS, kind)
+    for name in _SWITCHES:
+        if project.templates.variable(f"PROMPTFOO_{name}"):
+            project.ignore(f"PROMPTFOO_{name}")
+
+# %% ../../nbs/api/promptfoo/config.ipynb #f4b858db
 def _read_tests(
     project: Project, config: Mapping[str, Any], options: Mapping[str, Any]
 ) -> tuple[Entry, list[Test]]:
@@ -169,10 +255,14 @@ def _load(file: Path, given: Mapping[str, Any], directory: Path) -> ProjectExper
     for key, message in _NOT_RUN.items():
         if config.get(key):
             project.problems.setdefault(message, []).append(key)
-    if config.get("derivedMetrics"):
-        warnings.warn(
-            "derivedMetrics are not computed. Work them out from the score.assert columns.", stacklevel=1
-        )
+    # A section of another name may hold YAML anchors, or what $ref points at.
+    project.heed(
+        {k: v for k, v in config.items() if not re.search("^[_x$.]|Templates$|^definitions$", k)},
+        _SECTIONS,
+        "config",
+    )
+    project.heed({key: value for key, value in options.items() if key not in given}, _OPTIONS, "run")
+    project.seconds = (number(options.get("timeoutMs"), "timeoutMs") or 600_000) / 1000
     if not (providers := config.get("providers") or config.get("targets")):
         project.problems["There is none. Add one, such as anthropic:messages:claude-haiku-4-5."] = [
             "providers"
@@ -182,6 +272,9 @@ def _load(file: Path, given: Mapping[str, Any], directory: Path) -> ProjectExper
     default, tests = _read_tests(project, config, options)
     if not project.problems:
         _check_names(project, sources, targets, tests)
+        _check_unread(project, sources, targets, tests)
+    for message in project.ignored:
+        warnings.warn(message, stacklevel=1)
     if project.problems:
         raise EvalError(f"{file.name} cannot be run as it stands:\n{summarise(project.problems)}")
     sources = [source for source in sources if _found(options.get("filterPrompts"), source.label, source.id)]
@@ -222,7 +315,7 @@ def load_project(path: PathLike, given: Mapping[str, Any]) -> ProjectExperiment:
 def load_config(path: PathLike = ".") -> Experiment:
     """The promptfoo project whose config is at `path`, or in that folder, as an `Experiment`.
 
-    Loading a config runs the Python that it names, so load only those that you trust. Whatever cannot be run
+    Loading a config runs the code that it names, so load only those that you trust. Whatever cannot be run
     here is listed in one `EvalError`. `outputPath` is written by `claude-evals run`, not by `.run()`.
     """
     return load_project(path, {})

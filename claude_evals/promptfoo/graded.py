@@ -11,30 +11,73 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, NoReturn
 
 from ..errors import EvalError
 from ..models.model import Model
+from .hooks import Hook, split_reference
 from .project import Project, mapping, number
 from .providers import read_target
 from .values import as_string, to_json
+from .vendors import connection, hosted
 from ..prompts.prompt import make_request
 from ..records import Reply, Request, Score
-from ..retrieval.embedders import as_embedder
+from ..retrieval.embedders import Embedder, as_embedder
 from ..scorers.judging import FENCE_NOTE, fenced, read_reply, reply_schema
 from ..scorers.semantic import Similarity
 from ..scorers.structure import parse_json
 
-# %% ../../nbs/api/promptfoo/graded.ipynb #49d740a0
+# %% ../../nbs/api/promptfoo/graded.ipynb #74a2ec62
 DEFAULT_GRADER = "anthropic:messages:claude-sonnet-5"
 DEFAULT_EMBEDDER = "openai:embedding:text-embedding-3-large"
-_EMBEDDER = re.compile(r"openai:embeddings?:(.+)|voyage:(.+)|(local(?::.+)?)")
+_LOCAL = re.compile(
+    r"local(?::(.+))?|(?:huggingface|transformers):(?:sentence-similarity|feature-extraction):(.+)"
+)
 
 
 def _name(entry: Any) -> str:
     return as_string(entry.get("id") if isinstance(entry, Mapping) else entry)
 
 
+def _embeds(entry: Any) -> bool:
+    return bool(_LOCAL.fullmatch(_name(entry)) or ((found := hosted(_name(entry))) and found.embeds))
+
+
+def _embed_with(hook: Hook, options: Mapping[str, Any], texts: list[str]) -> list[Any]:
+    responses = [mapping(hook.concurrently(text, options), f"What {hook} returns") for text in texts]
+    for response in responses:
+        if "embedding" not in response:
+            raise EvalError(f"{hook} gave no embedding, but {response!r:.200}.")
+    return [response["embedding"] for response in responses]
+
+
+def _without_key(cure: str, texts: list[str]) -> NoReturn:
+    raise EvalError(f"No API key: {cure}.")
+
+
+def _embedder(project: Project, entry: Any) -> Embedder:
+    if local := _LOCAL.fullmatch(name := _name(entry)):
+        model = local[1] or local[2]
+        return as_embedder("local" if not model or model.endswith("/all-MiniLM-L6-v2") else f"local:{model}")
+    if split_reference(name) and (hook := project.hook(name, "call_embedding_api")).is_python:
+        hook.send()
+        config = project.templates.settings(
+            entry.get("config") if isinstance(entry, Mapping) else {}, keys=True
+        )
+        return as_embedder(partial(_embed_with, hook, {"id": name, "config": config or {}}))
+    if not _embeds(entry):
+        raise EvalError(
+            f"{name:.100} does not embed here. Use VENDOR:embedding:MODEL, voyage:MODEL, local or Python."
+        )
+    target = read_target(project, entry, embeds=True)
+    assert target.hosted
+    access = connection(target.hosted, target.config, target.variable)
+    if cure := access.pop("lacks"):
+        return as_embedder(partial(_without_key, cure))
+    return as_embedder(f"{'openai:' * (target.hosted.vendor != 'voyage')}{target.hosted.name}", **access)
+
+# %% ../../nbs/api/promptfoo/graded.ipynb #49d740a0
 class Graders:
     """The models that a project's assertions ask."""
 
@@ -48,10 +91,9 @@ class Graders:
         if isinstance(entry, Mapping) and {"text", "embedding"} & entry.keys():
             entry = entry.get("text")
         if (key := to_json(entry)) not in self.models:
-            default = not entry or _EMBEDDER.fullmatch(_name(entry))
-            target = read_target(self.project, DEFAULT_GRADER if default else entry)
+            target = read_target(self.project, DEFAULT_GRADER if not entry or _embeds(entry) else entry)
             # A grader that thinks needs more room than promptfoo's 1,024 tokens.
-            roomy = "max_tokens" not in target.config
+            roomy = "max_tokens" not in target.config and target.model().max_tokens != 8192
             self.models[key] = replace(target.model(), max_tokens=None) if roomy else target.model()
         return self.models[key]
 
@@ -59,34 +101,45 @@ class Graders:
         """The scorer behind `similar`. Unless `entry` was `named` for it, that may be a grader of text."""
         if isinstance(entry, Mapping) and {"text", "embedding"} & entry.keys():
             entry, named = entry.get("embedding"), bool(entry.get("embedding"))
-        if not (found := _EMBEDDER.fullmatch(_name(entry))):
-            if named:
-                raise EvalError(
-                    f"{_name(entry):.100} does not embed here. Use openai:embedding:MODEL, voyage:MODEL or local."
-                )
-            return self.similarity(DEFAULT_EMBEDDER, named=True)
+        entry = entry if named or _embeds(entry) else DEFAULT_EMBEDDER
         if (key := to_json(entry)) not in self.embedders:
-            templates, prefix = self.project.templates, "OPENAI" if found[1] else "VOYAGE"
-            config = mapping(entry.get("config"), "config") if isinstance(entry, Mapping) else {}
-            url = templates.settings(config.get("apiBaseUrl")) or templates.variables.get(
-                f"{prefix}_BASE_URL"
-            )
-            secret = templates.settings(config.get("apiKey"), keys=True) or templates.variable(
-                f"{prefix}_API_KEY"
-            )
-            name = f"openai:{found[1]}" if found[1] else found[2]
-            embedder = as_embedder(found[3]) if found[3] else as_embedder(name, base_url=url, api_key=secret)
-            self.embedders[key] = Similarity("{{reference}}", embedder, 0)
+            self.embedders[key] = Similarity("{{reference}}", _embedder(self.project, entry), 0)
         return self.embedders[key]
 
 # %% ../../nbs/api/promptfoo/graded.ipynb #788e3fc5
+_DATA_URL = re.compile(r"data:([\w/.+-]+);base64,")
+
+
+def _block(block: Any) -> Any:
+    """A block whose file is a data URL, as the Messages API takes it. The provider turns it into its own form."""
+    if not isinstance(block, dict):
+        return block
+    source, picture = block.get("source"), block.get("image_url")
+    if isinstance(source, dict) and (found := _DATA_URL.match(as_string(source.get("data")))):
+        return block | {"source": source | {"media_type": found[1], "data": source["data"][found.end() :]}}
+    # One with a `detail` is meant for OpenAI alone.
+    if isinstance(picture, dict) and picture.keys() == {"url"} and _DATA_URL.match(as_string(picture["url"])):
+        doubled = re.sub(
+            f"^{_DATA_URL.pattern}(?=data:)", "", picture["url"]
+        )  # older prompts add their own start
+        return _block({"type": "image", "source": {"type": "base64", "data": doubled}})
+    return block
+
+
+def _message(message: dict[str, Any]) -> dict[str, Any]:
+    blocks = (
+        {"content": list(map(_block, message["content"]))} if isinstance(message.get("content"), list) else {}
+    )
+    return message | blocks | ({"role": "system"} if message["role"] == "developer" else {})
+
+
 def text_request(text: str, **rest: Any) -> Request:
     """The request for a rendered prompt."""
     if text.lstrip().startswith("["):
         with suppress(ValueError):
             messages = parse_json(text)
             if messages and all(isinstance(message, dict) and "role" in message for message in messages):
-                return make_request(messages, **rest)
+                return make_request(list(map(_message, messages)), **rest)
     return make_request(text, **rest)
 
 # %% ../../nbs/api/promptfoo/graded.ipynb #3bc7fe8d

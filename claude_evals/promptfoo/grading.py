@@ -15,7 +15,7 @@ from typing import Any
 from unicodedata import normalize
 
 from ..errors import EvalError
-from .assertions import CHECKS, Assertion, combine, leaves
+from .assertions import CHECKS, CODE, Assertion, combine, leaves
 from .cells import Cell
 from .checks import FailsEitherWay, holds
 from .code import inline, read_verdict
@@ -26,6 +26,7 @@ from claude_evals.promptfoo.graded import (
     rubric_request,
     text_request,
 )
+from .hooks import Hook, Raised, Snippet
 from .project import Project, listed
 from .templates import render_prompt
 from .tests import Test
@@ -79,12 +80,16 @@ def _question(project: Project, cell: Cell, assertion: Assertion, output: str, v
 
 
 def _context(cell: Cell, assertion: Assertion, answer: Answer) -> dict[str, Any]:
-    """What a Python assertion is told."""
-    response: dict[str, Any] = {"output": output_value(answer.output), "cost": answer.reply.cost}
+    """What an assertion in code is told."""
+    response = (answer.reply.envelope or {}) | {
+        "output": output_value(answer.output),
+        "cost": answer.reply.cost,
+    }
     if usage := answer.reply.usage:
         tokens = {"prompt": usage.total_input, "completion": usage.output}
         response["tokenUsage"] = tokens | {"total": sum(tokens.values())}
     config = {"config": assertion.written["config"]} if "config" in assertion.written else {}
+    config |= {"metadata": response["metadata"]} if "metadata" in response else {}
     return cell.context(prompt=cell.text, provider=cell.provider, providerResponse=response, **config)
 
 # %% ../../nbs/api/promptfoo/grading.ipynb #e6312bec
@@ -104,16 +109,29 @@ class Marking:
         items = [self.render(item) if isinstance(item, str) else item for item in listed(value)]
         return items if isinstance(value, list) else items[0]
 
-    def code(self, assertion: Assertion) -> Any:
-        """The function of a `python` assertion."""
-        return assertion.hook or inline(self.project.workspace, as_string(assertion.value), self.render)
+    def code(self, assertion: Assertion) -> Hook:
+        """The function of an assertion in code, or the one that gives another's value."""
+        workspace, source = self.project.workspace, as_string(assertion.value)
+        return assertion.hook or inline(workspace, assertion.kind, source, self.render)
+
+    async def _run(self, assertion: Assertion, output: str, answer: Answer, services: Services) -> Any:
+        code, arguments = self.code(assertion), (output_value(output), _context(self.cell, assertion, answer))
+        try:  # inline JavaScript takes less time than a change of threads
+            return (
+                code(*arguments)
+                if isinstance(code, Snippet)
+                else await services.offload(code.concurrently, *arguments)
+            )
+        except Raised as error:
+            # Letting JSON.parse throw is the usual way to fail an output in JavaScript.
+            raise FailsEitherWay(str(error)) if assertion.kind == "javascript" else error from None
 
     def rehearse(self, assertion: Assertion) -> None:
         """Raise `EvalError` if no answer could be scored by this assertion."""
         self.render(assertion.metric)
         if assertion.hook:
-            assertion.hook.find()
-        elif assertion.kind == "python":
+            assertion.hook.send()
+        elif assertion.kind in CODE:
             self.code(assertion)
         elif assertion.kind in CHECKS:
             CHECKS[assertion.kind]("", self.value(assertion), assertion.threshold)
@@ -124,14 +142,10 @@ class Marking:
         kind, threshold, output = assertion.kind, assertion.threshold, answer.output
         if assertion.transform:
             output = self.cell.transformed(assertion.transform, output)
-        if kind == "python" or assertion.hook:
-            value = await services.offload(
-                self.code(assertion), output_value(output), _context(self.cell, assertion, answer)
-            )
-        else:
-            value = self.value(assertion)
-        if kind == "python":
-            return read_verdict(value, threshold, negated=assertion.negated)
+        in_code = kind in CODE or assertion.hook
+        value = await self._run(assertion, output, answer, services) if in_code else self.value(assertion)
+        if kind in CODE:
+            return read_verdict(value, threshold, negated=assertion.negated, python=kind == "python")
         if assertion.grader:
             question = _question(self.project, self.cell, assertion, output, value)
             found: Any = question.check and question.check(await services.ask(question))

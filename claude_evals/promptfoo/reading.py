@@ -9,7 +9,7 @@ __all__ = ['Column', 'Row', 'packed_cell', 'distinct', 'variant_names', 'case_id
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -201,6 +201,33 @@ def _read_records(records: Iterable[dict[str, Any]], providers: Any) -> tuple[li
         row.cells = {places[number]: cell for number, cell in row.cells.items()}
     return [columns[number] for number in places], [rows[number] for number in sorted(rows)]
 
+# %% ../../nbs/api/promptfoo/reading.ipynb #5d0a1f03
+def _table_records(run: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+    columns = _packed_columns(run["table"]["head"]["prompts"])
+    ids = {each["provider"].get("label"): each["provider"]["id"] for each in run.get("results") or ()}
+    for test_index, line in enumerate(run["table"]["body"]):
+        for index, cell in enumerate(line["outputs"] if line else ()):
+            if not cell:
+                continue
+            label, grading = columns[index].provider, cell.get("gradingResult") or {}
+            errored, tokens = not (cell["pass"] or grading), cell.get("tokenUsage") or {}
+            text = cell["text"].removeprefix("" if cell["pass"] else f"{grading.get('reason')}\n---\n")
+            response = {"output": text, "tokenUsage": tokens, "cached": bool(tokens.get("cached"))}
+            yield cell | {
+                "testIdx": test_index,
+                "promptIdx": index,
+                "prompt": {"raw": cell.get("prompt"), "label": columns[index].prompt},
+                "provider": {"id": ids.get(label, label), "label": label},
+                "testCase": line["test"],
+                "vars": line["test"].get("vars"),
+                "success": cell["pass"],
+                **(
+                    {"failureReason": 2, "error": text.partition("\n---\n")[0]}
+                    if errored
+                    else {"response": response}
+                ),
+            }
+
 # %% ../../nbs/api/promptfoo/reading.ipynb #5ea768ba
 _TEMPERATURE = re.compile(
     r"(?<![a-z0-9])(?:temperature|temp|t) ?[-=:_ ] ?([012](?:\.\d+)?)(?![\w.])", re.IGNORECASE
@@ -280,7 +307,7 @@ def _results(columns: list[Column], rows: list[Row], info: RunInfo) -> Results:
 
 
 def read_results(path: PathLike, prompts: Sequence[str] | None = None) -> Results:
-    """The run in a file that promptfoo wrote: CSV (of 2024, or current), JSON or JSON Lines.
+    """The run in a file that promptfoo wrote: CSV or JSON (of 2024, or current), or JSON Lines.
 
     `prompts` names the prompts in order, where the file does not. Tokens and cost that the file has only as
     column totals stay totals: `summary()` shows them, and the rows have none.
@@ -294,8 +321,11 @@ def read_results(path: PathLike, prompts: Sequence[str] | None = None) -> Result
         elif suffix == ".json":
             document = read_json(path)
             providers = (document.get("config") or {}).get("providers")
-            columns, rows = _read_records(document["results"]["results"], providers)
-            info = {"created": created} if (created := document["results"].get("timestamp")) else {}
+            run = document["results"]
+            columns, rows = _read_records(
+                _table_records(run) if "table" in run else run["results"], providers
+            )
+            info = {"created": created} if (created := run.get("timestamp")) else {}
         elif (records := read_rows(path)) and "format" in records[0]:
             raise EvalError(f"{path} is a run file of claude_evals. Open it with load_results().")
         else:

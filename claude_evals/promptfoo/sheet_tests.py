@@ -26,6 +26,8 @@ _THRESHOLDS = {"similar": 0.8} | dict.fromkeys(("levenshtein", "rouge-n", "cost"
 def cell_assertion(cell: str) -> dict[str, Any]:
     """The assertion in an `__expected` cell."""
     cell = cell.strip()
+    if re.fullmatch(r"file://.+\.[cm]?[jt]s(:\w+)?", cell):
+        return {"type": "javascript", "value": cell}
     if re.fullmatch(r"file://.+\.py(:\w+)?", cell):
         return {"type": "python", "value": cell.removeprefix("file://")}
     if not (found := _CELL.fullmatch(cell)):

@@ -6,7 +6,6 @@
 __all__ = ['Entry', 'read_entry', 'read_entries', 'read_scenarios', 'Test', 'make_tests']
 
 # %% ../../nbs/api/promptfoo/tests.ipynb #7a56c7a5
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -53,6 +52,8 @@ class Entry:
         """`other`, with this entry's settings wherever it has none, and after this entry's assertions."""
         fields = self.fields | other.fields
         fields |= {key: self.fields.get(key, {}) | other.fields.get(key, {}) for key in _MERGED}
+        for key in {"prefix", "suffix"} & self.fields.get("options", {}).keys():  # an empty one is none
+            fields["options"][key] = fields["options"][key] or self.fields["options"][key]
         fields["assert"] = [*self.fields.get("assert", ()), *other.fields.get("assert", ())]
         authored = self.authored.difference(other.fields.get("vars", ())) | other.authored
         return Entry(other.place, fields, authored, self.from_sheet or other.from_sheet)
@@ -68,13 +69,12 @@ def read_entry(
     strange = [key for key in fields if key not in (*_KEYS, "providerOutput")]
     if strange and len(strange) == len(fields):
         raise EvalError(f"{unknown('test setting', strange[0], _KEYS)} Variables go under `vars`.")
-    for key in strange:
-        warnings.warn(f"{unknown('test setting', key, _KEYS)} It is ignored.", stacklevel=1)
+    project.heed(fields, (*_KEYS, "providerOutput"), "test")
     if isinstance(sources := fields.get("vars"), str | list):
         fields["vars"], authored = {}, False
         for source in listed(sources):
             name = as_string(source).removeprefix("file://")
-            for file in project.expand(str(home / name) if home and (home / name).is_file() else name):
+            for file in project.expand(name, home):
                 fields["vars"] |= mapping(project.read(file), file)
     fields |= {key: mapping(fields.get(key), key) for key in _MERGED}
     assertions = listed(fields.get("assert"))
@@ -110,7 +110,7 @@ def _file_entries(project: Project, name: str, config: Any, trail: tuple[Path, .
         raise EvalError(f"{name} has no tests. A sheet needs column names and at least one row.")
     for position, (row_number, row) in enumerate(rows.items(), 1):
         with project.at(place := f"{name}, row {row_number}"):
-            if path.suffix.lower() in (".py", ".json", ".jsonl", ".ndjson"):
+            if path.suffix.lower() in (".json", ".jsonl", ".ndjson") or split_reference(name):
                 yield read_entry(project, row, place, authored=False, home=path.parent)
             else:
                 yield Entry(place, sheet_test(row, position), from_sheet=True)
@@ -144,6 +144,7 @@ def read_scenarios(project: Project, items: Any) -> list[Entry]:
                 [found for file in files for found in listed(project.read(file))] if files else [item]
             ):
                 scenario = mapping(each, "A scenario")
+                project.heed(scenario, ("description", "config", "tests"), "scenario")
                 settings, tests = (
                     read_entries(project, scenario.get(key) or [{}], f"{place}.{key}")
                     for key in ("config", "tests")
@@ -185,9 +186,10 @@ class Test:
         fields = self.entry.fields
         notes = {"description": fields.get("description")} | fields["metadata"]
         notes["assert"] = to_json(without_keys(self.own_assertions)) if self.own_assertions else None
-        case = Case(
-            {name: self.written[name] if isinstance(v, Hook) else v for name, v in self.values.items()}
-        )
+        case = Case(self.values)
+        for name, value in self.values.items():  # a hook or an image goes by its file's name
+            if isinstance(value, Hook) or (isinstance(value, str) and value.startswith("data:")):
+                case[name] = self.written[name]
         case.update({name: value for name, value in notes.items() if value is not None and name not in case})
         return case
 
@@ -216,7 +218,7 @@ def make_tests(project: Project, graders: Graders, default: Entry, entries: Sequ
                 number(fields.get("threshold"), "threshold"),
                 count(options.get("repeat"), "repeat", 10_000),
                 project.transform(options.get("transform") or options.get("postprocess")),
-                project.transform(options.get("transformVars")),
+                project.transform(options.get("transformVars"), "vars", "context"),
                 targets[key] if "provider" in fields else None,
             )
             for written in variables.combinations(

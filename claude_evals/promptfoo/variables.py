@@ -22,9 +22,6 @@ from .templates import OPENER, PLACEHOLDER, BrokenTemplate
 from .values import as_string, to_json
 
 # %% ../../nbs/api/promptfoo/variables.ipynb #18bbd0d6
-_NOT_TEXT = re.compile(r"\.(pdf|png|jpe?g|gif|webp|bmp|mp[34]|wav|webm|ogg)$", re.IGNORECASE)
-
-
 def _is_reference(project: Project, value: Any, authored: bool) -> bool:
     if not (isinstance(value, str) and value.startswith("file://")):
         return False
@@ -35,7 +32,7 @@ def _is_reference(project: Project, value: Any, authored: bool) -> bool:
         return False
     if any(part.startswith(".") for part in path.parts) or split_reference(value):
         raise EvalError(
-            f"{value!r:.80} is in test data, which may name only visible text files inside the config's folder. "
+            f"{value!r:.80} is in test data, which may name only visible data files inside the config's folder. "
             "Move the file there, or name it in YAML."
         )
     return True
@@ -43,10 +40,8 @@ def _is_reference(project: Project, value: Any, authored: bool) -> bool:
 
 def _file_value(project: Project, reference: str) -> str | Hook:
     if split_reference(reference):
-        (hook := project.hook(reference, "get_var")).find()
+        (hook := project.hook(reference, "get_var")).send()
         return hook
-    if _NOT_TEXT.search(reference):
-        raise EvalError(f"{reference:.100} is not text. Images, PDFs and sound are not read here.")
     if reference.endswith((".yaml", ".yml")):
         return to_json(read_yaml(project.path(reference)))
     return project.text(reference).strip()
@@ -91,7 +86,7 @@ class Variables:
         return (dict(zip(written, values, strict=True)) for values in product(*axes))
 
     def load(self, written: Mapping[str, Any], authored: Collection[str]) -> dict[str, Any]:
-        """The values, with files read and the `authored` ones rendered. A Python file gives its hook."""
+        """The values, with files read and the `authored` ones rendered. A file of code gives its hook."""
         values, pending = dict(written), dict[str, str]()
         for name, value in written.items():
             if _is_reference(self.project, value, name in authored):
