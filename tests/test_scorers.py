@@ -93,7 +93,7 @@ def test_verdicts(scorer, passes, fails):
 
 def test_fields_report_precision_and_recall():
     score = s.fields('{"a": 1, "b": {"c": 2}, "d": 3, "e": 4}')('{"a": 1, "b": {"c": 5}}')
-    assert score.parts == {"precision": 0.5, "recall": 0.25}
+    assert score.parts == {"precision": 0.5, "recall": 0.25, "a": 1, "b.c": 0, "d": 0, "e": 0}
     assert score.value == pytest.approx(1 / 3)
     assert "Unexpected: b.c = 5" in score.reason
 

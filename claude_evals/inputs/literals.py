@@ -8,11 +8,21 @@ __all__ = ['cell_value']
 # %% ../../nbs/api/inputs/literals.ipynb #5683f5ef
 import ast
 import json
+import re
 from contextlib import suppress
 from typing import Any
 
 # %% ../../nbs/api/inputs/literals.ipynb #ad8f30bd
 _LONGEST = 1_000_000  # characters; Python's parser takes far more memory than JSON's
+# NumPy prints an array without commas, and Python would join its strings into one.
+_QUOTED = r"""(?:'(?:[^'\\]|\\.)*+(?:'|\Z)|"(?:[^"\\]|\\.)*+(?:"|\Z))"""
+_ITEM = re.compile(
+    rf"""(?:np\.\w++\(({_QUOTED}|[^()]*+)\)|({_QUOTED}|[\d.]++))(\s++(?=['"\d-]))?""", re.DOTALL
+)
+
+
+def _with_commas(text: str) -> str:
+    return _ITEM.sub(lambda item: (item[1] or item[2] or "") + ("," if item[3] else ""), text)
 
 
 def cell_value(value: Any) -> Any:
@@ -21,6 +31,8 @@ def cell_value(value: Any) -> Any:
         with suppress(ValueError, RecursionError):
             return json.loads(text)
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            if len(text) <= _LONGEST and isinstance(found := ast.literal_eval(text), list | dict):
+            if len(text) <= _LONGEST and isinstance(
+                found := ast.literal_eval(_with_commas(text)), list | dict
+            ):
                 return found
     return value

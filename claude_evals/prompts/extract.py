@@ -10,62 +10,33 @@ import re
 from dataclasses import dataclass
 
 from ..errors import EvalError
+from ..reading.markup import REASONING, last_tagged, tags, without_reasoning
 from ..records import Answer
 
 # %% ../../nbs/api/prompts/extract.ipynb #d83f7b87
-_REASONING = ("scratchpad", "thinking", "think", "reasoning")
-
-
-def _tags(name: str, text: str) -> list[re.Match[str]]:
-    """The opening and closing tags called `name`, a pattern. Group 1 is the slash, group 2 the name."""
-    return list(re.finditer(rf"<(/?)({name})(?:\s[^<>]*)?>", text, re.IGNORECASE))
-
-
-def _without_reasoning(text: str, wanted: str) -> str:
-    if wanted.lower() in _REASONING:
-        return text
-    kept: list[str] = []
-    start, inside = 0, None
-    for tag in _tags("|".join(_REASONING), text):
-        closes, name = tag[1], tag[2].lower()
-        if inside is None and not closes:
-            kept.append(text[start : tag.start()])
-            inside = name
-        elif closes and inside in (None, name):
-            kept = kept if inside else []
-            start, inside = tag.end(), None
-    return "".join(kept) + ("" if inside else text[start:])
-
-# %% ../../nbs/api/prompts/extract.ipynb #469741af
 @dataclass(frozen=True)
 class TagExtractor:
     """The transform that `extract_tag` makes."""
 
     tag: str
 
+    def _said(self, text: str) -> str:
+        return text if self.tag.lower() in REASONING else without_reasoning(text)
+
     def __call__(self, text: str) -> str:
         """The answer in a reply's text."""
-        text = _without_reasoning(text, self.tag)
-        answers, start = list[str](), None
-        for tag in _tags(re.escape(self.tag), text):
-            if not tag[1]:
-                start = tag.end()
-            elif start is not None or not answers:
-                answers.append(text[start : tag.start()])
-                start = None
-        # After a whole answer, a lone opening tag in mid-line is talk about the tag, not a new answer.
-        if start is not None and (not answers or text[: text.rfind("<", 0, start)].rstrip(" ")[-1] in "\n>"):
-            answers.append(text[start:])
-        return (answers[-1] if answers else text).strip()
+        text = self._said(text)
+        start, end = last_tagged(self.tag, text) or (0, len(text))
+        return text[start:end].strip()
 
     def from_answer(self, answer: Answer) -> str:
         """The answer in a reply, given the prefill before it and whether it was cut off."""
         text = (answer.request.prefill or "") + answer.output
         if answer.reply.status == "ok":
             return self(text)
-        text = _without_reasoning(text, self.tag).lstrip()
-        tags = _tags(re.escape(self.tag), text)
-        whole = [tag[1] for tag in tags] == ["", "/"] and tags[0].start() == 0
+        text = self._said(text).lstrip()
+        found = tags(re.escape(self.tag), text)
+        whole = [tag[1] for tag in found] == ["", "/"] and found[0].start() == 0
         return self(text) if whole else ""
 
 

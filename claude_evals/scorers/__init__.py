@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING
 _MODULES = {
     "combining": ["borderline", "report_only", "sampled", "weighted"],
     "grounding": ["faithfulness"],
+    "extraction": ["fields"],
     "judging": ["judge"],
     "overlap": ["bleu", "chrf", "edit_distance", "rouge"],
     "ranking": ["retrieval"],
     "semantic": ["similarity"],
-    "structure": ["fields", "json_schema", "number", "regex"],
+    "structure": ["json_schema", "regex"],
     "text": ["contains", "equals", "key_points", "keywords", "one_of"],
     "tool_use": ["tool_calls"],
+    "worked": ["choice", "number"],
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}
 
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
     from .combining import sampled as sampled
     from .combining import weighted as weighted
     from .grounding import faithfulness as faithfulness
+    from .extraction import fields as fields
     from .judging import judge as judge
     from .overlap import bleu as bleu
     from .overlap import chrf as chrf
@@ -29,9 +32,7 @@ if TYPE_CHECKING:
     from .overlap import rouge as rouge
     from .ranking import retrieval as retrieval
     from .semantic import similarity as similarity
-    from .structure import fields as fields
     from .structure import json_schema as json_schema
-    from .structure import number as number
     from .structure import regex as regex
     from .text import contains as contains
     from .text import equals as equals
@@ -39,6 +40,8 @@ if TYPE_CHECKING:
     from .text import keywords as keywords
     from .text import one_of as one_of
     from .tool_use import tool_calls as tool_calls
+    from .worked import choice as choice
+    from .worked import number as number
 else:
     __all__ = sorted(_HOMES)
 

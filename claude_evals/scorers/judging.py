@@ -17,10 +17,10 @@ from typing import Any, TypeVar
 from ..errors import EvalError, unknown
 from ..inputs.templates import as_text, render, resolve
 from ..models.model import Model, ModelFunction, as_model, model_name, settings
+from ..reading.json_values import find_json
 from ..records import Answer, Case, MissingColumn, Reply, Request, Score, Trace, fingerprint
 from .base import Question, Scorer, Services, as_score, code_fingerprint
 from .rule import check_each, expected_value, fraction, shares, weighted_mean
-from .structure import find_json
 
 # %% ../../nbs/api/scorers/judging.ipynb #e7335985
 FENCE_NOTE = (
@@ -132,7 +132,7 @@ def read_reply(reply: Reply, choices: Mapping[str, Sequence[int] | Sequence[str]
             cure = "Ask for no reasoning or scratchpad in the rubric, or use another model as the judge."
         raise EvalError(f"The judge refused{category}. {cure}")
     try:
-        found = find_json(reply.text)
+        found = find_json(reply.text, loosely=True)
     except ValueError:
         found = None
     if not isinstance(found, dict):

@@ -12,9 +12,10 @@ from typing import Any, Literal
 import regex
 
 from ..errors import unknown
+from ..reading.markup import without_reasoning
+from ..reading.words import UNSPACED, fold, words
 from ..records import Score
 from .rule import Rule, as_references
-from .text import UNSPACED, fold, normalise
 
 # %% ../../nbs/api/scorers/overlap.ipynb #f37d0397
 def edit_distance(expected: Any = "{{reference}}", *, threshold: float = 0.8, exact: bool = False) -> Rule:
@@ -25,7 +26,10 @@ def edit_distance(expected: Any = "{{reference}}", *, threshold: float = 0.8, ex
     from rapidfuzz.distance import Levenshtein
 
     def plain(text: str) -> str:
-        return text if exact else regex.sub(f" (?={UNSPACED})|(?<={UNSPACED}) ", "", normalise(text))
+        if exact:
+            return text
+        spaced = " ".join(words(without_reasoning(text))) or fold(text).strip()
+        return regex.sub(f" (?={UNSPACED})|(?<={UNSPACED}) ", "", spaced)
 
     def compare(output: str, references: list[str]) -> Score:
         found = plain(output)
@@ -49,7 +53,8 @@ def bleu(expected: Any = "{{reference}}", *, threshold: float = 0.5) -> Rule:
     metric = BLEU(effective_order=True)
 
     def compare(output: str, references: list[str]) -> Score:
-        return _share(metric.sentence_score(_spaced(output), [_spaced(text) for text in references]).score)
+        said = _spaced(without_reasoning(output))
+        return _share(metric.sentence_score(said, [_spaced(text) for text in references]).score)
 
     return Rule("bleu", expected, as_references, compare, threshold)
 
@@ -61,7 +66,7 @@ def chrf(expected: Any = "{{reference}}", *, threshold: float = 0.5) -> Rule:
     metric = CHRF()
 
     def compare(output: str, references: list[str]) -> Score:
-        return _share(metric.sentence_score(output, references).score)
+        return _share(metric.sentence_score(without_reasoning(output), references).score)
 
     return Rule("chrf", expected, as_references, compare, threshold)
 
@@ -89,7 +94,7 @@ def rouge(expected: Any = "{{reference}}", *, kind: Literal[1, 2, "L"] = "L", th
         raise unknown("kind of ROUGE", kind, [1, 2, "L"])
 
     def compare(output: str, references: list[str]) -> Score:
-        found = regex.findall(_TOKEN, fold(output))
+        found = regex.findall(_TOKEN, fold(without_reasoning(output)))
         scores = [_overlap(found, regex.findall(_TOKEN, fold(text)), order) for text in references]
         return max(scores, key=lambda score: score.value)
 
