@@ -20,8 +20,13 @@ from claude_evals.analysis.columns import (
     find_column,
     find_variant,
     measure,
+    nothing_scored,
+    only_reported,
 )
-from .display import counted, listed, p_text, percent, span
+from .compare import compare_many
+from .comparison import describe
+from .contrast import contrast
+from .display import counted, gap, listed, p_text, percent, span
 from claude_evals.analysis.gate_rules import (
     ROUNDING,
     Finding,
@@ -33,7 +38,9 @@ from claude_evals.analysis.gate_rules import (
     regressions,
 )
 from .matching import match_variants
+from .metrics import labelled, metric_value
 from .pairs import compare_pairs
+from .recommend import default_scorer
 from .roles import text_column
 from .summary import summary
 from ..errors import EvalError
@@ -76,6 +83,8 @@ def _alone(run: Run, names: list[str], rules: Rules) -> Iterator[Finding]:
         if coverage.status != "pass" and len(errors := rows["error"].dropna()):
             coverage = coverage._replace(finding=f"{coverage.finding} The first error: {errors.iloc[0]:.200}")
         yield coverage
+        if rules.metric is not None:
+            line["score"] = metric_value(labelled([rows], [run.info], rules.metric)[0], rules.metric)
         yield from floors(name, line, rules)
         yield from ceilings(name, line["cost"], rows["latency"], rules)
 
@@ -95,7 +104,9 @@ def _suite(changes: Changes, lost_variants: list[str], old: pd.DataFrame, allowe
     )
     status: Status = "inconclusive" if sentences and not allowed else "pass"
     if status != "pass":
-        sentences.append("If that is meant, save a new baseline or set allow_removed.")
+        sentences.append(
+            "If that is meant, save a new baseline or set allow_removed; for other traffic, paired=False."
+        )
     if changes.added:
         sentences.append(f"Added {counted(len(changes.added), 'case')} ({listed(changes.added)}).")
     return Finding("same_cases", "", status, " ".join(sentences) or "The cases are those of the baseline.")
@@ -123,7 +134,25 @@ def _paired(new: pd.DataFrame, old: pd.DataFrame, scorer: str | None) -> pd.Data
     return pd.DataFrame({"before": before.reindex(after.index), "after": after})
 
 
-def _real_drops(sides: Mapping[str, tuple[pd.DataFrame, pd.DataFrame]], rules: Rules) -> Iterator[Finding]:
+def _drop(name: str, title: str, test: Mapping[Any, Any], rate: bool) -> Finding:
+    if not test["cases"]:
+        return Finding("significance", name, "inconclusive", f"One of the runs has no {title} to compare.")
+    meaning = {"worse": "a real drop", "better": "a real gain", "undecided": "within the noise"}[
+        test["verdict"]
+    ]
+    change = span(test["difference"], test["low"], test["high"], rate)
+    found = f"The {title} moved by {change} on {counted(test['cases'], 'case')}, {p_text(test['p_value'])}: {meaning}."
+    if test["verdict"] == "undecided":
+        found += (
+            f" A drop of up to {gap(-test['low'], rate)} could have been missed; a margin would limit that."
+        )
+    return Finding("significance", name, "fail" if test["verdict"] == "worse" else "pass", found)
+
+
+_Sides = Mapping[str, tuple[pd.DataFrame, pd.DataFrame]]  # by variant, its rows now and in the baseline
+
+
+def _real_drops(sides: _Sides, rules: Rules) -> Iterator[Finding]:
     tests, scores = list[tuple[str, str]](), dict[str, Any]()
     for name, (new, old) in sides.items():
         measures = {rules.scorer or "pass rate": _paired(new, old, rules.scorer)}
@@ -140,13 +169,35 @@ def _real_drops(sides: Mapping[str, tuple[pd.DataFrame, pd.DataFrame]], rules: R
     columns = [(f"before {number}", f"after {number}") for number in range(len(tests))]
     outcomes = compare_pairs(table, columns, case_clusters(rows, rules.cluster)).to_dict("records")
     for (name, title), test in zip(tests, outcomes, strict=True):
-        change = span(test["difference"], test["low"], test["high"], title == "pass rate")
-        meaning = {"worse": "a real drop", "better": "a real gain", "undecided": "within the noise"}[
-            test["verdict"]
-        ]
-        evidence = f"{counted(test['cases'], 'case')}, {p_text(test['p_value'])}"
-        found = f"The {title} moved by {change} on {evidence}: {meaning}."
-        yield Finding("significance", name, "fail" if test["verdict"] == "worse" else "pass", found)
+        yield _drop(name, title, test, title == "pass rate")
+
+# %% ../../nbs/api/analysis/gate.ipynb #57a15065
+_ANSWERS: dict[bool | None, Status] = {True: "pass", False: "fail", None: "inconclusive"}
+
+
+def _moves(sides: _Sides, infos: tuple[RunInfo, RunInfo], rules: Rules) -> Iterator[Finding]:
+    """The rule on the overall result: the margin if there is one, or else that no drop is real."""
+    method, rows = rules.method, pd.concat([new for new, _ in sides.values()])
+    if method.scorer is None and method.metric is None:
+        if only_reported(rows):
+            yield Finding("significance", "", "inconclusive", str(nothing_scored(rows)))
+            return
+        method = replace(method, scorer=default_scorer(rows))
+    if method.margin is not None:
+        for name, (new, old) in sides.items():
+            was = old["variant"].iloc[0]
+            names = "the baseline" if was == name else was, name
+            if (result := contrast((old, new), infos, method)) is None:
+                yield Finding("margin", name, "inconclusive", f"The runs have no {method.title} to compare.")
+            else:
+                found = describe(names, (old, new), infos, method, result)
+                yield Finding("margin", name, _ANSWERS[found.within_margin], found.reason)
+    elif rules.significance and method.paired and method.metric is None:
+        yield from _real_drops(sides, rules)
+    elif rules.significance:
+        tests = compare_many([(old, new) for new, old in sides.values()], infos, method).to_dict("records")
+        for name, test in zip(sides, tests, strict=True):
+            yield _drop(name, method.title, test, method.rate)
 
 # %% ../../nbs/api/analysis/gate.ipynb #4dde0c02
 _REGRESSED = ["variant", "case_id", "before", "after", "old_output", "new_output", "reason"]
@@ -244,24 +295,31 @@ def _against(new: Run, old: Run, names: list[str], rules: Rules, outcome: Outcom
     changes = replace(run_changes(before, old.info, after, new.info), removed=gone.unique().tolist())
     chosen = rules.variant is not None or rules.baseline_variant is not None
     lost = [] if chosen else [name for name in _candidates(old) if name not in matches.values()]
+    changes = changes if rules.paired else replace(changes, added=[], removed=[], edited=[])
     outcome.added, outcome.removed = changes.added, changes.removed
     yardstick = _yardstick(changes, new, old, rules.scorer)
-    outcome.findings += [_suite(changes, lost, before, rules.allow_removed), yardstick]
+    outcome.findings += [_suite(changes, lost, before, rules.allow_removed)] if rules.paired or lost else []
+    outcome.findings.append(yardstick)
     if yardstick.status == "pass":
-        outcome.findings += _real_drops(sides, rules) if rules.significance else []
-        for name, (rows, earlier) in sides.items():
+        outcome.findings += _moves(sides, (old.info, new.info), rules)
+        for name, (rows, earlier) in sides.items() if rules.paired else ():
             _case_by_case(name, rows, earlier, rules, outcome)
 
-
+# %% ../../nbs/api/analysis/gate.ipynb #c15a50e6
 def apply_rules(new: Run, old: Run | None, rules: Rules) -> Outcome:
     """Hold the `new` run to the `rules`, with the `old` one as its baseline."""
     if old is None:
         if any(
             value is not None
-            for value in (rules.max_category_drop, rules.max_regressions, rules.baseline_variant)
+            for value in (
+                rules.max_category_drop,
+                rules.max_regressions,
+                rules.baseline_variant,
+                rules.margin,
+            )
         ):
             raise EvalError(
-                "max_category_drop, max_regressions and baseline_variant need a baseline. Give one."
+                "margin, max_category_drop, max_regressions and baseline_variant need a baseline. Give one."
             )
         if all(
             value is None

@@ -15,6 +15,7 @@ from typing import Any, Literal, NamedTuple
 import pandas as pd
 
 from .columns import encode_categories
+from .contrast import Method
 from .display import counted, dollars, listed, percent
 from ..errors import EvalError, unknown
 
@@ -48,6 +49,14 @@ class Rules:
     max_latency: float | None = None
     min_coverage: float = 0.95
     allow_removed: bool = False
+    margin: float | None = None
+    paired: bool = True
+    metric: str | None = None
+
+    @property
+    def method(self) -> Method:
+        """How a variant is set against its baseline."""
+        return Method(**{option.name: getattr(self, option.name) for option in fields(Method)})
 
     def __post_init__(self) -> None:
         for name, (least, most) in _RANGES.items():
@@ -61,6 +70,8 @@ class Rules:
                 raise EvalError(f"{name} must be {wanted}, not {value!r}.")
         if self.by is not None and self.max_category_drop is None:
             raise EvalError("`by` names the column for max_category_drop. Give that limit too.")
+        if not self.method.paired and (self.max_category_drop, self.max_regressions) != (None, None):
+            raise EvalError("max_category_drop and max_regressions need the same cases, unlike paired=False.")
 
 
 def as_rules(settings: Mapping[str, Any]) -> Rules:
@@ -91,7 +102,8 @@ def _within(value: float, limit: float) -> Status:
 def floors(name: str, line: Mapping[Any, Any], rules: Rules) -> Iterator[Finding]:
     """The rules on how well a variant does."""
     if (least := rules.min_score) is not None:
-        found = f"The mean score is {line['score']:.4g}; it must be at least {least:g}."
+        title = "mean score" if rules.metric is None else rules.method.title
+        found = f"The {title} is {line['score']:.4g}; it must be at least {least:g}."
         yield Finding("min_score", name, _within(least - line["score"], 0), found)
     if (least := rules.min_pass_rate) is not None:
         found = f"The pass rate is {percent(line['pass_rate'])}; it must be at least {percent(least)}."

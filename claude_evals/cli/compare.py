@@ -7,6 +7,7 @@ __all__ = ['command']
 
 # %% ../../nbs/api/cli/compare.ipynb #cf4d3d8c
 import warnings
+from typing import Any
 
 import click
 
@@ -19,9 +20,12 @@ import claude_evals as ce
 @click.option("--variant", "variants", metavar="NAME", multiple=True, help="A variant to compare.")
 @click.option("--scorer", metavar="NAME", help="Go by this scorer, not by the pass rate.")
 @click.option("--cluster", metavar="COLUMN", help="Count cases that share this column as one.")
-def command(
-    run: str, new_run: str | None, variants: tuple[str, ...], scorer: str | None, cluster: str | None
-) -> None:
+@click.option("--margin", type=float, help="Ask whether it loses no more than this: 0.02 is 2 points.")
+@click.option(
+    "--paired/--unpaired", default=True, help="Match cases by id (the default), or take different ones."
+)
+@click.option("--metric", metavar="NAME", help="Go by macro_f1, or by one class, as in recall:Billing.")
+def command(run: str, new_run: str | None, variants: tuple[str, ...], **options: Any) -> None:
     """Compare two saved runs, or the variants of one.
 
     \b
@@ -37,10 +41,10 @@ def command(
     results, (a, b, *_) = ce.load_results(run), (*variants, None, None)
     if new_run is not None:
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # the comparison repeats them
-            click.echo(ce.load_results(new_run).compare(results, a, scorer=scorer, cluster=cluster))
+            click.echo(ce.load_results(new_run).compare(results, a, **options))
     elif a is not None and b is not None:
-        click.echo(results.compare(a, b, scorer=scorer, cluster=cluster))
+        click.echo(results.compare(a, b, **options))
     elif results.df["variant"].nunique() > 1:
-        click.echo(text_table(results.compare(a, scorer=scorer, cluster=cluster)))
+        click.echo(text_table(results.compare(a, **options)))
     else:
         raise ce.EvalError(f"{run} has only one variant. Give a second run to compare it with.")

@@ -23,7 +23,12 @@ import claude_evals as ce
 @click.option("--scorer", metavar="NAME", help="Go by this scorer alone.")
 @click.option("--cluster", metavar="COLUMN", help="Count cases that share this column as one.")
 @click.option("--significance/--no-significance", default=True, help="Fail on a real drop (the default).")
-@click.option("--min-score", type=float, help="The lowest mean score.")
+@click.option("--margin", type=float, help="Pass only if shown to lose no more than this: 0.02 is 2 points.")
+@click.option(
+    "--paired/--unpaired", default=True, help="Match cases by id (the default), or take different ones."
+)
+@click.option("--metric", metavar="NAME", help="Go by macro_f1, or by one class, as in recall:Billing.")
+@click.option("--min-score", type=float, help="The lowest mean score, or the lowest --metric.")
 @click.option("--min-pass-rate", type=float, help="The lowest pass rate, from 0 to 1.")
 @click.option("--max-category-drop", type=float, help="The most that a category's mean score may fall.")
 @click.option("--by", metavar="COLUMN", help="The column of categories; by default category, else label.")
@@ -40,7 +45,9 @@ def command(run: str, baseline: str | None, markdown: str | None, junit: str | N
 
     Exits with 0 if it passes, 100 if it fails, 101 if it is inconclusive, and 1 if it could not be checked.
     """
-    if baseline is not None and (not baseline.strip() or Path(baseline).resolve() == Path(run).resolve()):
+    swap = rules["baseline_variant"] is not None and rules["variant"] not in (None, rules["baseline_variant"])
+    itself = baseline is not None and Path(baseline).resolve() == Path(run).resolve() and not swap
+    if itself or (baseline is not None and not baseline.strip()):
         raise ce.EvalError(f"--baseline must name another run than {run}, which would always match itself.")
     reports = [(path, suffix) for path, suffix in ((markdown, ".md"), (junit, ".xml")) if path is not None]
     for path, suffix in reports:
