@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from stand_in import Failure
+from stand_in import Failure, Limits
 
 import claude_evals as ce
 from claude_evals.retrieval import encoders
@@ -130,3 +130,13 @@ def test_a_pickle_runs_no_code_and_damage_gets_a_message():
 def test_mistakes_raise_our_own_error(mistake):
     with pytest.raises(ce.EvalError):
         mistake()
+
+
+def test_voyages_free_tier_is_enough(server, monkeypatch):
+    """Its 3 requests and 10,000 tokens a minute, with a minute lasting 60 ms."""
+    monkeypatch.setattr(encoders, "_pause", lambda attempt, headers: min(2**attempt, 60) / 1000)
+    server.limits = Limits(requests=3000, input_tokens=10**7, burst=0.06)
+    rows = [{"text": f"Ticket {number} \ud83d " + "word " * 200} for number in range(60)]
+    with pytest.warns(UserWarning, match="payment method"):
+        assert len(hosted(server).load_data(rows)) == 60
+    assert sum(len(call.body["input"]) for call in server.requests if call.status == 200) == 60

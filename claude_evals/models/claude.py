@@ -6,17 +6,30 @@
 __all__ = ['read_message', 'version_header', 'ClaudeProvider']
 
 # %% ../../nbs/api/models/claude.ipynb #06351d2b
+import inspect
 import json
+import time
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from ..errors import EvalError
 from .api import ApiProvider, endpoint_of
-from .catalogue import SAMPLING, abilities_of, check_fields, is_thinking, thinking_field
+from claude_evals.models.catalogue import (
+    SAMPLING,
+    Abilities,
+    abilities_of,
+    check_fields,
+    is_thinking,
+    server_tools,
+    thinking_field,
+)
 from .model import Model
-from .prices import PriceList, list_prices
-from .provider import Body, Headers, environment, find_key
+from .prices import PriceList, cost_of, list_prices
+from .provider import Body, CallError, Headers, Terms, environment, find_key
+from .schemas import for_claude
+from .streams import LONGEST_UNSTREAMED, gather
+from .tokens import blocks_of, check_files, request_tokens
 from ..records import Reply, Request, Usage
 
 # %% ../../nbs/api/models/claude.ipynb #c499e9eb
@@ -66,43 +79,149 @@ def version_header(body: Body) -> dict[str, str]:
     return {"anthropic-version": "2023-06-01"} if any(setting in body for setting in SAMPLING) else {}
 
 # %% ../../nbs/api/models/claude.ipynb #de13c457
+def _fields(model: Model, abilities: Abilities | None) -> Body:
+    given = {
+        "model": model.name,
+        "max_tokens": model.max_tokens,
+        "temperature": model.temperature,
+        "thinking": thinking_field(model, abilities),
+        "output_config": None if model.effort is None else {"effort": model.effort},
+        **model.extra_body,
+    }
+    fields: Body = {name: value for name, value in given.items() if value is not None}
+    default = 1024 if abilities and not is_thinking(fields, abilities) else 8192
+    budget = fields.get("thinking", {}).get("budget_tokens")
+    fields.setdefault("max_tokens", budget + 1024 if budget else default)
+    if abilities:
+        check_fields(fields, abilities)
+    return fields
+
+# %% ../../nbs/api/models/claude.ipynb #0011a862
+def _schema_of(body: Body) -> Any:
+    return (body.get("output_config", {}).get("format") or {}).get("schema")
+
+
+def _body(fields: Body, request: Request) -> Body:
+    body = {"messages": request.messages, **fields}
+    if any(isinstance(m["content"], str) and not m["content"].strip() for m in request.messages):
+        raise EvalError("A message is empty, which Claude rejects.")
+    if request.system:
+        body.setdefault("system", request.system)
+    if request.tools:
+        body["tools"] = [*body.get("tools", ()), *request.tools]
+    if prefill := (request.prefill or "").rstrip():  # the API rejects trailing whitespace
+        if request.schema:
+            raise EvalError("Claude takes a prefill or a schema, not both.")
+        body["messages"] = [*request.messages, {"role": "assistant", "content": prefill}]
+    if stops := [*body.get("stop_sequences", ()), *request.stop]:
+        if not all(stop.strip() for stop in stops):
+            raise EvalError("Claude rejects a stop sequence that is only whitespace.")
+        body["stop_sequences"] = stops
+    if request.schema:
+        output_format = {"type": "json_schema", "schema": request.schema}
+        body["output_config"] = {**body.get("output_config", {}), "format": output_format}
+    if schema := _schema_of(body):
+        for_claude(schema)
+    return body
+
+# %% ../../nbs/api/models/claude.ipynb #ce5e2c4f
+def _outgoing(body: Body, abilities: Abilities | None) -> Body:
+    if abilities and abilities.hides_thinking and is_thinking(body, abilities):
+        body = body | {"thinking": {"type": "adaptive", "display": "summarized"} | body.get("thinking", {})}
+    if schema := _schema_of(body):
+        config = body["output_config"]
+        body = body | {
+            "output_config": config | {"format": config["format"] | {"schema": for_claude(schema)}}
+        }
+    return body
+
+# %% ../../nbs/api/models/claude.ipynb #2f6112f3
+_OPEN_ENDED = ("mcp_servers", "container", "fallbacks", "compaction", "context_management", "thread")
+
+
+def _terms(body: Body) -> Terms:
+    parts = [
+        body,
+        *blocks_of(body.get("tools")),
+        *blocks_of(body.get("system")),
+        *blocks_of(body["messages"]),
+    ]
+    unbounded = None
+    if open_ended := [*server_tools(body), *(name for name in _OPEN_ENDED if body.get(name))]:
+        unbounded = (
+            f"with {open_ended[0]}, the service decides how much input a call is billed for. "
+            "Try a few cases without a budget to see the cost, and set a spend limit on the workspace."
+        )
+    return Terms(
+        body["max_tokens"],
+        speed="fast" if body.get("speed") == "fast" else None,
+        region=body.get("inference_geo"),
+        hour=any((part.get("cache_control") or {}).get("ttl") == "1h" for part in parts),
+        unbounded=unbounded,
+    )
+
+# %% ../../nbs/api/models/claude.ipynb #e22ddebb
+def _cost(
+    usage: Usage, prices: PriceList, abilities: Abilities | None, listed: bool, batch: bool
+) -> float | None:
+    tokens = cost_of(usage, prices)
+    speed = (abilities and abilities.fast_factor) if listed and usage.speed == "fast" else 1
+    if tokens is None or not speed:
+        return None
+    region = 1.1 if listed and usage.region == "us" else 1
+    return tokens * speed * region / (2 if batch else 1) + usage.web_searches / 100
+
+# %% ../../nbs/api/models/claude.ipynb #e640e395
+_ANTHROPIC = "https://api.anthropic.com"
+
+
 class ClaudeProvider(ApiProvider):
-    """A Claude model."""
+    """A Claude model. `listed` is Anthropic's name for it, where a platform has another."""
 
     path = "/v1/messages"
     can_batch = True
+    image_megabytes = 10
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, url: str | None = None, listed: str | None = None) -> None:
         super().__init__(model)
-        self.endpoint = endpoint_of(
-            model.base_url or environment("ANTHROPIC_BASE_URL") or "https://api.anthropic.com"
-        )
-        self.abilities = abilities = abilities_of(self.name)
-        self.proven = abilities is not None
-        fields = {
-            "model": self.name,
-            "max_tokens": model.max_tokens,
-            "temperature": model.temperature,
-            "thinking": thinking_field(model, abilities),
-            "output_config": None if model.effort is None else {"effort": model.effort},
-            **model.extra_body,
-        }
-        self._fields: Body = {name: value for name, value in fields.items() if value is not None}
-        self.thinks = is_thinking(self._fields, abilities)
-        default = 1024 if abilities and not self.thinks else 8192
-        budget = self._fields.get("thinking", {}).get("budget_tokens")
-        self._fields.setdefault("max_tokens", budget + 1024 if budget else default)
+        self.endpoint = endpoint_of(url or model.base_url or environment("ANTHROPIC_BASE_URL") or _ANTHROPIC)
+        self._listed = listed or self.name
+        self.abilities = abilities = abilities_of(self._listed)
+        self._fields = _fields(model, abilities)
+        self.proven, self.thinks = abilities is not None, is_thinking(self._fields, abilities)
         self.max_tokens = self._fields["max_tokens"]
         self._takes_prefill = bool(abilities and abilities.prefill and not self.thinks)
+        # A workspace can keep all its calls to the US.
+        self.dearest_region = "us" if not abilities or abilities.regions else None
         if abilities:
-            check_fields(self._fields, abilities)
-            self.token_factor = abilities.token_factor
+            self.token_factor, self.capacity = abilities.token_factor, abilities.capacity
             if not {"system", "cache_control"} & model.extra_body.keys():
                 self.min_cached = abilities.min_cached
 
     @property
     def prices(self) -> PriceList:
-        return super().prices or list_prices("anthropic", self.name)
+        return super().prices or list_prices("anthropic", self._listed)
+
+    def cost(self, reply: Reply, *, batch: bool = False) -> float | None:
+        if reply.cost is not None or reply.usage is None:
+            return reply.cost
+        return _cost(reply.usage, self.prices, self.abilities, self.model.price is None, batch)
+
+    def input_tokens(self, body: Body, request: Request) -> tuple[float, int]:
+        likely, most = request_tokens(body, self.capacity, self.token_factor)
+        # The API adds instructions for a schema and for tools, and the definitions of its own tools.
+        tools = body.get("tools") or ()
+        hidden = bool(tools) + ("format" in body.get("output_config", ()))
+        hidden += 4 * sum("input_schema" not in tool for tool in tools)
+        return likely + 400 * bool(tools), min(most + 1000 * hidden, self.capacity.context)
+
+    def terms(self, body: Body) -> Terms:
+        terms = _terms(body)
+        if terms.speed and not (self.model.price or (self.abilities and self.abilities.fast_factor)):
+            return terms._replace(
+                unbounded=f"the price of {self.name} at fast speed is unknown. Give price=."
+            )
+        return terms
 
     def adapt(self, request: Request) -> Request:
         if request.prefill_optional and not self._takes_prefill:
@@ -110,40 +229,28 @@ class ClaudeProvider(ApiProvider):
         return request
 
     def body(self, request: Request) -> Body:
-        body = {"messages": request.messages, **self._fields}
-        if any(
-            isinstance(message["content"], str) and not message["content"].strip()
-            for message in request.messages
-        ):
-            raise EvalError("A message is empty, which Claude rejects.")
-        if request.system:
-            body.setdefault("system", request.system)
-        if request.tools:
-            body["tools"] = [*body.get("tools", ()), *request.tools]
-        if prefill := (request.prefill or "").rstrip():  # the API rejects trailing whitespace
-            if self.proven and not self._takes_prefill:
-                while_thinking = " while thinking" if self.abilities and self.abilities.prefill else ""
-                raise EvalError(
-                    f"{self.name} takes no prefill{while_thinking}. Leave it out, or pass prefill_optional=True."
-                )
-            if request.schema:
-                raise EvalError("Claude takes a prefill or a schema, not both.")
-            body["messages"] = [*request.messages, {"role": "assistant", "content": prefill}]
-        if stops := [*body.get("stop_sequences", ()), *request.stop]:
-            if not all(stop.strip() for stop in stops):
-                raise EvalError("Claude rejects a stop sequence that is only whitespace.")
-            body["stop_sequences"] = stops
-        if request.schema:
-            output_format = {"type": "json_schema", "schema": request.schema}
-            body["output_config"] = {**body.get("output_config", {}), "format": output_format}
-        return body
+        if (request.prefill or "").strip() and self.proven and not self._takes_prefill:
+            while_thinking = " while thinking" if self.abilities and self.abilities.prefill else ""
+            raise EvalError(
+                f"{self.name} takes no prefill{while_thinking}. Leave it out, or pass prefill_optional=True."
+            )
+        if any(not isinstance(message["content"], str) for message in request.messages):
+            check_files(request.messages, self.capacity, self.image_megabytes)
+        return _body(self._fields, request)
+
+    def outgoing(self, body: Body) -> Body:
+        return _outgoing(body, self.abilities)
 
     def open(self) -> None:
-        key = find_key("ANTHROPIC_API_KEY", self.model.api_key)
+        given, home = self.model.api_key, environment("ANTHROPIC_BASE_URL") or _ANTHROPIC
+        is_token = not (given or environment("ANTHROPIC_API_KEY")) and environment("ANTHROPIC_AUTH_TOKEN")
+        key = find_key("ANTHROPIC_AUTH_TOKEN" if is_token else "ANTHROPIC_API_KEY", given)
         import anthropic
 
-        self.sdk = anthropic
-        self._connect(anthropic.AsyncAnthropic, key)
+        self.sdk, own_host = anthropic, not given or self.endpoint == home.rstrip("/")
+        self._connect(
+            anthropic.AsyncAnthropic, own_host=own_host, **{"auth_token" if is_token else "api_key": key}
+        )
 
     def headers(self, body: Body) -> Headers:
         chosen = "anthropic-version" in map(str.lower, self.model.extra_headers)
@@ -151,3 +258,31 @@ class ClaudeProvider(ApiProvider):
 
     def read(self, data: Mapping[str, Any]) -> Reply:
         return read_message(data)
+
+    async def send(self, body: Body, request: Request) -> tuple[Reply, Headers]:
+        try:
+            if body["max_tokens"] > LONGEST_UNSTREAMED or body.get("stream"):
+                return await _stream(self, body)
+            return await super().send(body, request)
+        except CallError as error:
+            if error.status == 404 and any(
+                "file_id" in b.get("source", ()) for b in blocks_of(body["messages"])
+            ):
+                error.action, error.about_case = "fail", True  # it may be the file that is missing
+            raise
+
+# %% ../../nbs/api/models/claude.ipynb #996eadb5
+async def _stream(provider: ClaudeProvider, body: Body) -> tuple[Reply, Headers]:
+    kind = (
+        provider.sdk.AsyncStream if inspect.iscoroutinefunction(provider.client.post) else provider.sdk.Stream
+    )
+    how = {"stream": True, "stream_cls": kind[object], "cast_to": object}
+    sent, options = provider.outgoing(body) | {"stream": True}, {"headers": provider.headers(body)}
+    started = time.perf_counter()
+    try:
+        with provider.translating_errors():
+            events, response = await provider.call("post", provider.path, sent, options=options, **how)
+        latency = time.perf_counter() - started
+        return replace(read_message(gather(events)), latency=latency), dict(response.headers.items())
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise provider.not_a_reply(f"a stream that cannot be read ({error})") from None

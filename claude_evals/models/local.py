@@ -8,6 +8,7 @@ __all__ = ['LocalProvider']
 # %% ../../nbs/api/models/local.ipynb #9708f08f
 import asyncio
 import hashlib
+import json
 import os
 import secrets
 import threading
@@ -18,6 +19,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import EvalError, require
+from .api import as_json
 from .chat_format import chat_messages, chat_tools, read_completion
 from .gguf_file import gguf_path, weights_source
 from .model import Model
@@ -130,7 +132,7 @@ class LocalProvider(Provider):
         with _one_at_a_time:
             started = time.perf_counter()
             try:
-                response = _load(self._path).handle_chat_completions(body)
+                response = _load(self._path).handle_chat_completions(json.loads(as_json(body)))
             except (ValueError, RuntimeError) as error:
                 raise CallError(f"llama.cpp rejected the request: {error}") from error
             return _reply(response, prefill, time.perf_counter() - started)

@@ -31,6 +31,8 @@ class Model:
     `api_key` is by default read from the environment or .env. `timeout` is the seconds for one attempt.
     `label` is its name in the results, and `price` replaces the list price.
     `version` lets a function's replies be cached: change it when the code changes.
+    `client` is a client of the anthropic SDK, sync or async, as for Bedrock, Vertex or Foundry. `name` is then
+    the model's id on that platform.
     """
 
     name: str | ModelFunction
@@ -47,10 +49,13 @@ class Model:
     version: str | None = None
     extra_body: Mapping[str, Any] = field(default_factory=dict)
     extra_headers: Mapping[str, str] = field(default_factory=dict)
+    client: Any = None
 
     def __post_init__(self) -> None:
         if not (isinstance(self.name, str) or callable(self.name)):
             raise EvalError(f"A model is a name, a Model or a function, not {self.name!r}.")
+        if self.client is not None and (callable(self.name) or self.name.startswith(("openai:", "local:"))):
+            raise EvalError("client= is for Claude models. For a function that calls the SDK, see track().")
         if self.price is not None and not isinstance(self.price, Price):
             raise EvalError(f"Give the price as Price(input, output), not {self.price!r}.")
         if not (isinstance(self.timeout, int | float) and self.timeout > 0):

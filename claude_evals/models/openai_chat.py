@@ -15,7 +15,9 @@ from .api import ApiProvider, endpoint_of
 from .chat_format import chat_messages, chat_tools, read_completion
 from .model import Model
 from .prices import PriceList, list_prices
-from .provider import Body, environment, find_key
+from .provider import Body, Terms, environment, find_key
+from .schemas import for_openai
+from .tokens import Capacity, blocks_of
 from ..records import Reply, Request
 
 # %% ../../nbs/api/models/openai_chat.ipynb #9311d76c
@@ -27,6 +29,8 @@ class OpenAIProvider(ApiProvider):
 
     path = "/chat/completions"
     proven = False
+    # Each model counts images in its own way. The dearest that we know of is gpt-4o-mini, at 48,169 tokens.
+    capacity = Capacity(image_side=2048, image_tokens=1536, dearest_image=50_000)
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
@@ -68,11 +72,30 @@ class OpenAIProvider(ApiProvider):
             body["response_format"] = {"type": "json_schema", "json_schema": schema}
         return body
 
+    def input_tokens(self, body: Body, request: Request) -> tuple[float, int]:
+        # The request's own blocks know their files, where the body's would have to be decoded again.
+        return super().input_tokens(body | {"messages": request.messages, "system": request.system}, request)
+
+    def terms(self, body: Body) -> Terms:
+        unseen = "web_search_options" in body or any(
+            "file_id" in block.get("file", ()) for block in blocks_of(body["messages"])
+        )
+        why = "with a web search or a file id, the size of the input is unknown."
+        return Terms(self.max_tokens, unbounded=why if unseen else None)
+
+    def outgoing(self, body: Body) -> Body:
+        if (wanted := body.get("response_format", {}).get("json_schema", {})).get("name") != "reply":
+            return body
+        schema, strict = for_openai(wanted["schema"])
+        wanted = wanted | {"schema": schema, "strict": strict}
+        return body | {"response_format": {"type": "json_schema", "json_schema": wanted}}
+
     def open(self) -> None:
         elsewhere = self.model.base_url and self.endpoint != _OPENAI
         key = find_key("OPENAI_API_KEY", self.model.api_key or ("no-key-given" if elsewhere else None))
         self.sdk = require("openai", extra="openai")
-        self._connect(self.sdk.AsyncOpenAI, key)
+        home = (environment("OPENAI_BASE_URL") or _OPENAI).rstrip("/")
+        self._connect(self.sdk.AsyncOpenAI, own_host=self.endpoint == home, api_key=key)
 
     def read(self, data: Mapping[str, Any]) -> Reply:
         return read_completion(data)

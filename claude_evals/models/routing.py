@@ -11,6 +11,7 @@ from .claude import ClaudeProvider
 from .function import FunctionProvider
 from .model import Model
 from .openai_chat import OpenAIProvider
+from .platforms import ClientProvider
 from .provider import Provider
 
 # %% ../../nbs/api/models/routing.ipynb #af96b305
@@ -18,6 +19,8 @@ def provider_for(model: Model) -> Provider:
     """The provider that calls `model`. Making one checks the settings and touches no network."""
     if not isinstance(model.name, str):
         return FunctionProvider(model)
+    if model.client is not None:
+        return ClientProvider(model)
     if model.name.startswith("claude-"):
         return ClaudeProvider(model)
     if model.name.startswith("openai:"):
@@ -27,5 +30,6 @@ def provider_for(model: Model) -> Provider:
 
         return LocalProvider(model)
     raise EvalError(
-        f"The model {model.name!r} is none of 'claude-...', 'openai:NAME', 'local' or 'local:FILE.gguf'."
+        f"The model {model.name!r} is none of 'claude-...', 'openai:NAME', 'local' or 'local:FILE.gguf'. "
+        "A model on Bedrock, Vertex or Foundry needs that platform's client, as in Model(..., client=)."
     )

@@ -8,6 +8,7 @@ __all__ = ['Example', 'Neighbours']
 # %% ../../nbs/api/prompts/examples.ipynb #c7e29b0d
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from heapq import nlargest
 from typing import NamedTuple
 
 from ..errors import EvalError
@@ -49,6 +50,7 @@ class Neighbours:
         check_filled(rows, self._label)
         self.examples = fingerprint([[as_text(row[self.db.text]), as_text(row[self._label])] for row in rows])
         self._rows, self._found = rows, dict[str, list[Example]]()
+        self._longest = nlargest(self.k, map(self._example, rows), key=lambda example: len("".join(example)))
 
     def query(self, case: Case) -> str:
         """The case's text: by default, from the column that the database embeds, or a usual one."""
@@ -60,15 +62,17 @@ class Neighbours:
         db = self.db
         if self._rows is not db.rows:  # it was loaded again
             self._start()
-        if queries := [query for query in dict.fromkeys(map(self.query, cases)) if query not in self._found]:
+        queries = [query for query in dict.fromkeys(map(self.query, cases)) if query not in self._found]
+        withheld = db.embedder.withholds(queries, "query")
+        if queries := [query for query in queries if query not in withheld]:
             found = db.search_many(queries, self.k, self.threshold, exclude_same=True)
             for query, hits in zip(queries, found, strict=True):
-                rows = (hit["metadata"] for hit in hits)
-                self._found[query] = [
-                    Example(as_text(row[db.text]), as_text(row[self._label]).strip()) for row in rows
-                ]
+                self._found[query] = [self._example(hit["metadata"]) for hit in hits]
         return [db.embedder.name]
 
     def __call__(self, case: Case) -> list[Example]:
         self.prepare([case])
-        return self._found[self.query(case)]
+        return self._found.get(self.query(case), self._longest)  # an estimate may have held the search back
+
+    def _example(self, row: Case) -> Example:
+        return Example(as_text(row[self.db.text]), as_text(row[self._label]).strip())

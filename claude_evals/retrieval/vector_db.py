@@ -6,6 +6,7 @@
 __all__ = ['text_key', 'check_search', 'read_examples', 'check_filled', 'Hit', 'VectorDB']
 
 # %% ../../nbs/api/retrieval/vector_db.ipynb #c78f6699
+import os
 import re
 import unicodedata
 import warnings
@@ -23,7 +24,7 @@ from ..inputs.cases import as_cases
 from ..inputs.templates import as_text
 from ..inputs.usual_columns import usual_text
 from ..records import Case
-from .embedders import Embedder, EmbedderLike, Vectors, as_embedder
+from .embedders import DRY_RUN, Embedder, EmbedderLike, Vectors, as_embedder
 from .saved_db import SavedDB, read_db, write_db
 
 # %% ../../nbs/api/retrieval/vector_db.ipynb #e6fc3ca2
@@ -154,6 +155,8 @@ class VectorDB:
                 "search takes one text, and search_many a list or a column of texts, none missing."
             )
         vectors = self.embedder.embed(texts, "query")
+        if os.environ.get(DRY_RUN) and not (vectors.any() and self.vectors.any()):
+            vectors, similarity_threshold = np.zeros((len(texts), self.vectors.shape[1]), np.float32), None
         if texts and vectors.shape[1] != self.vectors.shape[1]:
             raise EvalError(
                 f"{self.embedder.name} gives queries {vectors.shape[1]} dimensions, and the examples have "
@@ -179,6 +182,8 @@ class VectorDB:
     def save_db(self, path: str | PathLike[str] = "vector_db.npz") -> None:
         """Write the examples, their vectors, those of past queries and the embedder's name to one file."""
         self._check_loaded()
+        if os.environ.get(DRY_RUN) and not self.vectors.any():  # nothing was embedded
+            return
         queries = dict(self.embedder.known["query"])
         saved = SavedDB(self.embedder.name, self.text, self.rows, self.vectors, queries)
         write_db(saved, Path(path).expanduser())

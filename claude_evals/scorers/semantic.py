@@ -90,7 +90,8 @@ class Similarity(Scorer):
         check_each(cases, self.name, self._references)
         references = [text for case in cases for text in self._references(case)]
         self._mind_language(references)
-        self.embedder.embed(references[:1])  # a missing key or model shows now, before any reply is paid for
+        if not self.embedder.withholds(references[:1]):
+            self.embedder.embed(references[:1])  # a missing key or model shows before any reply is paid for
 
     def _cosines(self, items: list[list[str]]) -> list[float]:
         """For each output followed by its references, the cosine with the nearest of them."""

@@ -112,12 +112,19 @@ class StandIn:
         return self
 
     def __exit__(self, *error):
-        asyncio.run_coroutine_threadsafe(self._runner.cleanup(), self._loop).result()
+        asyncio.run_coroutine_threadsafe(self._stop(), self._loop).result()
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
         self._loop.close()
         if self._bugs:
             raise self._bugs[0]
+
+    async def _stop(self):
+        await self._runner.cleanup()
+        abandoned = asyncio.all_tasks() - {asyncio.current_task()}  # requests whose clients gave up
+        for task in abandoned:
+            task.cancel()
+        await asyncio.gather(*abandoned, return_exceptions=True)
 
     async def _start(self):
         batches = Batches(self)
@@ -318,7 +325,10 @@ class StandIn:
 
     async def _embeddings(self, call):
         result = (voyage_embeddings if vendor(call) == "voyage" else openai_embeddings)(call.body)
-        self._limiter(call.body["model"]).admit(result["usage"]["total_tokens"])
+        limiter, tokens = self._limiter(call.body["model"]), result["usage"]["total_tokens"]
+        if (bucket := limiter.buckets.get("input-tokens")) and tokens > bucket.capacity:
+            raise Failure(429, "The request is larger than your limit of tokens a minute.")
+        limiter.admit(tokens)
         await self._wait(call.body)
         self.usage.update(embedding_tokens=result["usage"]["total_tokens"])
         return result
