@@ -118,6 +118,8 @@ def read_completion(completion: Mapping[str, Any]) -> Reply:
     message, reason = choice["message"], choice.get("finish_reason")
     refused = reason == "content_filter" or message.get("refusal")
     text, calls = message.get("content") or message.get("refusal"), message.get("tool_calls") or []
+    if not calls and message.get("function_call"):  # the older form
+        calls = [{"function": message["function_call"]}]
     reasoning = message.get("reasoning_content")
     blocks: list[Block] = [{"type": "thinking", "thinking": reasoning, "signature": ""}] if reasoning else []
     blocks += [{"type": "text", "text": text}] if text else []

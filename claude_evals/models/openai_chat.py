@@ -67,7 +67,7 @@ class OpenAIProvider(ApiProvider):
             body["tools"] = [*body.get("tools", ()), *chat_tools(request.tools)]
         if request.stop:
             body["stop"] = list(request.stop)
-        if request.schema:
+        if request.schema and self.model.extra_body.get("response_format", True) is not None:
             schema = {"name": "reply", "schema": request.schema, "strict": True}
             body["response_format"] = {"type": "json_schema", "json_schema": schema}
         return body
