@@ -29,6 +29,7 @@ _HOMES = {
     "promptfoo": None,
     "prompts": None,
     "read_cases": "inputs.cases",
+    "score_logs": "logs",
     "scorers": None,
     "split_cases": "analysis.suites",
 }
@@ -45,6 +46,7 @@ if TYPE_CHECKING:
     from .inputs.cases import read_cases as read_cases
     from .errors import EvalError as EvalError
     from .experiment import Experiment as Experiment
+    from .logs import score_logs as score_logs
     from .models.model import Model as Model
     from .models.model import grid as grid
     from .models.prices import Price as Price

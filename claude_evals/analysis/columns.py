@@ -25,6 +25,8 @@ def find_column(df: pd.DataFrame, name: str) -> str:
     if isinstance(name, str) and name in df.columns:
         return name
     columns = case_columns(df)
+    if name not in columns and f"returned.{name}" in df.columns:
+        return f"returned.{name}"
     try:
         return str(columns[str(name)])
     except KeyError:

@@ -33,6 +33,7 @@ from .margins import MarginTest
 from .roles import text_column
 from .statistics import Verdict
 from .summary import replied, summary
+from .traces import trace_counts, trace_differences
 from ..errors import EvalError
 from ..table import RunInfo, case_columns
 
@@ -78,6 +79,7 @@ class Comparison(Displayed):
 
     def _blocks(self) -> list[Block]:
         spellings = {"cost": dollars, "latency": "{:.2f} s".format}
+        spellings |= dict.fromkeys(("turns", "tool_calls"), "{:.1f}".format)
         usage = pd.DataFrame(
             [
                 [
@@ -111,7 +113,8 @@ def _usage(rows: pd.DataFrame, info: RunInfo, shared: "pd.Index[Any]") -> "pd.Se
     own = rows if whole else rows[rows["case_id"].isin(shared)]
     own = own[own["variant"].isin(own.loc[replied(own), "variant"])]
     totals = summary(own, info)[["cost", "input_tokens", "output_tokens"]].sum(skipna=False)
-    return pd.Series({**(totals / max(int(replied(own).sum()), 1)), "latency": own["latency"].median()})
+    each = totals / max(int(replied(own).sum()), 1)
+    return pd.Series({**each, "latency": own["latency"].median(), **trace_counts(own).mean()})
 
 
 def _changed(sides: Sequence[pd.DataFrame], scores: pd.DataFrame, column: str) -> pd.DataFrame:
@@ -198,7 +201,8 @@ def _no_scores(names: Sequence[str], sides: Sequence[pd.DataFrame], method: Meth
         return nothing_scored(empty[-1])
     return EvalError(
         f"No case has a score for both {listed(names)}. Cases are matched by id: check that both have the "
-        "same cases, and look at the errors in summary(). To compare different cases, use paired=False."
+        "same cases (score_logs takes case= for that), and look at the errors in summary(). "
+        "To compare different cases, use paired=False."
     )
 
 
@@ -226,7 +230,8 @@ def describe(
     usage = pd.DataFrame(
         {key: _usage(*run, result.scores.index) for key, run in zip("ab", runs, strict=True)}
     )
-    cost_a, cost_b = usage.to_numpy()[0]
+    notes += trace_differences(sides, names, result.scores.index)
+    cost_a, cost_b = usage["a"]["cost"], usage["b"]["cost"]
     changed = _changed(result.sides, result.scores, measure(sides[1], method.scorer))
     gained = int((changed["difference"] > 0).sum())
     sentences = [

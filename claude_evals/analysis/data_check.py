@@ -6,13 +6,15 @@
 __all__ = ['Columns', 'text_columns', 'case_text', 'duplicate_key', 'DataCheck', 'check_data']
 
 # %% ../../nbs/api/analysis/data_check.ipynb #2ac16433
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from rapidfuzz.distance import Indel
 
 from .display import Block, Displayed, counted
@@ -52,32 +54,48 @@ def duplicate_key(text: str) -> str:
 _LOOKUPS, _CANDIDATES, _DOCUMENT = 1000, 20, 5000
 
 
-def _terms(text: str) -> tuple[str, list[str]]:
+def _terms(text: str) -> tuple[str, tuple[str, ...]]:
     """The letters of `text`, and its distinct words and pairs of words."""
     found = list(words(text))
-    return "".join(found), list(dict.fromkeys([*map(" ".join, pairwise(found)), *found]))
+    return "".join(found), tuple(dict.fromkeys([*map(" ".join, pairwise(found)), *found]))
 
 
 class _Index:
+    """Which texts hold each term, in one flat array: a list for each term would be slow to build and to count."""
+
     def __init__(self, texts: Sequence[str]) -> None:
         self.texts = [_terms(text) for text in texts]
-        self.holders: dict[str, list[int]] = defaultdict(list)
-        for position, (letters, terms) in enumerate(self.texts):
-            for term in {letters, *terms}:
-                self.holders[term].append(position)
+        self.numbers: dict[str, int] = {}
+        held = [
+            [self.numbers.setdefault(term, len(self.numbers)) for term in dict.fromkeys((letters, *terms))]
+            for letters, terms in self.texts
+        ]
+        terms = np.fromiter(chain.from_iterable(held), np.intp)
+        positions = np.repeat(np.arange(len(held)), np.fromiter(map(len, held), np.intp))
+        self.positions = positions[np.argsort(terms, kind="stable")]
+        self.starts = [0, *np.bincount(terms).cumsum().tolist()]
+
+    def _holders(self, term: str) -> NDArray[np.intp]:
+        number = self.numbers.get(term)
+        return (
+            self.positions[:0]
+            if number is None
+            else self.positions[self.starts[number] : self.starts[number + 1]]
+        )
 
     def nearest(self, text: str) -> tuple[float, int]:
         """The similarity and the position of the most similar text."""
         letters, terms = _terms(text)
-        votes, left = Counter[int](), _LOOKUPS
-        for holders in sorted((self.holders.get(term, []) for term in terms), key=len):
-            votes.update(holders[:left])
+        votes, left = [self.positions[:0]], _LOOKUPS
+        for holders in sorted(map(self._holders, terms), key=len):
+            votes.append(holders[:left])
             if (left := left - len(holders)) <= 0:
                 break
-        candidates = [position for position, _ in votes.most_common(_CANDIDATES)]
-        candidates += self.holders.get(letters, [])[:_CANDIDATES]
+        voted, first, counts = np.unique(np.concatenate(votes), return_index=True, return_counts=True)
+        candidates = voted[np.argsort(first - counts * _LOOKUPS)[:_CANDIDATES]].tolist()
+        candidates += self._holders(letters)[:_CANDIDATES].tolist()
 
-        def similarity(other_letters: str, other_terms: list[str]) -> float:
+        def similarity(other_letters: str, other_terms: Sequence[str]) -> float:
             if max(len(letters), len(other_letters)) <= _DOCUMENT:
                 return Indel.normalized_similarity(letters, other_letters) if letters else 0
             return 2 * len(set(terms).intersection(other_terms)) / (len(terms) + len(other_terms))

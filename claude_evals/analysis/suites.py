@@ -6,6 +6,7 @@
 __all__ = ['add_cases', 'split_cases']
 
 # %% ../../nbs/api/analysis/suites.ipynb #e4f9a6cd
+from collections import defaultdict
 from collections.abc import Sized
 from itertools import count
 from typing import Any
@@ -15,7 +16,8 @@ import pandas as pd
 from .data_check import Columns, case_text, duplicate_key, text_columns
 from ..errors import EvalError
 from ..inputs.cases import Cases, as_cases, cases_frame, content_id
-from ..inputs.usual_columns import GROUP_NAMES, LABEL_NAMES
+from ..inputs.templates import as_text
+from ..inputs.usual_columns import GROUP_NAMES, LABEL_NAMES, usual_label
 from ..records import Case, fingerprint
 from ..table import table_cases
 
@@ -72,19 +74,42 @@ def add_cases(suite: Cases, new: Cases, *, text: Columns = None) -> pd.DataFrame
     return cases_frame(as_cases(rows).values() if rows else [])
 
 # %% ../../nbs/api/analysis/suites.ipynb #13f9799a
+def _stratified(keys: list[str], places: dict[str, float], labels: list[Any], share: float) -> set[str]:
+    """The keys to hold out: of each label's, those whose places are lowest."""
+    first: dict[str, str] = {}
+    for key, label in sorted(zip(keys, (duplicate_key(as_text(label)) for label in labels), strict=True)):
+        first.setdefault(key, label)  # cases that stay together may differ in label
+    strata = defaultdict(list)
+    for key in sorted(first, key=places.__getitem__):
+        strata[first[key]].append(key)
+    held = set()
+    for own in strata.values():
+        size = min(max(round(share * len(own)), 1), len(own) - 1) if len(own) > 1 else places[own[0]] < share
+        held.update(own[:size])
+    return held
+
+
 def split_cases(
-    cases: Cases, *, held_out: float = 0.3, by: Columns = None, seed: int = 0
+    cases: Cases, *, held_out: float = 0.3, by: Columns = None, seed: int = 0, stratify: str | bool = False
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """A part to tune on, and about the share `held_out` to check on. No case changes sides as the suite grows.
 
     A case's text decides its side. `by` names other columns for that: `"customer"` keeps each customer's
     cases together, and `"id"` keeps a case in place when its text is edited.
+
+    `stratify` names a column, or is `True` for the label. Each of its values is then split in that share, and
+    is on both sides if it has two cases. In return, a few cases may change sides when others are added.
     """
     if not isinstance(held_out, float) or not 0 < held_out < 1:
         raise EvalError(f"held_out is a share between 0 and 1, such as 0.3, not {held_out!r}.")
     suite = as_cases(cases)
     columns = text_columns(suite, by, "by")
     keys = [duplicate_key(case_text(case, columns)) or case_id for case_id, case in suite.items()]
-    held = pd.Series([int(fingerprint([seed, key], 8), 16) < held_out * 16**8 for key in keys])
-    frame = cases_frame(suite.values())
+    places = {key: int(fingerprint([seed, key], 8), 16) / 16**8 for key in keys}
+    if stratify:
+        column = usual_label(next(iter(suite.values())), "stratify") if stratify is True else stratify
+        chosen = _stratified(keys, places, [case[column] for case in suite.values()], held_out)
+    else:
+        chosen = {key for key, place in places.items() if place < held_out}
+    held, frame = pd.Series([key in chosen for key in keys]), cases_frame(suite.values())
     return frame[~held].reset_index(drop=True), frame[held].reset_index(drop=True)

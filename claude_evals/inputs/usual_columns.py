@@ -50,9 +50,9 @@ def usual_text(case: Case, option: str = "text") -> str:
     return _only(found, "text", option, case)
 
 # %% ../../nbs/api/inputs/usual_columns.ipynb #29133342
-def usual_label(case: Case) -> str:
+def usual_label(case: Case, option: str = "label") -> str:
     """The column that holds an example's label."""
     found = first_of(["label", "标签"], case) or [
         name for name in case if name.strip().lower() in LABEL_NAMES
     ]
-    return _only(found, "label", "label", case)
+    return _only(found, "label", option, case)
