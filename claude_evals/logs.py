@@ -48,7 +48,9 @@ def _reply(row: Case, roles: _Roles, place: str) -> dict[str, Any]:
     value, text = row[roles["output"][0]], first_of(TEXT_NAMES, row)
     asked = as_text(row[text[0]]) if text else ""
     messages = logged_messages(value)
-    line = _conversation(messages, asked) if messages else {"raw": as_text(value), "request": asked}
+    line: dict[str, Any] = (
+        _conversation(messages, asked) if messages else {"raw": as_text(value), "request": asked}
+    )
     line |= {
         "variant": " | ".join(as_text(row[name]).strip() or "(missing)" for name in roles["variant"])
         or "log",
