@@ -201,13 +201,17 @@ def numbered_rows(path: PathLike, *, sheet: str | None = None) -> dict[int, dict
     if suffix in (".jsonl", ".ndjson"):
         lines = enumerate(read_text(path).split("\n"), 1)
         rows = {number: parse_json(line, path, line=number) for number, line in lines if line.strip()}
+    elif suffix in (".parquet", ".pq"):
+        from claude_evals.inputs.parquet import parquet_rows
+
+        rows = dict(enumerate(parquet_rows(read_bytes(path), str(path)), 1))
     elif suffix == ".json":
         rows = _listed(read_json(path), path)
     elif suffix in (".yaml", ".yml"):
         rows = _listed(parse_yaml(read_text(path), path, as_typed=True), path)
     else:
         raise EvalError(
-            f"Cannot read rows from {str(path)[:300]}. Give a .csv, .tsv, .xlsx, .json, .jsonl or .yaml file."
+            f"Cannot read rows from {str(path)[:300]}. Give a .csv, .tsv, .xlsx, .json, .jsonl, .yaml or .parquet file."
         )
     for number, row in rows.items():
         if not isinstance(row, dict | None):
@@ -216,5 +220,5 @@ def numbered_rows(path: PathLike, *, sheet: str | None = None) -> dict[int, dict
 
 
 def read_rows(path: PathLike, *, sheet: str | None = None) -> list[dict[str, Any]]:
-    """The rows of a CSV, TSV, xlsx, JSON, JSON Lines or YAML file. A sheet's cells are text, or `None`."""
+    """The rows of a CSV, TSV, xlsx, JSON, JSON Lines, YAML or Parquet file. A sheet's cells are text, or `None`."""
     return list(numbered_rows(path, sheet=sheet).values())

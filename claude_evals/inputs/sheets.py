@@ -13,11 +13,11 @@ import warnings
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
-from datetime import datetime, time
 from itertools import islice
 from typing import Any
 
 from ..errors import EvalError, describe, unknown
+from .cell_formats import shown_text
 
 # %% ../../nbs/api/inputs/sheets.ipynb #6f9145f3
 Grid = dict[int, list[str]]
@@ -127,12 +127,21 @@ def _dialect(text: str, separators: str) -> tuple[str, bool]:
     return best, all(cell.startswith(" ") for cell in header[1:])
 
 # %% ../../nbs/api/inputs/sheets.ipynb #0867dab4
+def _unpadded(text: str, separator: str, spaced: bool) -> str:
+    """`text` without the spaces that were typed after a cell's closing quote."""
+    edge, blank = re.escape(separator) + "\n", " " if separator == "\t" else " \t"
+    padding, indent = f"[{blank}]++(?![^{edge}])", " *+" if spaced else ""
+    cell = f'(?<![^{edge}])({indent}"(?:[^"]++|"")*+"?)(?:{padding})?'
+    return re.sub(cell, r"\1", text) if re.search(f'"{padding}', text) else text
+
+
 def csv_grid(text: str, source: str, *, separators: str = ",;\t|") -> Grid:
     """The cells of CSV `text`. Of `separators` that fit equally well, the first is taken."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
     if declared := re.match(r'"?sep=(.)"?[,;\t]*\n', text, re.IGNORECASE):
         text, separators = text[declared.end() :], declared[1]
     separator, spaced = _dialect(text, separators)
+    text = _unpadded(text, separator, spaced)
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=spaced, strict=True)
     grid, number, cells = {}, 0, 0
     try:
@@ -152,18 +161,8 @@ def csv_grid(text: str, source: str, *, separators: str = ",;\t|") -> Grid:
     return grid
 
 # %% ../../nbs/api/inputs/sheets.ipynb #024a644f
-def _cell_text(value: object, number_format: str | None) -> str:
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, int | float):
-        if shown := re.fullmatch(r"(0+)(?:\.(0+))?(%?)", number_format or ""):
-            scaled, decimals = value * 100 if shown[3] else value, len(shown[2] or "")
-            if abs(round(scaled, decimals) - scaled) < 1e-9:  # a format may pad, but not round
-                return f"{scaled:0{len(shown[0]) - len(shown[3])}.{decimals}f}{shown[3]}"
-        return str(value) if isinstance(value, int) else f"{value:.15g}"
-    if isinstance(value, datetime) and value.time() == time():
-        return value.date().isoformat()
-    return "" if value is None else re.sub(r"(_x000D_|\r)\n?", "\n", str(value))
+def _cell_text(cell: Any) -> str:
+    return "" if cell.value is None or cell.data_type == "e" else shown_text(cell.value, cell.number_format)
 
 # %% ../../nbs/api/inputs/sheets.ipynb #70cd188c
 def _cells(page: Any, source: str) -> Iterator[tuple[int, tuple[Any, ...]]]:
@@ -195,14 +194,14 @@ def _page_grid(data: bytes, page: Any, source: str) -> Grid:
 
     grid, formulas = {}, set()
     for number, row in _cells(page, source):
-        grid[number] = ["" if c.value is None else _cell_text(c.value, c.number_format) for c in row]
+        grid[number] = list(map(_cell_text, row))
         formulas |= {(number, position) for position, cell in enumerate(row) if cell.data_type == "f"}
     if formulas:
         computed = load_workbook(io.BytesIO(data), read_only=True, data_only=True)[page.title]
         for number, row in _cells(computed, source):
             for position, cell in enumerate(row):
                 if (number, position) in formulas and (cell.value is not None or cell.data_type != "n"):
-                    grid[number][position] = _cell_text(cell.value, cell.number_format)
+                    grid[number][position] = _cell_text(cell)
     grid = {number: row for number, row in grid.items() if any(map(str.strip, row))}
     _fill_merged(grid, page)
     return grid

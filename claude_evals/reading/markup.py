@@ -96,7 +96,8 @@ def plain_math(text: str) -> str:
 
 # %% ../../nbs/api/reading/markup.ipynb #85b3999c
 _WRAPPINGS = re.compile(
-    r"(?:```|~~~)[\w+-]*+[ \t\r]*+\n(.*)(?:```|~~~)|<answer>(.*)</answer>|<([\w.+-]++@[\w.-]++)>|\$ (.*) \$"
+    r"(?:```|~~~)[\w+-]*+[ \t\r]*+\n(.*)(?:```|~~~)|<(answer|category|label)>(.*)</\2>"
+    r"|<([\w.+-]++@[\w.-]++)>|\$ (.*) \$"
     r"|[#*_ ]{0,8}(?:final )?answer[*_]{0,2}:(?:\*\*|__)?(.+)|(?:#{1,6}|>) (?=[^\W\d])(.+)",
     re.IGNORECASE | re.DOTALL,
 )

@@ -8,16 +8,16 @@ __all__ = ['READING', 'is_template', 'expected_value', 'as_references', 'check_e
 
 # %% ../../nbs/api/scorers/rule.ipynb #b6a36f65
 import math
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from numbers import Real
 from statistics import fmean
 from typing import Any
 
-from ..errors import EvalError
+from ..errors import EvalError, warn
 from ..inputs.naming import case_name
-from ..inputs.templates import as_text, resolve
+from ..inputs.templates import as_text, render, resolve, whole_placeholder
+from ..inputs.usual_columns import LABEL_NAMES, first_of
 from ..reading.lists import accepted
 from ..reading.markup import quoted
 from ..records import Answer, Case, Score
@@ -104,8 +104,8 @@ class Rule(Scorer):
     def _wanted(self, case: Mapping[str, Any]) -> Any:
         if not self._varies:
             return self._fixed
-        if self._quote and not re.fullmatch(r"\{\{[^{}]+\}\}", self._expected):
-            case = {column: self._quote(as_text(value)) for column, value in case.items()}
+        if (quote := self._quote) and not whole_placeholder(self._expected):
+            return self._read(render(self._expected, case, lambda value: quote(as_text(value))))
         return self._read(expected_value(self._expected, case))
 
     def __call__(self, output: str, case: Mapping[str, Any] | None = None, *, cut_off: bool = False) -> Score:
@@ -120,6 +120,15 @@ class Rule(Scorer):
         return dict(self._settings)
 
     def check(self, cases: Sequence[Case]) -> None:
+        if cases and isinstance(self._expected, str) and not self._varies:
+            for column in first_of([self._expected.strip("{} ").lower()], cases[0]):
+                message = (
+                    f"{self!r} expects that very text. For the column, write {self.name}('{{{{{column}}}}}')."
+                )
+                if self._expected.startswith("{"):
+                    raise EvalError(message)
+                if column.lower() in (*LABEL_NAMES, "keywords", "key_points"):
+                    warn(message)
         check_each(cases, self.name, self._wanted)
 
     async def score(self, answer: Answer, services: Services) -> Score:

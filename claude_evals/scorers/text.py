@@ -18,7 +18,7 @@ from ..errors import EvalError
 from ..inputs.templates import as_text
 from ..reading.lists import accepted, as_items
 from ..reading.markup import plain_math, quoted, unwrapped, without_reasoning
-from ..reading.words import UNSPACED, finder, fold, label, normalise, words  # noqa: F401
+from ..reading.words import UNSPACED, finder, fold, label, normalise, words
 from ..records import Score
 from .rule import Rule, verdict
 
