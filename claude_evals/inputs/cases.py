@@ -27,6 +27,8 @@ def _leaf(value: Any) -> Any:
     if isinstance(value, np.datetime64):
         value = pd.Timestamp(value)
     elif isinstance(value, np.generic | np.ndarray):
+        if value.dtype in (np.float16, np.float32):  # or 0.1 would become 0.10000000149
+            value = np.asarray(value).astype(str).astype(float)
         value = value.tolist()
     if value is pd.NA or value is pd.NaT or (isinstance(value, float) and value != value):
         return None
@@ -97,13 +99,19 @@ def identified(cases: Mapping[int, Case], source: str) -> dict[str, Case]:
 Cases = PathLike | pd.DataFrame | Iterable[Mapping[str, Any]] | Mapping[str, Mapping[str, Any]]
 
 
+def _values(column: "pd.Series[Any]") -> list[Any]:
+    kind = getattr(column.dtype, "numpy_dtype", column.dtype)
+    narrow = kind in (np.float16, np.float32)
+    return list(column.to_numpy(kind, na_value=np.nan)) if narrow else column.tolist()
+
+
 def _frame_rows(frame: pd.DataFrame) -> list[dict[Any, Any]]:
     if frame.columns.has_duplicates:
         twice = frame.columns[frame.columns.duplicated()][0]
         raise EvalError(f"The DataFrame has two columns named {twice!r}. Rename one.")
     if named := [name for name in frame.index.names if name is not None and name not in frame.columns]:
         frame = frame.reset_index(named)
-    names, columns = list(frame.columns), [column.tolist() for _, column in frame.items()]
+    names, columns = list(frame.columns), [_values(column) for _, column in frame.items()]
     return [dict(zip(names, values, strict=True)) for values in zip(*columns, strict=True)]
 
 
@@ -138,7 +146,7 @@ def cases_frame(cases: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
 
 
 def read_cases(path: PathLike, *, sheet: str | None = None) -> pd.DataFrame:
-    """Read test cases from a CSV, TSV, xlsx, JSON, JSON Lines or YAML file.
+    """Read test cases from a CSV, TSV, xlsx, JSON, JSON Lines, YAML or Parquet file.
 
     Text stays as typed (`None`, `NA`, `007`), an empty cell is `None`, and column names are put in lower
     case. The encoding, the separator and a title above the header are recognised. `sheet` chooses among

@@ -6,21 +6,42 @@
 __all__ = ['provider_for']
 
 # %% ../../nbs/api/models/routing.ipynb #686841f2
+import re
+
+from rapidfuzz.distance import OSA
+
 from ..errors import EvalError
+from .catalogue import KNOWN_MODELS, abilities_of
 from .claude import ClaudeProvider
 from .function import FunctionProvider
 from .model import Model
 from .openai_chat import OpenAIProvider
 from .platforms import ClientProvider
-from .provider import Provider
+from .provider import Provider, environment
 
 # %% ../../nbs/api/models/routing.ipynb #af96b305
+def _check_spelling(model: Model, name: str) -> None:
+    """Refuse a near miss of a known name. A new version or family is no such thing, nor a gateway's own name."""
+    if (name.startswith("claude-") and abilities_of(name)) or model.price:
+        return
+    lower = re.sub(r"-\d{8}$", "", name.lower())
+    words, digits = re.findall("[a-z]+", lower), re.findall(r"\d", lower)
+    for known in KNOWN_MODELS:
+        _, family, *version = known.split("-")
+        if digits == version and len(words) in (1, 2) and OSA.normalized_similarity(words[-1], family) > 0.65:
+            respelt = words == ["claude", family] and name.startswith("claude-")  # as in claude-haiku-4.5
+            if not (respelt and (model.base_url or environment("ANTHROPIC_BASE_URL"))):
+                raise EvalError(f"There is no model {name!r}. Did you mean {known!r}?")
+
+
 def provider_for(model: Model) -> Provider:
     """The provider that calls `model`. Making one checks the settings and touches no network."""
     if not isinstance(model.name, str):
         return FunctionProvider(model)
     if model.client is not None:
         return ClientProvider(model)
+    if not re.search(r"[:@/]|anthropic\.", model.name):
+        _check_spelling(model, model.name)
     if model.name.startswith("claude-"):
         return ClaudeProvider(model)
     if model.name.startswith("openai:"):
