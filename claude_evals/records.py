@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Message', 'Purpose', 'MissingColumn', 'Case', 'own_copy', 'content_text', 'Request', 'transcript', 'Usage', 'Reply',
-           'Call', 'Asker', 'ToolCall', 'Trace', 'Score', 'Answer', 'fingerprint']
+           'Call', 'Asker', 'ToolCall', 'Trace', 'Score', 'Answer', 'ReadsAnswer', 'Prepares', 'fingerprint']
 
 # %% ../nbs/api/records.ipynb #6db8ddba
 import copy
@@ -13,7 +13,7 @@ import json
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, Literal, NamedTuple, Protocol, TypeVar
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar, runtime_checkable
 
 from .errors import EvalError, unknown
 
@@ -242,6 +242,20 @@ class Answer:
         return self.conversation or Trace(
             [*request.messages, self.reply.message], system=request.system, tools=request.tools or None
         )
+
+# %% ../nbs/api/records.ipynb #dfd3146b
+@runtime_checkable
+class ReadsAnswer(Protocol):
+    """A transform that needs more than the reply's text."""
+
+    def from_answer(self, answer: Answer) -> str: ...
+
+
+@runtime_checkable
+class Prepares(Protocol):
+    """A part that does in one batch what it would do case by case, and names the embedders that it used."""
+
+    def _prepare(self, cases: Sequence[Case]) -> list[str]: ...
 
 # %% ../nbs/api/records.ipynb #d27bebb8
 _canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), default=str)

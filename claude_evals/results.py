@@ -28,7 +28,7 @@ from .analysis.summary import summary
 from .errors import EvalError
 from .inputs.files import PathLike
 from .run_file import read_run, write_run
-from .table import RunInfo
+from .table import RunInfo, implied_calls
 
 if TYPE_CHECKING:
     from claude_evals.analysis.calibration import Calibration
@@ -50,9 +50,19 @@ class Results(Displayed):
     `cluster` names a column whose cases are related, and so count as one piece of evidence.
     """
 
-    def __init__(self, df: pd.DataFrame, info: RunInfo | None = None) -> None:
-        self.df = df
+    def __init__(
+        self, df: pd.DataFrame, info: RunInfo | None = None, calls: pd.DataFrame | None = None
+    ) -> None:
+        self.df, self._calls = df, calls
         self.info: RunInfo = info or {}
+
+    @property
+    def calls(self) -> pd.DataFrame:
+        """A line for each call to a model: its `purpose`, tokens, `cost`, `latency` and whether it was `cached`.
+
+        A row's `cost` is the sum of its calls whose purpose is "answer". The others are "judge" and "user".
+        """
+        return implied_calls(self.df) if self._calls is None else self._calls
 
     @property
     def spent(self) -> float | None:
@@ -173,12 +183,13 @@ class Results(Displayed):
         progress: bool = True,
     ) -> Results:
         """New results from the same replies and other `scorers`. Only a judge costs anything."""
-        from claude_evals.runner.scoring import rescore
+        from claude_evals.runner.rescoring import rescore
 
         return Results(
             *rescore(
                 self.df,
                 self.info,
+                self.calls,
                 scorers,
                 cache=cache,
                 budget=budget,
@@ -202,7 +213,7 @@ class Results(Displayed):
     ) -> Preference:
         """Ask a judge which of two variants' answers is better, case by case and in both orders."""
         from claude_evals.analysis.pairwise import pairwise
-        from claude_evals.runner.scoring import with_services
+        from claude_evals.runner.rescoring import with_services
         from claude_evals.scorers.pairwise import PairwiseJudge
 
         asker = PairwiseJudge(judge, criteria=criteria, question=question, reference=reference)
@@ -238,7 +249,7 @@ class Results(Displayed):
 
     def save(self, path: PathLike) -> Path:
         """Write the whole run as JSON Lines, for `load_results`. It never holds a key."""
-        return write_run(self.df, self.info, path)
+        return write_run(self.df, self.info, path, self._calls)
 
     def export(self, path: PathLike) -> Path:
         """Write the table for other tools: .csv or .xlsx for a spreadsheet, .xml for JUnit."""

@@ -55,7 +55,7 @@ class Database:
         if found > version:
             raise StorageError(f"The cache {path} has format {found}, which needs a newer claude_evals.")
         self.query("PRAGMA synchronous = NORMAL")
-        if found == 0:
+        if found < version:  # every format so far only adds to the one before
             for statement in ("PRAGMA journal_mode = WAL", *schema, f"PRAGMA user_version = {version}"):
                 self.query(statement)
 

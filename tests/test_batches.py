@@ -6,14 +6,14 @@ from jobs import HAIKU, echo_job, start, wait_until
 from stand_in import Failure, user_text
 
 import claude_evals as ce
-from claude_evals.runner import batches, gateway
+from claude_evals.runner import batches, faults
 
 
 @pytest.fixture(autouse=True)
 def hasty(monkeypatch):
     for name, seconds in {"FIRST_POLL": 0.02, "QUIET": 0.2, "GRACE": 0.5}.items():
         monkeypatch.setattr(batches, name, seconds)
-    monkeypatch.setattr(gateway, "FIRST_PAUSE", 0.001)
+    monkeypatch.setattr(faults, "FIRST_PAUSE", 0.001)
 
 
 def sizes(server):

@@ -71,7 +71,7 @@ def test_a_prompt_is_rendered_once_for_each_case(server):
         ({"prompts": "{{inptu}}"}, "c0.*Did you mean 'input'.*id, input"),
         ({"prompts": "{input}"}, "two braces"),
         ({"prompts": 7}, "A prompt is"),
-        ({"prompts": lambda case: 1 / (case["id"] != "c2") and "x"}, "c2: ZeroDivisionError"),
+        ({"prompts": lambda case: 1 / (case["id"] != "c2") and "x"}, "c2 .*: ZeroDivisionError"),
         ({"scorers": ce.scorers.equals("{{label}}")}, "no column 'label'"),
         ({"scorers": lambda output: True}, r"\(output, case\)"),
         ({"scorers": ce.scorers.judge(model=ce.Model("claude-opus-5-5", temperature=0))}, "no temperature"),

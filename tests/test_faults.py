@@ -8,12 +8,12 @@ from jupyter_client.manager import KernelManager
 from stand_in import Failure, Limits, user_text
 
 import claude_evals as ce
-from claude_evals.runner import background, gateway
+from claude_evals.runner import background, faults
 
 
 @pytest.fixture
 def hasty(monkeypatch):
-    monkeypatch.setattr(gateway, "FIRST_PAUSE", 0.001)
+    monkeypatch.setattr(faults, "FIRST_PAUSE", 0.001)
 
 
 def test_all_rows_finish_when_a_fifth_of_the_requests_fail(server, hasty):

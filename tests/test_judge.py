@@ -68,7 +68,7 @@ def test_a_changed_rubric_reuses_the_replies(judging):
 
 
 def test_an_overloaded_judge_gives_errors_and_a_rerun_repeats_only_the_judging(judging, monkeypatch):
-    monkeypatch.setattr("claude_evals.runner.gateway.FIRST_PAUSE", 0)
+    monkeypatch.setattr("claude_evals.runner.faults.FIRST_PAUSE", 0)
     judging.verdict = Failure(529)
     df = run(judge(model=HAIKU)).df
     assert df["status"].tolist() == ["error"] * 3
@@ -88,7 +88,6 @@ def test_an_overloaded_judge_gives_errors_and_a_rerun_repeats_only_the_judging(j
         (marks(accuracy=True), "gave True for accuracy", "true"),
         ('{"relevance": 9}', "left out accuracy", "relevance"),
         (Answer('{"comment": "It is', stop_reason="max_tokens"), "cut off", "It is"),
-        (Answer("No.", stop_reason="refusal"), "refused", "No."),
     ],
 )
 def test_an_unusable_verdict_is_retried_and_never_becomes_a_score(judging, verdict, cause, kept):
@@ -101,6 +100,14 @@ def test_an_unusable_verdict_is_retried_and_never_becomes_a_score(judging, verdi
     assert sum(map(is_judging, judging.bodies)) == 3
     judging.verdict = marks()
     assert run(judge(model=HAIKU), CASES[:1]).df["score"][0] == 0.8
+
+
+def test_a_judge_that_refuses_is_not_asked_again(judging):
+    judging.verdict = Answer("No.", stop_reason="refusal", category="bio")
+    for _ in range(2):
+        results = run(judge(model=HAIKU), CASES[:1])
+        assert "refused (bio)" in results.df["error"][0] and "No." in results.df["error"][0]
+    assert sum(map(is_judging, judging.bodies)) == 1 and results.calls["refusal"].tolist() == [None, "bio"]
 
 
 def test_votes_are_separate_calls_and_their_median_counts(server):

@@ -8,6 +8,7 @@ __all__ = ['cell_variables', 'Cell', 'unasked', 'Transforms']
 # %% ../../nbs/api/promptfoo/cells.ipynb #37412ad9
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 from ..errors import EvalError
@@ -53,7 +54,7 @@ class Cell(Case):
         self.transforms: Sequence[Hook] = [test.transform] if test.transform else []
         self.place = test.entry.place
         self.problem: EvalError | None = None  # why no answer could pass or be scored
-        self.repeats, self._calls = 1, 0
+        self.repeats, self._calls = 1, count()  # the repeats' copies share the count
 
     @property
     def unscorable(self) -> bool:
@@ -69,8 +70,7 @@ class Cell(Case):
 
     def provider_context(self) -> dict[str, Any]:
         """What a Python provider is told. Each call is another repeat."""
-        self._calls += 1
-        return self.context(repeatIndex=(self._calls - 1) % self.repeats, testIdx=self.number)
+        return self.context(repeatIndex=next(self._calls) % self.repeats, testIdx=self.number)
 
     def transformed(self, hook: Hook, output: str) -> str:
         """`output` after `get_transform(output, context)`."""

@@ -4,19 +4,19 @@
 
 # %% auto #0
 __all__ = ['MAX_REQUESTS', 'MAX_BYTES', 'FIRST_POLL', 'LAST_POLL', 'MOST_FAULTS', 'GRACE', 'CLOCK_SKEW', 'Outcomes', 'QUIET',
-           'split', 'read_result', 'Ledger', 'collect', 'BatchDesk']
+           'split', 'read_result', 'Ledger', 'claimed_keys', 'collect', 'Batcher']
 
 # %% ../../nbs/api/runner/batches.ipynb #d82774ff
 import asyncio
 import json
 import time
 from collections.abc import Awaitable, Callable, Iterator
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 from uuid import uuid4
 
 from ..models.api import failure
-from ..models.claude import ClaudeProvider, read_message
-from ..models.provider import Body, CallError, Unreachable
+from ..models.claude import ClaudeProvider, read_message, version_header
+from ..models.provider import Body, CallError, Provider, Unreachable
 from ..records import Reply
 from .cache import Store
 
@@ -85,6 +85,11 @@ class Ledger:
     def release(self, claim: str) -> None:
         """Free the calls. The id stays, so that this batch is never taken for a lost one."""
         self._database.query("DELETE FROM batch_items WHERE claim = ?", (claim,))
+
+
+def claimed_keys(store: Store | None) -> set[str]:
+    """The calls that are in some batch."""
+    return {key for (key,) in store.database.query("SELECT key FROM batch_items")} if store else set()
 
 # %% ../../nbs/api/runner/batches.ipynb #1ea3074e
 FIRST_POLL, LAST_POLL = 0.5, 30.0  # seconds
@@ -163,20 +168,24 @@ async def collect(provider: ClaudeProvider, ledger: Ledger, claim: str) -> Outco
 QUIET = 0.5  # seconds without a new call; longer than the pause before a first retry
 
 
-class BatchDesk:
-    """Turns single calls to one model, under one API version, into batches."""
+class Batcher:
+    """Turns single calls to one model into batches."""
 
-    def __init__(self, provider: ClaudeProvider, store: Store) -> None:
-        self._provider, self._store, self._ledger = provider, store, Ledger(store)
+    def __init__(self, provider: Provider, store: Store) -> None:
+        self._provider, self._store, self._ledger = cast(ClaudeProvider, provider), store, Ledger(store)
         self._waiting: dict[str, Body] = {}
         self._round: asyncio.Task[Outcomes] | None = None
-        self.tasks: list[asyncio.Task[Outcomes]] = []
+        self._rounds: list[asyncio.Task[Outcomes]] = []
+
+    def close(self) -> None:
+        for task in self._rounds:
+            task.cancel()
 
     async def send(self, key: str, body: Body) -> Reply:
         self._waiting[key] = body
         if self._round is None:
             self._round = asyncio.create_task(self._run_round())
-            self.tasks.append(self._round)
+            self._rounds.append(self._round)
         outcomes = await self._round
         outcome = outcomes.get(key) or self._store.get(key)  # another kernel may have collected it
         if isinstance(outcome, Reply):
@@ -193,8 +202,9 @@ class BatchDesk:
         new = {
             key: body for key, body in bodies.items() if not (ledger.claim_of(key) or self._store.get(key))
         }
-        for keys in split(new):
-            outcomes |= await self._submit(keys, bodies)
+        for old in (False, True):
+            for keys in split({key: body for key, body in new.items() if bool(version_header(body)) == old}):
+                outcomes |= await self._submit(keys, bodies)
         for claim in filter(None, {ledger.claim_of(key) for key in bodies}):
             found = await collect(self._provider, ledger, claim)
             self._store.put((key, reply) for key, reply in found.items() if isinstance(reply, Reply))

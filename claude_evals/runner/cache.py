@@ -10,7 +10,7 @@ import json
 import time
 from collections.abc import Iterable
 from contextlib import closing
-from dataclasses import astuple
+from dataclasses import fields
 from datetime import timedelta
 from os import PathLike
 from pathlib import Path
@@ -22,7 +22,7 @@ from ..records import Reply, Usage
 from ..storage import Database, StorageError, cache_folder
 
 # %% ../../nbs/api/runner/cache.ipynb #0e689c4c
-FORMAT = 1
+FORMAT = 2
 _SCHEMA = (
     "CREATE TABLE IF NOT EXISTS replies (key TEXT PRIMARY KEY, created REAL NOT NULL, reply TEXT NOT NULL)",
     "CREATE TABLE IF NOT EXISTS batches (claim TEXT PRIMARY KEY, created REAL NOT NULL, id TEXT)",
@@ -30,17 +30,17 @@ _SCHEMA = (
 )
 
 
+_REPLY, _USAGE = ([field.name for field in fields(kind)] for kind in (Reply, Usage))
+
+
 def _encode(reply: Reply) -> str:
-    fields = {
-        name: getattr(reply, name)
-        for name in ("text", "status", "thinking", "stop_reason", "latency", "cost")
-    }
-    return json.dumps(fields | {"usage": reply.usage and astuple(reply.usage)})
+    values = {name: value for name in _REPLY if (value := getattr(reply, name)) is not None}
+    return json.dumps(values | {"usage": reply.usage and [getattr(reply.usage, name) for name in _USAGE]})
 
 
-def _decode(fields: dict[str, Any]) -> Reply:
-    fields["usage"] = fields["usage"] and Usage(*fields["usage"])
-    return Reply(**fields)
+def _decode(values: dict[str, Any]) -> Reply:
+    values["usage"] = values["usage"] and Usage(*values["usage"])
+    return Reply(**values)
 
 # %% ../../nbs/api/runner/cache.ipynb #5aadd4ee
 class Store:
@@ -57,6 +57,11 @@ class Store:
             return _decode(json.loads(rows[0][0])) if rows else None
         except (ValueError, TypeError, KeyError) as error:
             raise StorageError(f"The cache {self.database.path} is damaged: move or delete it.") from error
+
+    def has(self, key: str) -> bool:
+        return bool(
+            self.database.query("SELECT 1 FROM replies WHERE key = ? AND created >= ?", (key, self._since))
+        )
 
     def put(self, replies: Iterable[tuple[str, Reply]]) -> None:
         rows = [(key, time.time(), _encode(reply)) for key, reply in replies]
@@ -115,7 +120,7 @@ class Cache:
             header, *entries = map(json.loads, read_bytes(path).splitlines())
             if header["version"] > FORMAT:
                 raise EvalError(f"{path} has format {header['version']}, which needs a newer claude_evals.")
-            rows = [(key, time.time(), _encode(_decode(fields))) for key, fields in entries]
+            rows = [(key, time.time(), _encode(_decode(values))) for key, values in entries]
         except (ValueError, TypeError, KeyError, RecursionError) as error:
             raise EvalError(f"Cannot read {path} as exported replies ({error}).") from error
         with closing(self._open()) as store:

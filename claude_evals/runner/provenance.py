@@ -17,7 +17,7 @@ from typing import Any
 
 from ..models.model import settings
 from ..records import fingerprint
-from .cells import Cell
+from .row import Row
 from .variants import Variant
 from ..scorers.base import Scorer, code_fingerprint
 from ..table import RunInfo
@@ -37,11 +37,11 @@ def identity(part: Any) -> str | None:
     return None if part is None else fingerprint(_content(part))
 
 # %% ../../nbs/api/runner/provenance.ipynb #25848149
-def variant_records(variants: Sequence[Variant], cells: Iterable[Cell]) -> dict[str, dict[str, Any]]:
+def variant_records(variants: Sequence[Variant], rows: Iterable[Row]) -> dict[str, dict[str, Any]]:
     """The record of each variant. It never holds a key or an address."""
     digest, asked = cache(fingerprint), defaultdict(set)
-    for cell in cells:
-        asked[cell.row["variant"]].add(digest(cell.row["request"]))
+    for row in rows:
+        asked[row.values["variant"]].add(digest(row.values["request"]))
     return {
         variant.name: {
             "prompt": identity(variant.prompt),
