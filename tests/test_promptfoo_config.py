@@ -399,6 +399,6 @@ def test_a_python_provider_can_go_to_another_process():
         "p.py": "def call_api(prompt, options, context): return {'output': prompt + context['vars']['text']}"
     }
     experiment = load(files, providers=["file://p.py"])
-    model, request = experiment._call(experiment._variants()[0], *experiment.cases.values())
+    model, request = experiment._planner.request(experiment._variants()[0], *experiment.cases.values(), 1)
     function, request = pickle.loads(pickle.dumps((model.name, request)))
     assert function(request).text == "HiHi"
