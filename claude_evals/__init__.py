@@ -31,6 +31,7 @@ _HOMES = {
     "read_cases": "inputs.cases",
     "score_logs": "logs",
     "scorers": None,
+    "simulated_user": "prompts.users",
     "split_cases": "analysis.suites",
 }
 
@@ -53,6 +54,7 @@ if TYPE_CHECKING:
     from .prompts.baselines import baselines as baselines
     from .prompts.extract import extract_tag as extract_tag
     from .prompts.prompt import Prompt as Prompt
+    from .prompts.users import simulated_user as simulated_user
     from .records import Request as Request
     from .records import Score as Score
     from .results import Results as Results

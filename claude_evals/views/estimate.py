@@ -6,7 +6,7 @@
 __all__ = ['Estimate']
 
 # %% ../../nbs/api/views/estimate.ipynb #efa60b2b
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pandas as pd
 
@@ -18,6 +18,7 @@ class Estimate(Displayed):
     """The calls, tokens and dollars of a run. `df` has them by variant, and `None` is unknown."""
 
     df: pd.DataFrame
+    notes: list[str] = field(default_factory=list)
 
     def _total(self, column: str) -> float | None:
         return None if self.df[column].isna().any() else float(self.df[column].sum())
@@ -39,8 +40,10 @@ class Estimate(Displayed):
 
     def _blocks(self) -> list[Block]:
         cached = f", beside {count:,} in the cache" if (count := self.df["cached"].sum()) else ""
-        if self.worst is None:
+        if self.likely is None:
             money = "A price is unknown: give it as in Model(..., price=Price(3, 15))."
+        elif self.worst is None:
+            money = f"Likely {dollars(self.likely)}. The worst case cannot be told in advance."
         elif self.worst:
             money = f"Likely {dollars(self.likely)}, at worst {dollars(self.worst)}."
         else:
@@ -50,4 +53,4 @@ class Estimate(Displayed):
             for name, values in self.df.items()
             if name == "calls" or values.ne(0).any()
         }
-        return [f"{counted(self.calls, 'call')} to make{cached}. {money}", pd.DataFrame(shown)]
+        return [f"{counted(self.calls, 'call')} to make{cached}. {money}", pd.DataFrame(shown), *self.notes]
