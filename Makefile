@@ -1,4 +1,5 @@
-# uv installs everything else. Where it is missing, it goes into .tools/.
+# uv installs everything else, except the Node.js that lints the report's script.
+# Where uv is missing, it goes into .tools/.
 UV := $(shell command -v uv 2>/dev/null || echo .tools/bin/uv)
 RUN := $(UV) run --locked --all-extras
 
@@ -16,6 +17,7 @@ lint: $(UV)
 	$(RUN) ruff check
 	$(RUN) mypy
 	$(RUN) lint-imports
+	npx --yes @biomejs/biome@2.6.9 ci --error-on-warnings
 
 .tools/bin/uv:
 	python3 -m venv .tools

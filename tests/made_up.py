@@ -1,6 +1,10 @@
 """Runs with chosen outcomes, for testing what is said about them. No model is called."""
 
+import base64
+import io
 import random
+
+from PIL import Image
 
 import claude_evals as ce
 from claude_evals.table import make_table
@@ -76,3 +80,30 @@ def sweep(labels=("Billing", "Claims", "Account"), size=30, temperatures=(0, 0.5
                 for right in [rng.random() < skill]
             ]
     return make_run(outcomes, cases=cases, parts=parts, info={"scorers": {"tone": {"threshold": 0.6}}})
+
+
+def conversation(order):
+    """A row in which an agent looks at a picture and fails to find an order."""
+    Image.new("RGB", (40, 30), "red").save(picture := io.BytesIO(), "PNG")
+    pixels = {
+        "type": "base64",
+        "media_type": "image/png",
+        "data": base64.b64encode(picture.getvalue()).decode(),
+    }
+    sources = [pixels, {"type": "url", "url": "https://example.invalid/a.png"}, pixels | {"data": '"><b>'}]
+    call = {"type": "tool_use", "id": "1", "name": "find_order", "input": {"number": order}}
+    turns = [
+        ("system", "Be brief."),
+        (
+            "user",
+            [{"type": "text", "text": "Where is it?"}, *({"type": "image", "source": s} for s in sources)],
+        ),
+        ("assistant", [{"type": "thinking", "thinking": "Look it up."}, call]),
+        (
+            "user",
+            [{"type": "tool_result", "tool_use_id": "1", "content": "No such order.", "is_error": True}],
+        ),
+        ("assistant", "Sorry."),
+    ]
+    messages = [{"role": role, "content": content} for role, content in turns]
+    return {"trace.messages": messages, "raw": "Sorry.", "output": "Sorry.", "passed": False}

@@ -117,9 +117,11 @@ def test_77_classes_have_labels_that_do_not_overlap():
 def test_chinese_is_drawn_or_a_font_is_suggested(monkeypatch):
     run = make_run({"退款 $x^$": [True]})
     fonts = font_manager.fontManager.ttflist
-    if any("CJK" in font.name for font in fonts):
-        assert picture(run.plot.leaderboard(ax=offscreen()))  # a missing glyph would warn
     monkeypatch.setattr(font_manager.fontManager, "ttflist", [f for f in fonts if "DejaVu" in f.name])
+    if any("CJK" in font.name for font in fonts):  # as if it had been installed after matplotlib
+        assert "退款" in run.plot.leaderboard(ax=offscreen()).get_yticklabels()[0].get_text()
+    monkeypatch.setattr(font_manager.fontManager, "ttflist", [f for f in fonts if "DejaVu" in f.name])
+    monkeypatch.setattr(font_manager, "findSystemFonts", list)
     with pytest.warns(UserWarning, match="fonts-noto-cjk"):
         ax = run.plot.leaderboard(ax=offscreen())
     assert picture(ax)

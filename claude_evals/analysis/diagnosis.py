@@ -21,7 +21,15 @@ from claude_evals.analysis.columns import (
     find_variant,
     nothing_scored,
 )
-from .display import Block, Displayed, counted, leaderboard, percent, race_note
+from claude_evals.analysis.display import (
+    Block,
+    CaseTable,
+    Displayed,
+    counted,
+    leaderboard,
+    percent,
+    race_note,
+)
 from .recommend import variant_in_focus
 from .roles import group_columns, text_column
 from .summary import summary
@@ -33,9 +41,8 @@ def failures(df: pd.DataFrame, variant: str | None = None) -> pd.DataFrame:
     """The rows that did not pass, with the columns that explain why. The index is that of `df`."""
     rows = df if variant is None else find_variant(df, variant)
     names = ["case_id", "variant", *(["repeat"] if df["repeat"].any() else []), *case_columns(df).values()]
-    return rows.loc[
-        ~rows["passed"].fillna(True).astype(bool), [*names, "output", "score", "reason", "status"]
-    ]
+    failed = ~rows["passed"].fillna(True).astype(bool)
+    return CaseTable(rows.loc[failed, [*names, "output", "score", "reason", "status"]])
 
 # %% ../../nbs/api/analysis/diagnosis.ipynb #45bde2dc
 def _with_cases(table: pd.DataFrame, df: pd.DataFrame) -> pd.DataFrame:
@@ -130,7 +137,8 @@ class Diagnosis(Displayed):
                     f"{len(table) - 5:,} more are in .{name}." if len(table) > 5 else "",
                 ]
         nothing = "No weak group, confusion, or case that always fails or flips was found."
-        return [*(blocks or [nothing]), *self.notes]
+        pointer = 'To read the cases whole, use results.show(only="failed").' if blocks else nothing
+        return [*blocks, pointer, *self.notes]
 
 
 def diagnose(
@@ -149,10 +157,10 @@ def diagnose(
         )
     return Diagnosis(
         variant=variant,
-        weakest=_weakest(rows, groups[0]) if groups else pd.DataFrame(),
-        confusions=pd.DataFrame() if confused is None else confused.mistakes,
-        always_failed=_always_failed(rivals),
-        flaky=_flaky(rivals),
+        weakest=CaseTable(_weakest(rows, groups[0])) if groups else pd.DataFrame(),
+        confusions=pd.DataFrame() if confused is None else CaseTable(confused.mistakes),
+        always_failed=CaseTable(_always_failed(rivals)),
+        flaky=CaseTable(_flaky(rivals)),
         notes=notes,
         _text=text_column(df),
         retrieval=retrieval_outcomes(rows, info),

@@ -9,7 +9,7 @@ __all__ = ['Piece', 'marked', 'excerpt', 'excerpt_text']
 import re
 from itertools import groupby
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, Prefix
 
 # %% ../../nbs/api/analysis/differences.ipynb #686338c8
 Piece = tuple[str, bool]  # a stretch of text, and whether it is marked
@@ -20,8 +20,7 @@ _MOST_TOKENS = 40_000  # words, and the spaces between them
 
 def _changed(tokens: list[str], others: list[str]) -> list[bool]:
     """For each of `tokens`, whether `others` lacks it there."""
-    limit = min(len(tokens), len(others))
-    start = next((place for place in range(limit) if tokens[place] != others[place]), limit)
+    start = Prefix.similarity(tokens, others)
     end = start + _MOST_TOKENS
     own, other = ([*side[start:end], "".join(side[end:])] for side in (tokens, others))
     changed = [True] * len(own)
@@ -48,8 +47,7 @@ def marked(text: str, other: str) -> list[Piece]:
 def excerpt(text: str, other: str, width: int = 60) -> list[Piece]:
     """About `width` characters of `text` on one line, around the first place where `other` differs."""
     text, other = " ".join(text.split()), " ".join(other.split())
-    pairs = enumerate(zip(text, other, strict=False))
-    first = 0 if text == other else next((n for n, (a, b) in pairs if a != b), min(len(text), len(other)))
+    first = 0 if text == other else Prefix.similarity(text, other)
     start = 0 if len(text) <= width or first < width // 2 else first - width // 3
     start = text.find(" ", start, first) + 1 or start if start else 0
     pieces, place = [("…", False)] * (start > 0), 0

@@ -18,7 +18,7 @@ from ..analysis.pairs import compare_pairs
 from ..analysis.recommend import recommend
 from ..errors import EvalError
 from ..table import RunInfo
-from .style import BLUE, GREY, RED, axes, finish, label, legend, look
+from .style import BLUE, GREY, RED, axes, finish, label, labels, legend, look
 from claude_evals.views.variant_plots import (
     Scale,
     draw_baselines,
@@ -65,12 +65,13 @@ def plot_cost(df: pd.DataFrame, info: RunInfo, scale: Scale, ax: Axes | None) ->
             best["price"], best["value"], where="post", color="#333333", linewidth=0.9
         )
     note = "Bars are 95% intervals."
-    if len(priced) > 1 and (choice := recommend(df, info, scorer=scale.scorer).variant) in priced.index:
+    advice = recommend(df, info, scorer=scale.scorer) if len(priced) > 1 else None
+    if advice and advice.decision != "none" and (choice := advice.variant) in priced.index:
         ring = priced.loc[[choice]]
-        [entries["Recommended"]] = ax.plot(
+        [entries["Recommended" if advice.decision == "ship" else "Best guess"]] = ax.plot(
             ring["price"], ring["value"], "o", markersize=15, fillstyle="none", color="black", zorder=4
         )
-        note += f' The ring marks "{label(choice)}".'
+        note += f' The ring marks "{labels([choice, *priced.index])[0]}".'
     legend(ax, entries | draw_baselines(ax, table, scale))
     _price_axis(ax, priced["price"])
     scale.mark(ax.yaxis)
@@ -116,12 +117,12 @@ def plot_difference(
         if table.empty:
             raise EvalError(f"No other variant has scores to set against {a!r}.")
         title, table = (
-            f'Against "{label(table["a"].iloc[0])}"',
+            f'Against "{labels([table["a"].iloc[0], *table["b"]])[0]}"',
             table.sort_values("difference", ascending=False),
         )
     else:
         found = compare(df, info, a, b, scorer=scale.scorer, cluster=cluster)
-        title = f'"{label(found.b)}" against "{label(found.a)}"'
+        title = '"{}" against "{}"'.format(*labels([found.b, found.a]))
         table = pd.DataFrame([vars(found) | {"b": f"All cases ({found.cases:,})"}])
         if by is not None:
             groups = _by_group(df, a, b, by, scale.scorer, cluster).dropna()

@@ -19,7 +19,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 
-from ..analysis.display import text_width
+from ..analysis.names import text_width
 from ..errors import EvalError
 from ..inputs.files import PathLike, write_atomically
 from ..inputs.templates import as_text

@@ -14,11 +14,12 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-import numpy as np
 import pandas as pd
+from matplotlib.text import Text
 
-from ..analysis.columns import baselines, contenders, nothing_scored, only_reported, raced_out
-from ..analysis.display import amount, caveats, counted, dollars, leaderboard, percent
+from ..analysis.classification import confusion_if_any
+from ..analysis.columns import contenders, nothing_scored, only_reported
+from ..analysis.display import amount, caveats, dollars, extent, percent
 from ..analysis.recommend import Recommendation, default_scorer, recommend
 from ..analysis.roles import group_columns
 from ..analysis.summary import summary
@@ -26,11 +27,10 @@ from ..analysis.temperature import temperature_verdict
 from ..errors import EvalError
 from ..inputs.files import PathLike, write_atomically
 from ..table import RunInfo
-from .case_plots import category_table
 from .plots import suitable_plots
 from .report_cases import case_data
-from .style import picture, shorten
-from .variant_plots import Scale
+from .report_tables import categories_table, confusion_table, leaderboard_table
+from .style import picture
 
 # %% ../../nbs/api/views/report.ipynb #d14580b8
 def _verdict(
@@ -44,79 +44,60 @@ def _verdict(
             "notes": caveats(df, info),
         }
     row, rate = table.loc[[advice.variant]].to_dict("records")[0], default_scorer(df) is None
-    value, low, high = (
-        amount(row[name], rate)
-        for name in (("pass_rate", "low", "high") if rate else ("score", "score_low", "score_high"))
-    )
+    mean = row["pass_rate" if rate else "score"]
+    value, low, high = (amount(figure, rate) for figure in (mean, advice.low, advice.high))
     figures = [("Pass rate" if rate else "Score", value, f"95% interval {low} to {high}")]
     figures.append(("Coverage", percent(row["coverage"]), "of its rows were scored"))
     if row["cost_per_case"] > 0:
         figures.append(("Cost", dollars(1000 * row["cost_per_case"]), "for 1,000 cases"))
     if row["latency"] >= 0.005:
         figures.append(("Latency", f"{row['latency']:.2f} s", "the median reply"))
-    alone = len(contenders(df, info)) < 2
+    words = {"ship": "Ship", "lean": "Lean towards"}.get(advice.decision)
+    headline = f"{words} “{advice.variant}”" if words else "Ship none"
+    if len(contenders(df, info)) < 2:
+        headline = f"“{advice.variant}” {'passes' if rate else 'scores'} {value}"
+    said = f'{words} "{advice.variant}": ' if words else "Ship none: "  # the headline says that
+    reason = advice.reason.removeprefix(said)
     notes = [*advice.notes, temperature_verdict(df, info), *caveats(df, info)]
     return {
-        "headline": f"“{advice.variant}” {'passes' if rate else 'scores'} {value}"
-        if alone
-        else f"Ship “{advice.variant}”",
-        "reason": advice.reason.replace(
-            f'Ship "{advice.variant}": it', "It", 1
-        ),  # the headline has said that
+        "headline": headline,
+        "reason": reason[0].upper() + reason[1:],
         "figures": figures,
         "notes": list(filter(None, notes)),
     }
 
 # %% ../../nbs/api/views/report.ipynb #a25b9550
-def _leaderboard(table: pd.DataFrame, info: RunInfo, choice: str | None) -> dict[str, Any]:
-    table = table.sort_values(["pass_rate", "score"], ascending=False, kind="stable")
-    tags = dict.fromkeys(raced_out(info), "dropped") | dict.fromkeys(baselines(info), "baseline")
-    shown, places = leaderboard(table), (100 * table[["pass_rate", "low", "high"]]).round(1).to_numpy()
-    rows = [
-        {
-            "name": name,
-            "tag": "recommended" if name == choice and len(table) > 1 else tags.get(name, ""),
-            "cells": cells,
-            "at": None if np.isnan(at[0]) else dict(zip(("value", "low", "high"), at, strict=True)),
-        }
-        for name, cells, at in zip(table.index, shown.to_numpy().tolist(), places, strict=True)
+_NO_FONT = (
+    "□ stands for a character that no font had where this page was made. For Chinese, install Noto Sans CJK "
+    "there (apt install fonts-noto-cjk), and write the report again."
+)
+
+
+def _plots(df: pd.DataFrame, info: RunInfo) -> dict[str, Any]:
+    drawn = dict(suitable_plots(df, info, without=("leaderboard", "categories", "confusion")))
+    plots = [
+        {"name": name, "title": ax.get_title("left"), "svg": base64.b64encode(picture(ax, "svg")).decode()}
+        for name, ax in drawn.items()
     ]
-    return {"columns": list(shown.columns), "rows": rows, "scored": table["pass_rate"].notna().any()}
-
-
-def _rate_cell(row: dict[Any, Any] | None) -> dict[str, Any]:
-    if row is None:
-        return {"text": "–", "shade": 0, "detail": "Not scored"}
-    interval = f"95% interval {percent(row['low'])} to {percent(row['high'])}"
-    detail = f"{round(row['passed'], 1):g} of {row['scored']:,}, {interval}"
-    return {
-        "text": f"{min(100 * row['value'], 99 if row['value'] < 1 - 1e-9 else 100):.0f}",
-        "shade": min(int(np.ceil(8 * (1 - row["value"]))), 5),
-        "detail": detail,
-    }
-
-
-def _categories(df: pd.DataFrame, info: RunInfo, column: str) -> dict[str, Any]:
-    table, grid = category_table(df, info, column, Scale())
-    found = table.to_dict("index")
-    rows = [
-        {
-            "name": name,
-            "cases": max(cell["cases"] for cell in cells if cell),
-            "cells": list(map(_rate_cell, cells)),
-        }
-        for name in grid.index
-        for cells in [[found.get((variant, name)) for variant in grid.columns]]
-    ]
-    return {"column": column, "variants": list(grid.columns), "rows": rows}
+    lacking = any("□" in text.get_text() for ax in drawn.values() for text in ax.findobj(Text))
+    return {"plots": plots, "font_notes": [_NO_FONT] * lacking}
 
 # %% ../../nbs/api/views/report.ipynb #62e5f5a2
-def _asset(name: str) -> dict[str, str]:
-    text = files("claude_evals.views").joinpath(name).read_text(encoding="utf-8")
-    return {
-        "text": text,
-        "digest": f"sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}",
-    }
+def _read(name: str) -> str:
+    return files("claude_evals.views").joinpath("page", name).read_text(encoding="utf-8")
+
+
+_MODULES = ("data", "elements", "text", "address", "filters", "controls", "case", "list", "main")
+
+
+def _script() -> str:
+    """The page's modules as one, since a page that is opened from a file cannot import others."""
+    return re.sub(r'(?m)^import \{[^}]*\} from ".*";\n', "", "\n".join(_read(f"{m}.js") for m in _MODULES))
+
+
+def _with_digest(text: str) -> dict[str, str]:
+    digest = base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+    return {"text": text, "digest": f"sha256-{digest}"}
 
 
 def _provenance(info: RunInfo) -> list[tuple[str, Any]]:
@@ -139,27 +120,23 @@ def write_report(df: pd.DataFrame, info: RunInfo, path: PathLike) -> Path:
     decided = table["scored"].any() and not only_reported(df)
     advice = recommend(df, info, scorer=default_scorer(df)) if decided else None
     data, left_out = case_data(df, info)
-    # The page has its own leaderboard and categories, as tables that can be searched and copied.
-    plots = [
-        {"name": name, "title": ax.get_title("left"), "svg": base64.b64encode(picture(ax, "svg")).decode()}
-        for name, ax in suitable_plots(df, info, without=("leaderboard", "categories"))
-    ]
-    extent = [counted(df["case_id"].nunique(), "case"), counted(len(table), "variant")]
-    extent += [counted(repeats, "repeat")] if (repeats := df["repeat"].nunique()) > 1 else []
+    confused = confusion_if_any(df, info)
+    confusion = None if confused is None else confusion_table(df, info, confused)
     groups = group_columns(df)[:5] if table["pass_rate"].notna().any() else []
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
-    environment.filters["shorten"] = shorten
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    page = environment.from_string(_asset("report.html")["text"]).render(
-        style=_asset("report.css"),
-        script=_asset("report.js"),
-        extent=extent,
+    page = environment.from_string(_read("report.html")).render(
+        style=_with_digest(_read("report.css")),
+        script=_with_digest(_script()),
+        extent=extent(df, info),
         verdict=_verdict(df, info, table, advice),
-        leaderboard=_leaderboard(table, info, advice.variant if advice else None),
-        plots=plots,
-        categories=[_categories(df, info, column) for column in groups],
+        leaderboard=leaderboard_table(df, info, table, advice),
+        **_plots(df, info),
+        categories=[categories_table(df, info, column) for column in groups],
+        confusion=confusion,
+        headings=dict(zip(data["variants"], data["headings"], strict=True)),
         left_out=left_out,
         provenance=_provenance(info),
-        data=data | {"headings": [shorten(name) for name in data["variants"]]},
+        data=data | {"confusion": confusion["members"] if confusion else []},
     )
     return write_atomically(path, page)

@@ -7,30 +7,55 @@ __all__ = ['MOST_ROWS', 'MOST_CHARACTERS', 'case_data']
 
 # %% ../../nbs/api/views/report_cases.ipynb #7c42adb7
 import math
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from ..analysis.columns import contenders, encode, numbers
+from ..analysis.columns import contenders, encode, encode_categories, numbers
 from ..analysis.display import counted
-from ..analysis.roles import text_column
+from ..analysis.names import short_names
+from ..analysis.roles import group_columns, text_column
+from ..inputs.naming import case_label
 from ..inputs.templates import as_text
-from ..table import RunInfo, case_columns
+from ..table import RunInfo, case_columns, table_cases
+from .reading import FOLD_AFTER, OUTCOMES, readings
 
 # %% ../../nbs/api/views/report_cases.ipynb #7549eb03
-MOST_ROWS, MOST_CHARACTERS = 50_000, 20_000_000
+MOST_ROWS, MOST_CHARACTERS = 100_000, 20_000_000
+
+
+def _troubled(df: pd.DataFrame) -> NDArray[np.bool_]:
+    return (~df["passed"].fillna(True) | (df["status"] == "error")).to_numpy(bool)
+
+
+def _urgency(df: pd.DataFrame, info: RunInfo) -> NDArray[np.intp]:
+    """For each row, 2 if a contender has trouble with its case, 1 if only a baseline has, and else 0."""
+    case, ids = encode(df["case_id"])
+    urgency = np.zeros(len(ids), np.intp)
+    np.maximum.at(urgency, case, _troubled(df) * (1 + df["variant"].isin(contenders(df, info)).to_numpy()))
+    return urgency[case]
 
 
 def _kept_rows(df: pd.DataFrame, info: RunInfo, most: int) -> pd.DataFrame:
     case, _ = encode(df["case_id"])
-    troubled = (~df["passed"].fillna(True) | (df["status"] == "error")) & df["variant"].isin(
-        contenders(df, info)
-    )
-    order = np.argsort(np.bincount(case, troubled.to_numpy(bool)) == 0, kind="stable")
-    fitting = np.searchsorted(np.bincount(case)[order].cumsum(), most, side="right")
+    traces = df["trace.messages"] if "trace.messages" in df.columns else [None] * len(df)
+    sizes = [max(len(messages) / 5, 1) if isinstance(messages, list) else 1 for messages in traces]
+    order = np.argsort(-_urgency(df, info)[np.unique(case, return_index=True)[1]], kind="stable")
+    fitting = np.searchsorted(np.bincount(case, sizes)[order].cumsum(), most, side="right")
     return df[np.isin(case, order[: max(fitting, 1)])]
+
+
+def _rows_note(df: pd.DataFrame, kept: pd.DataFrame) -> str:
+    troubled, held = int(_troubled(df).sum()), int(_troubled(kept).sum())
+    share = "all" if held == troubled else f"{held:,} of the"
+    return (
+        f"To stay quick, this table holds {kept['case_id'].nunique():,} of the {df['case_id'].nunique():,} "
+        f"cases, with {share} {counted(troubled, 'row')} that failed or ended in an error. The figures above "
+        "cover every case, and results.show() opens any of them."
+    )
 
 # %% ../../nbs/api/views/report_cases.ipynb #e91f4b18
 def _fitting_length(lengths: list[int], room: int) -> float:
@@ -43,62 +68,111 @@ def _fitting_length(lengths: list[int], room: int) -> float:
 
 
 def _cut(text: str, length: float) -> str:
-    if len(text) <= length:
+    if len(text) <= length + 40:  # or the notice would take more room than it saves
         return text
     half = int(length) // 2
     return f"{text[:half]}\n[… {len(text) - 2 * half:,} characters left out …]\n{text[-half:]}"
 
 # %% ../../nbs/api/views/report_cases.ipynb #f8e6d913
+class _Texts:
+    """The distinct texts of a page."""
+
+    def __init__(self) -> None:
+        self.positions: dict[str, int] = {}
+        self.urgent, self.images = set[int](), set[int]()
+
+    def add(self, text: str, urgent: bool, image: bool = False) -> int:
+        position = self.positions.setdefault(text, len(self.positions))
+        if urgent:
+            self.urgent.add(position)
+        if image:
+            self.images.add(position)
+        return position
+
+    def fitted(self, room: int) -> tuple[list[str], list[str]]:
+        """The texts as they fit in `room`, and sentences on what that took."""
+        whole = list(self.positions)
+        texts, notes = whole.copy(), []
+        first, rest = self.urgent - self.images, set(range(len(whole))) - self.urgent - self.images
+        left = room
+        for group, reserve in ((first, min(sum(len(whole[n]) for n in rest), room // 4)), (rest, 0)):
+            length = _fitting_length([len(whole[n]) for n in group], left - reserve)
+            for position in group:
+                texts[position] = _cut(whole[position], length)
+                left -= len(texts[position])
+            if cut := sum(texts[n] is not whole[n] for n in group):
+                notes.append(
+                    f"To stay quick, this page cuts the middle out of {counted(cut, 'text')} longer than "
+                    f"{length:,} characters, in cases {'with' if group is first else 'without'} a failure or an "
+                    "error. The search does not see what is cut, and results.show() has it whole."
+                )
+        for position in sorted(self.images, key=lambda n: (n not in self.urgent, n)):
+            room -= len(whole[position])
+            texts[position] = whole[position] if room >= 0 else ""
+        if dropped := sum(not texts[n] for n in self.images):
+            notes.append(
+                f"To stay small, this page leaves out {counted(dropped, 'image')}: see results.show()."
+            )
+        return texts, notes
+
+# %% ../../nbs/api/views/report_cases.ipynb #6e0edc47
 def _figures(column: "pd.Series[Any]") -> list[float | None]:
-    return [float(f"{value:.6g}") if math.isfinite(value) else None for value in numbers(column).tolist()]
+    return [float(f"{value:.4g}") if math.isfinite(value) else None for value in numbers(column).tolist()]
 
 
+def _positions(items: Iterable[Hashable], known: dict[Any, int]) -> list[int]:
+    return [known.setdefault(item, len(known)) for item in items]
+
+
+def _row_data(df: pd.DataFrame, info: RunInfo, texts: _Texts, urgency: list[bool]) -> dict[str, Any]:
+    steps, findings, lines = dict[Any, int](), dict[Any, int](), []
+    for row, output, urgent in zip(readings(df, info), df["output"], urgency, strict=True):
+        own_steps = (
+            (kind, title, texts.add(text, urgent, kind == "image")) for kind, title, text in row.steps
+        )
+        own_findings = ((*found[:3], texts.add(found.reason, urgent)) for found in row.findings)
+        packed = (
+            texts.add(output, urgent) if isinstance(output, str) else None,
+            [texts.add(note, urgent) for note in row.notes],
+            _positions(own_steps, steps),
+            _positions(own_findings, findings),
+        )
+        lines.append((row.repeat, row.outcome, row.usage, *packed))
+    names = ("repeat", "outcome", "usage", "output", "notes", "steps", "findings")
+    rows: dict[str, Any] = dict(zip(names, zip(*lines, strict=True), strict=True))
+    rows |= {name: _figures(df[name]) for name in ("score", "cost", "latency")}
+    rows |= {"case": encode(df["case_id"])[0].tolist(), "status": df["status"].tolist()}
+    return {"rows": rows, "steps": list(steps), "findings": list(findings)}
+
+# %% ../../nbs/api/views/report_cases.ipynb #87f116a6
 def case_data(df: pd.DataFrame, info: RunInfo) -> tuple[dict[str, Any], list[str]]:
     """What the page's script reads, and sentences on anything that was left out."""
-    kept, texts = _kept_rows(df, info, MOST_ROWS), dict[str, int]()
-
-    def positions(values: Iterable[Any]) -> list[int | None]:
-        return [
-            None
-            if v is None or v is pd.NA or (isinstance(v, float) and math.isnan(v))
-            else texts.setdefault(as_text(v), len(texts))
-            for v in values
+    kept, texts, variants = _kept_rows(df, info, MOST_ROWS), _Texts(), encode(df["variant"])[1]
+    urgency, first_rows = _urgency(kept, info) == 2, ~kept["case_id"].duplicated().to_numpy()
+    data = _row_data(kept, info, texts, urgency.tolist())
+    data["rows"]["variant"] = pd.Index(variants, dtype=object).get_indexer(pd.Index(kept["variant"])).tolist()
+    main, numbering = text_column(df), {key: row for row, key in enumerate(df["case_id"].unique(), 1)}
+    fields = sorted(case_columns(df), key=lambda name: case_columns(df)[name] != main)
+    data["cases"] = [
+        [str(key), case_label(numbering[key], str(key), case)]
+        + [None if case[name] is None else texts.add(as_text(case[name]), urgent) for name in fields]
+        for (key, case), urgent in zip(table_cases(kept).items(), urgency[first_rows], strict=True)
+    ]
+    data["groups"] = [
+        {"column": column, "names": list(map(str, names)), "codes": codes[held].tolist()}
+        for column in group_columns(df)
+        for cases in [df.drop_duplicates("case_id")]
+        for (codes, names), held in [
+            (encode_categories(cases[column]), cases["case_id"].isin(kept["case_id"]))
         ]
-
-    (case, ids), (variant, variants) = encode(kept["case_id"]), encode(kept["variant"])
-    main, cases = text_column(df), kept[~kept["case_id"].duplicated()]
-    fields = sorted(case_columns(df).items(), key=lambda field: field[1] != main)
-    rows = {
-        "case": case.tolist(),
-        "variant": variant.tolist(),
-        "status": kept["status"].tolist(),
-        **{
-            name: positions(kept[name])
-            for name in ("request", "raw", "output", "thinking", "reason", "error")
-        },
-        **{
-            name: _figures(kept[name])
-            for name in ("repeat", "passed", "input_tokens", "output_tokens", "cost", "latency")
-        },
-    }
-    scorers = [column for column in df.columns if column.startswith("score.")] or ["score"]
-    data = {
-        "rows": rows,
-        "cases": list(zip(map(str, ids), *(positions(cases[column]) for _, column in fields), strict=True)),
-        "fields": [name for name, _ in fields],
-        "scores": [(column.removeprefix("score."), _figures(kept[column])) for column in scorers],
+    ]
+    data["texts"], notes = texts.fitted(MOST_CHARACTERS)
+    return data | {
+        "fields": fields,
         "variants": variants,
-        "contenders": contenders(df, info),
-    }
-    length, notes = _fitting_length(list(map(len, texts)), MOST_CHARACTERS), []
-    if len(kept) < len(df):
-        notes.append(
-            f"To stay quick, this table holds {len(ids):,} of the {df['case_id'].nunique():,} cases, those with "
-            "a failure or an error first. The figures above cover them all, and so does the run file."
-        )
-    if cut := sum(len(text) > length for text in texts):
-        notes.append(
-            f"To stay quick, this page cuts the middle out of {counted(cut, 'text')} longer than {length:,} "
-            "characters, and the search does not see it. The run file has them whole."
-        )
-    return data | {"texts": [_cut(text, length) for text in texts]}, notes
+        "headings": short_names(variants, 36),
+        "contenders": [variants.index(name) for name in contenders(df, info)],
+        "repeated": bool(df["repeat"].any()),
+        "outcomes": OUTCOMES,
+        "foldAfter": FOLD_AFTER,
+    }, [_rows_note(df, kept)] * (len(kept) < len(df)) + notes

@@ -26,7 +26,7 @@ from ..errors import EvalError, unknown
 from ..inputs.naming import case_label
 from ..inputs.templates import as_text
 from ..table import RunInfo, table_cases
-from .reading import OUTCOMES, Reading, Step, readings
+from .reading import FOLD_AFTER, OUTCOMES, Reading, Step, readings
 
 # %% ../../nbs/api/views/shown.ipynb #0a031d40
 def _wanted_ids(wanted: Any, df: pd.DataFrame, labels: dict[str, str]) -> list[str]:
@@ -81,9 +81,6 @@ def _headed(rows: list[Reading], repeated: bool) -> list[tuple[str, Reading]]:
     return headed
 
 # %% ../../nbs/api/views/shown.ipynb #39e67eb6
-_LONG = {"reply": 1200, "user": 600}  # characters; for other kinds, 240
-
-
 class _Part(NamedTuple):
     step: Step
     other: str  # the text that it is compared with
@@ -94,8 +91,7 @@ class _Part(NamedTuple):
 def _part(step: Step, other: str) -> _Part:
     if step.kind == "image":
         return _Part(step, step.text, [], None)
-    most = _LONG.get(step.kind, 240)
-    long = len(step.text) + 40 * step.text.count("\n") > most + 80
+    long = len(step.text) + 40 * step.text.count("\n") > FOLD_AFTER.get(step.kind, FOLD_AFTER["other"])
     return _Part(step, other, marked(step.text, other), excerpt(step.text, other, 100) if long else None)
 
 

@@ -21,7 +21,7 @@ from ..analysis.display import counted, percent
 from ..analysis.summary import replied, summary
 from ..errors import EvalError
 from ..table import RunInfo
-from .style import BLUE, GREY, ORANGE, axes, finish, label, legend, look
+from .style import BLUE, GREY, ORANGE, axes, finish, label, labels, legend, look
 
 # %% ../../nbs/api/views/variant_plots.ipynb #6601e533
 @dataclass(frozen=True)
@@ -139,7 +139,7 @@ def plot_sweep(
 # %% ../../nbs/api/views/variant_plots.ipynb #6728d2e4
 def name_rows(ax: Axes, names: "pd.Index[Any] | list[str]") -> None:
     """Label the rows 0, 1, 2... from the top down."""
-    ax.set_yticks(range(len(names)), [label(name) for name in names])
+    ax.set_yticks(range(len(names)), labels(names))
     ax.set_ylim(len(names) - 0.5, -0.5)
 
 
