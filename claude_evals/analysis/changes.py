@@ -12,6 +12,7 @@ from typing import Any
 import pandas as pd
 
 from .display import counted, listed
+from .rereading import brought_up_to_date
 from ..inputs.templates import as_text
 from ..table import RunInfo, table_cases
 
@@ -26,6 +27,7 @@ class Changes:
     scorers: list[str]  # added, removed, or with other settings, which include a scorer's embedder or judge
     embedders: bool  # those that the prompts retrieve with
     transform: bool
+    readings: list[str]  # the scorers that differ only in the version of claude_evals that they came from
 
     @property
     def notes(self) -> list[str]:
@@ -39,9 +41,14 @@ class Changes:
             )
             if ids
         ]
-        if self.scorers:
+        if self.readings:
             notes.append(
-                f"The scorers differ ({listed(self.scorers)}), which alone can move the result. "
+                f"Different versions of claude_evals scored the runs, and {listed(self.readings)} may read a "
+                "reply differently. Use rescore() on the older run; it asks for no new reply."
+            )
+        if changed := [name for name in self.scorers if name not in self.readings]:
+            notes.append(
+                f"The scorers differ ({listed(changed)}), which alone can move the result. "
                 "Use rescore() to give both runs the same ones."
             )
         if self.embedders:
@@ -86,4 +93,11 @@ def run_changes(old_df: pd.DataFrame, old_info: RunInfo, new_df: pd.DataFrame, n
         ],
         embedders=all(embedders) and embedders[0] != embedders[1],
         transform=old_info.get("transform") != new_info.get("transform"),
+        readings=[
+            name
+            for name, was in before.items()
+            if name in after
+            and not _same(was, after[name])
+            and _same(*map(brought_up_to_date, (was, after[name])))
+        ],
     )

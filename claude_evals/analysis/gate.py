@@ -41,6 +41,7 @@ from .matching import match_variants
 from .metrics import labelled, metric_value
 from .pairs import compare_pairs
 from .recommend import default_scorer
+from .rereading import reread
 from .roles import text_column
 from .summary import summary
 from ..errors import EvalError
@@ -119,7 +120,13 @@ def _yardstick(changes: Changes, new: Run, old: Run, scorer: str | None) -> Find
         records = [run.info["scorers"].get(name) if run.info.get("scorers") else {} for run in (new, old)]
         return any(record.get("decides", True) for record in records if record is not None)
 
-    if changed := list(filter(matters, changes.scorers)):
+    changed = list(filter(matters, changes.scorers))
+    if changed and set(changed) <= set(changes.readings):
+        found = (
+            f"Another version of claude_evals scored the baseline, and {listed(changed)} may now read a reply "
+            "differently. Score its stored replies again, with load_results(path).rescore(scorers).save(path)."
+        )
+    elif changed:
         found = f"The scorers differ from the baseline's ({listed(changed)}). Rescore the baseline, or save a new one."
     elif changes.embedders:
         found = "The prompts retrieve with another embedder than the baseline's. Save a new baseline."
@@ -306,6 +313,24 @@ def _against(new: Run, old: Run, names: list[str], rules: Rules, outcome: Outcom
             _case_by_case(name, rows, earlier, rules, outcome)
 
 # %% ../../nbs/api/analysis/gate.ipynb #c15a50e6
+def _read_alike(new: Run, old: Run) -> tuple[Run, Run, list[Finding]]:
+    """Both runs under today's reading rules, where they were scored under different ones."""
+    if not (names := run_changes(old.df[:0], old.info, new.df[:0], new.info).readings):
+        return new, old, []
+    runs, findings = [], []
+    for title, run in (("run", new), ("baseline", old)):
+        df, info, done = reread(run.df, run.info, names)
+        runs.append(Run(df, info))
+        if done:
+            changed = counted(int(df["passed"].ne(run.df["passed"]).sum()), "verdict")
+            found = (
+                f"Another version of claude_evals scored the {title}, so its stored replies were scored again by "
+                f"{listed(done)}, at no cost. That changed {changed}."
+            )
+            findings.append(Finding("same_scorers", "", "pass", found))
+    return runs[0], runs[1], findings
+
+
 def apply_rules(new: Run, old: Run | None, rules: Rules) -> Outcome:
     """Hold the `new` run to the `rules`, with the `old` one as its baseline."""
     if old is None:
@@ -330,7 +355,8 @@ def apply_rules(new: Run, old: Run | None, rules: Rules) -> Outcome:
         find_variant(new.df, rules.variant)
     if not (names := list(_candidates(new)) if rules.variant is None else [rules.variant]):
         raise EvalError("The run has no variant to check. Run an experiment with a prompt and a model.")
-    outcome = Outcome(list(_alone(new, names, rules)), _text=text_column(new.df))
+    new, old, findings = (new, None, []) if old is None else _read_alike(new, old)
+    outcome = Outcome([*_alone(new, names, rules), *findings], _text=text_column(new.df))
     if old is not None:
         _against(new, old, names, rules, outcome)
     return outcome

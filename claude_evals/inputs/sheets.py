@@ -99,8 +99,18 @@ def grid_rows(grid: Grid, source: str, *, ragged: bool = False) -> dict[int, dic
 _NO_SEPARATOR = "\x1f"
 
 
+def _unpadded(text: str, separator: str) -> str:
+    """`text` without the spaces that were typed around a cell's quotes."""
+    edge, blank = re.escape(separator) + "\n", " " if separator == "\t" else " \t"
+    start, quoted, end = f"(?<![^{edge}])", '"(?:[^"]++|"")*+', f"(?![^{edge}])"
+    if not re.search(f'"[{blank}]++{end}|[{edge}] ++"', text):
+        return text
+    return re.sub(f'{start}(?: *+({quoted}")[{blank}]*+{end}|({quoted}"?))', r"\1\2", text)
+
+
 def _top_rows(text: str, separator: str) -> list[list[str]]:
-    return list(islice(filter(_filled, csv.reader(io.StringIO(text), delimiter=separator)), 50))
+    rows = csv.reader(io.StringIO(_unpadded(text, separator)), delimiter=separator)
+    return list(islice(filter(_filled, rows), 50))
 
 
 def _fit(rows: list[list[str]]) -> tuple[bool, float, int]:
@@ -123,25 +133,18 @@ def _dialect(text: str, separators: str) -> tuple[str, bool]:
         return _NO_SEPARATOR, False
     if not known and evenness <= 0:
         return separators[0], False
-    header = next(row for row in tops[best] if len(row) == width)
-    return best, all(cell.startswith(" ") for cell in header[1:])
+    as_typed = islice(csv.reader(io.StringIO(text[:1_000_000]), delimiter=best), 1000)
+    header = next((row for row in as_typed if len(row) == width and _filled(row)), None)
+    return best, header is not None and all(cell.startswith(" ") for cell in header[1:])
 
 # %% ../../nbs/api/inputs/sheets.ipynb #0867dab4
-def _unpadded(text: str, separator: str, spaced: bool) -> str:
-    """`text` without the spaces that were typed after a cell's closing quote."""
-    edge, blank = re.escape(separator) + "\n", " " if separator == "\t" else " \t"
-    padding, indent = f"[{blank}]++(?![^{edge}])", " *+" if spaced else ""
-    cell = f'(?<![^{edge}])({indent}"(?:[^"]++|"")*+"?)(?:{padding})?'
-    return re.sub(cell, r"\1", text) if re.search(f'"{padding}', text) else text
-
-
 def csv_grid(text: str, source: str, *, separators: str = ",;\t|") -> Grid:
     """The cells of CSV `text`. Of `separators` that fit equally well, the first is taken."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
     if declared := re.match(r'"?sep=(.)"?[,;\t]*\n', text, re.IGNORECASE):
         text, separators = text[declared.end() :], declared[1]
     separator, spaced = _dialect(text, separators)
-    text = _unpadded(text, separator, spaced)
+    text = _unpadded(text, separator)
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=spaced, strict=True)
     grid, number, cells = {}, 0, 0
     try:

@@ -64,7 +64,7 @@ def check_prompt(prompt: Prompt, cases: Sequence[Case], expected: Collection[str
     ]
     for slip in (found for text in texts for found in _SINGLE.finditer(text)):
         name = slip[1] or slip[2]
-        if (column := first_of([name.partition(".")[0].lower()], case)) and column[0] not in used:
+        if set(first_of([name.partition(".")[0].lower()], case)) - set(used):
             message = f"A prompt has {slip[0]}. A column needs two braces: {{{{{name}}}}}."
             if not _uses_the_case(prompt):
                 raise EvalError(message)
