@@ -27,6 +27,8 @@ class MissingColumn(EvalError, KeyError):
 class Case(dict[str, Any]):
     """One row of test data. A missing value is `None`."""
 
+    folder: str | None = None  # that of the file of cases, if it came from one
+
     def __missing__(self, name: str) -> Any:
         for column, value in self.items():
             if column.strip().lower() == str(name).strip().lower():
@@ -42,6 +44,8 @@ def own_copy(value: _Value) -> _Value:
     if not isinstance(value, dict | list):
         return value
     copied: Any = type(value)(value) if type(value) in (Case, dict, list) else copy.copy(value)
+    if type(value) is Case and (folder := getattr(value, "folder", None)):
+        copied.folder = folder
     for key, item in value.items() if isinstance(value, dict) else enumerate(value):
         if isinstance(item, dict | list):
             copied[key] = own_copy(item)

@@ -3,7 +3,7 @@ import json
 
 import pytest
 from jobs import HAIKU, echo_job, start, wait_until
-from stand_in import Failure, user_text
+from stand_in import Failure, StandIn, user_text
 
 import claude_evals as ce
 from claude_evals.runner import batches, faults
@@ -97,3 +97,35 @@ def test_a_server_that_stays_down_ends_the_wait_and_the_batch_is_collected_later
     with pytest.raises(ce.EvalError, match="batch=True to collect"):
         echo_job(2).run(batch=True)
     assert echo_job(2).run(batch=True).df["passed"].sum() == 2 and sizes(server) == [2]
+
+
+def test_results_are_fetched_through_the_gateway(server):
+    with StandIn() as beyond:
+        server.results_base = beyond.url
+        assert echo_job(2).run(batch=True).df["passed"].all() and not beyond.requests
+
+
+@pytest.mark.parametrize("path", ["msgbatch_000000", "/results"])
+def test_a_404_is_not_taken_for_expiry(server, path):
+    server.fail(*[404] * 5, path=path)
+    with pytest.raises(ce.EvalError, match="does not find the batch msgbatch_000000"):
+        echo_job(2).run(batch=True)
+    assert echo_job(2).run(batch=True).df["passed"].all() and sizes(server) == [2]
+
+
+@pytest.mark.parametrize("why", ["expired", "refresh"])
+def test_a_batch_that_is_gone_can_be_sent_again(server, monkeypatch, why):
+    server.fail(*[404] * 4, path="msgbatch_000000")
+    with pytest.raises(ce.EvalError, match="refresh=True"):
+        echo_job(2).run(batch=True)
+    if why == "expired":
+        monkeypatch.setattr(batches, "KEPT", 0)
+    results = echo_job(2).run(batch=True, cache=ce.Cache(refresh=why == "refresh"))
+    assert results.df["passed"].all() and sizes(server) == [2, 2]
+
+
+def test_a_client_of_ones_own_batches_unless_its_platform_cannot(server):
+    results = echo_job(2, ce.Model(HAIKU, client=server.client())).run(batch=True)
+    assert results.spent == pytest.approx(server.spent) and sizes(server) == [2]
+    with pytest.raises(ce.EvalError, match="Foundry has no Message Batches"):
+        echo_job(2, ce.Model(HAIKU, client=server.client("foundry"))).run(batch=True)

@@ -219,6 +219,10 @@ def command(
     PATH is either of those, or a folder with a promptfooconfig.yaml: by default the current one. A config runs
     the Python that it names. The exit code is 0 if all passed, 100 if not, and 1 if the run could not start.
     """
+    if dry_run:
+        from claude_evals.retrieval.embedders import dry_running
+
+        click.get_current_context().with_resource(dry_running())
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: click.echo(f"Warning: {message}", err=True)
         experiment, outputs = _load(paths, given)

@@ -100,7 +100,7 @@ Cases = PathLike | pd.DataFrame | Iterable[Mapping[str, Any]] | Mapping[str, Map
 
 
 def _values(column: "pd.Series[Any]") -> list[Any]:
-    kind = getattr(column.dtype, "numpy_dtype", column.dtype)
+    kind: Any = getattr(column.dtype, "numpy_dtype", column.dtype)
     narrow = kind in (np.float16, np.float32)
     return list(column.to_numpy(kind, na_value=np.nan)) if narrow else column.tolist()
 
@@ -133,11 +133,20 @@ def numbered_cases(source: Cases) -> tuple[dict[int, Case], str]:
     return _aligned(rows, name, lower=False), name
 
 
+def _folder_of(path: PathLike) -> str:
+    return os.path.dirname(os.path.abspath(os.path.expanduser(path)))
+
+
 def as_cases(source: Cases) -> dict[str, Case]:
     """The cases by id, from a path, a DataFrame, a list of dicts, or a dict of dicts by id."""
     if isinstance(source, Mapping) and source and all(isinstance(row, Mapping) for row in source.values()):
         return {str(case_id): Case(_plain(row)) for case_id, row in source.items()}
-    return identified(*numbered_cases(source))
+    cases = identified(*numbered_cases(source))
+    if isinstance(source, str | os.PathLike | pd.DataFrame):
+        folder = source.attrs.get("folder") if isinstance(source, pd.DataFrame) else _folder_of(source)
+        for case in cases.values() if folder else ():
+            case.folder = folder
+    return cases
 
 # %% ../../nbs/api/inputs/cases.ipynb #86ef828e
 def cases_frame(cases: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
@@ -153,4 +162,6 @@ def read_cases(path: PathLike, *, sheet: str | None = None) -> pd.DataFrame:
     the sheets of a workbook.
     """
     cases = _aligned(numbered_rows(path, sheet=sheet), str(path), lower=True)
-    return cases_frame(identified(cases, str(path)).values())
+    frame = cases_frame(identified(cases, str(path)).values())
+    frame.attrs["folder"] = _folder_of(path)  # for `files=`; it survives a filter or a sample
+    return frame

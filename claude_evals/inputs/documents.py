@@ -117,9 +117,9 @@ def _from_path(path: Path) -> Encoded:
     return _held.get(key) or _held.setdefault(key, _encode(read_bytes(path), str(path)))
 
 # %% ../../nbs/api/inputs/documents.ipynb #d25572fb
-def _find(given: str, folder: Path | None) -> Path:
+def _find(given: str, folder: str | Path | None) -> Path:
     spellings = dict.fromkeys([given, given.strip().strip('"').replace("\\", "/")])
-    places = [base / os.path.expanduser(text) for base in (folder, Path()) if base for text in spellings]
+    places = [Path(base, os.path.expanduser(text)) for base in (folder, ".") if base for text in spellings]
     for place in places:
         if os.path.isfile(place):
             return place
@@ -134,7 +134,7 @@ def _by_url(url: str) -> dict[str, Any]:
     return {"type": "document" if suffix == ".pdf" else "image", "source": {"type": "url", "url": url}}
 
 
-def file_block(given: Any, folder: Path | None = None) -> dict[str, Any]:
+def file_block(given: Any, folder: str | Path | None = None) -> dict[str, Any]:
     """The block for a path, a URL, a file's bytes or a Pillow image."""
     if isinstance(given, Mapping) and given.keys() == {"bytes", "path"}:  # as Hugging Face stores an image
         given = given["bytes"] or given["path"]

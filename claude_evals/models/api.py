@@ -234,7 +234,8 @@ class ApiProvider(Provider):
         """One request through the client, with the SDK's own arguments and exceptions."""
         if body is not None:
             arguments["content"] = as_json(body)
-        return await exchange(self.client, method, path, arguments)
+        url = path if "?" in self.endpoint else self.endpoint + path  # the SDK is slow to join the two
+        return await exchange(self.client, method, url, arguments)
 
     async def fetch(
         self,

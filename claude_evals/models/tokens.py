@@ -38,7 +38,7 @@ def image_tokens(size: tuple[int, int], capacity: Capacity) -> int:
     short, long = sorted(size)
 
     def patches(side: int) -> int:
-        return ceil(side / 28) * ceil(side * short / long / 28)
+        return ceil(side / 28) * ceil(max(round(side * short / long), 1) / 28)
 
     sides = range(1, min(long, capacity.image_side) + 1)
     return patches(bisect_right(sides, capacity.image_tokens, key=patches))

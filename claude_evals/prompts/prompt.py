@@ -7,11 +7,13 @@ __all__ = ['Messages', 'make_request', 'Prompt']
 
 # %% ../../nbs/api/prompts/prompt.ipynb #e72f444f
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
 
 from ..errors import EvalError
-from ..inputs.templates import render
+from ..inputs.documents import file_block
+from ..inputs.literals import cell_value
+from ..inputs.templates import render, resolve
 from ..records import Asker, Case, Message, Reply, Request, Trace, content_text
 
 # %% ../../nbs/api/prompts/prompt.ipynb #f7eec1cb
@@ -54,6 +56,41 @@ def make_request(
         raise EvalError("A prompt needs a user message.")
     return Request(messages, system="\n\n".join(systems) or None, prefill=prefill or None, **rest)
 
+# %% ../../nbs/api/prompts/prompt.ipynb #ebad9788
+def _named_files(files: Any, case: Case) -> list[Any]:
+    named: list[Any] = []
+    for entry in files if isinstance(files, list | tuple) else [files]:
+        value = cell_value(entry(case) if callable(entry) else resolve(entry, case))
+        named += value if isinstance(value, list | tuple) else [value]
+    return [file for file in named if file is not None and not (isinstance(file, str) and not file.strip())]
+
+
+def _with_files(request: Request, files: Any) -> Request:
+    blocks = [file_block(file, request.case.folder) for file in _named_files(files, request.case)]
+    if not blocks:
+        return request
+    messages = list(request.messages)
+    place = max((place for place, m in enumerate(messages) if m["role"] == "user"), default=0)
+    if isinstance(content := messages[place]["content"], str):
+        content = [{"type": "text", "text": content}] if content.strip() else []
+    results = [block for block in content if block.get("type") == "tool_result"]  # the API wants these first
+    messages[place] = messages[place] | {"content": [*results, *blocks, *content[len(results) :]]}
+    return replace(request, messages=messages)
+
+# %% ../../nbs/api/prompts/prompt.ipynb #4faa7962
+def _json_schema(schema: Any) -> dict[str, Any]:
+    from pydantic import PydanticUserError, TypeAdapter
+
+    problem = (
+        f"schema= takes a JSON Schema as a dict, or a type such as a pydantic model, not {schema!r:.80}."
+    )
+    if not (isinstance(schema, type) or hasattr(schema, "__origin__")):
+        raise EvalError(problem)
+    try:
+        return TypeAdapter(schema).json_schema()
+    except PydanticUserError as error:
+        raise EvalError(f"{problem} {error.message}") from error
+
 # %% ../../nbs/api/prompts/prompt.ipynb #c14fc878
 @dataclass(frozen=True, eq=False)
 class Prompt:
@@ -61,8 +98,11 @@ class Prompt:
 
     `user` is a template such as "Classify: {{text}}", a list of messages, or a function of the case that gives
     either. `system` is a template or a function too. `prefill` starts the reply and `stop` ends it; with
-    `prefill_optional`, both are left out for a model that takes no prefill. `schema` is a JSON Schema that the
-    reply must follow, and `label` is the prompt's name in the results.
+    `prefill_optional`, both are left out for a model that takes no prefill. `schema` is a JSON Schema or a
+    pydantic model that the reply must follow, and `label` is the prompt's name in the results.
+
+    `files` adds images and PDFs: a path, a template such as "{{path}}", a function of the case, or a list of
+    those. Paths are relative to the file of cases.
     """
 
     user: Messages | Callable[[Case], Messages] = "{{input}}"
@@ -71,13 +111,18 @@ class Prompt:
     prefill: str | None = None
     stop: str | Sequence[str] = ()
     prefill_optional: bool = False
-    schema: dict[str, Any] | None = None
+    schema: Any = None
     label: str | None = None
+    files: Any = field(default=None, metadata={"added": True})
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.schema, dict | None):
+            object.__setattr__(self, "schema", _json_schema(self.schema))
 
     def render(self, case: Mapping[str, Any]) -> Request:
         """The request for one case."""
         row = case if isinstance(case, Case) else Case(case)
-        return make_request(
+        request = make_request(
             _fill(self.user, row),
             system=_fill(self.system, row),
             prefill=_fill(self.prefill, row),
@@ -86,6 +131,7 @@ class Prompt:
             schema=self.schema,
             case=row,
         )
+        return request if self.files is None else _with_files(request, self.files)
 
     async def _solve(self, row: Asker) -> tuple[Reply, Trace | None]:
         """The row's final reply, and its trace if more happened than one exchange."""

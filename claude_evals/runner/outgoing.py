@@ -9,6 +9,7 @@ __all__ = ['Outgoing']
 from collections.abc import Hashable
 from typing import Any
 
+from ..errors import EvalError
 from ..models.prompt_cache import Prefix, mark_prefix
 from ..models.provider import Body, Forecast, Headers, Provider
 from ..records import Purpose, Reply, Request
@@ -23,6 +24,8 @@ class Outgoing:
         self, provider: Provider, request: Request, repeat: int, purpose: Purpose, *, batch: bool = False
     ) -> None:
         self.provider, self.request, self.purpose = provider, provider.adapt(request), purpose
+        if batch and provider.lacks_batches:
+            raise EvalError(f"{provider.lacks_batches} Leave out batch=True, and pay the full price.")
         self.batched = batch and provider.can_batch
         self.prefix: Prefix | None = None  # to be marked for prompt caching
         self.key = provider.cache_key(self.body(), repeat)

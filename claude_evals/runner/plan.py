@@ -137,7 +137,7 @@ def share_cache_writes(rows: Iterable[Row]) -> None:
     """Spread the cost of writing to the prompt cache over all the rows that used it."""
     groups = defaultdict(list)
     for row in rows:
-        if row.shared and row.shared[0].provider.can_batch and row.values.get("cost") is not None:
+        if row.shared and row.shared[0].provider.billed and row.values.get("cost") is not None:
             groups[prefix_group(row, row.shared[0])].append((row, *row.shared))
     for group in groups.values():
         if not (written := sum(usage.cache_write for *_, usage in group)):

@@ -13,6 +13,7 @@ from dataclasses import fields, is_dataclass
 from datetime import UTC, datetime
 from functools import cache
 from importlib.metadata import version
+from os import PathLike, fspath
 from typing import Any
 
 from ..models.model import settings
@@ -25,7 +26,15 @@ from ..table import RunInfo
 # %% ../../nbs/api/runner/provenance.ipynb #54e735aa
 def _content(part: Any) -> Any:
     if is_dataclass(part):
-        return {f.name: _content(getattr(part, f.name)) for f in fields(part) if f.name != "label"}
+        # A field that was added later counts only once it is used, so that stored fingerprints still match.
+        unused = {
+            f.name for f in fields(part) if f.metadata.get("added") and getattr(part, f.name) is f.default
+        }
+        return {
+            f.name: _content(getattr(part, f.name)) for f in fields(part) if f.name not in {"label", *unused}
+        }
+    if isinstance(part, PathLike):
+        return fspath(part)
     if callable(part):
         return code_fingerprint(part)
     # Another object's text would hold its address, which differs from run to run.
