@@ -16,6 +16,7 @@ from .errors import EvalError
 from .inputs.cases import Cases, as_cases
 from .records import ReadsAnswer, Request, fingerprint
 from .results import Results
+from .retrieval.embedders import estimating
 from .runner.cache import CacheOption
 from .runner.dispatcher import Dispatcher
 from .runner.estimate import estimate_table, needs
@@ -121,10 +122,10 @@ class Experiment:
         return f"Experiment({', '.join(f'{name}: {len(items):,}' for name, items in counts.items())})"
 
     def estimate(self, *, cache: CacheOption = True, batch: bool = False) -> Estimate:
-        """The calls, tokens and dollars that `run` would take. No model is asked, but queries are embedded."""
-        with Dispatcher(Options(cache=cache, batch=batch)) as dispatcher:
+        """The calls, tokens and dollars that `run` would take. No model is asked."""
+        with Dispatcher(Options(cache=cache, batch=batch)) as dispatcher, estimating() as embedding:
             rows = [row for group in plan(self, dispatcher)[0] for row in group]
-            return Estimate(estimate_table(rows, self.scorers, dispatcher))
+            return Estimate(estimate_table(rows, self.scorers, dispatcher), embedding.notes())
 
     def run(
         self,

@@ -124,7 +124,7 @@ def _find(given: str, folder: str | Path | None) -> Path:
         if os.path.isfile(place):
             return place
     problem = "is a folder, not a file" if any(map(os.path.isdir, places)) else "does not exist"
-    raise EvalError(f"{places[0].absolute()!s:.300} {problem}. files= takes a path, or a list of them.")
+    raise EvalError(f"{places[0]!s:.300} {problem}. files= takes a path, or a list of them.")
 
 
 def _by_url(url: str) -> dict[str, Any]:
