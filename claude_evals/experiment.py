@@ -93,6 +93,15 @@ class Experiment:
     list or a dict of names; without prompts, the column `input` is the prompt. `transform` turns a reply into
     the output to be scored, as a function of `(output)` or `(output, case)`. `repeats` asks several times.
     `baselines`, from `baselines()`, puts answers that need no model on the same leaderboard.
+
+    This runs as it stands. With ANTHROPIC_API_KEY set, give `models="claude-haiku-4-5"` instead.
+
+        import claude_evals as ce
+
+        cases = [{"question": "2 + 2", "answer": "4"}, {"question": "3 * 3", "answer": "9"}]
+        scorer = ce.scorers.equals("{{answer}}")
+        experiment = ce.Experiment(cases, "What is {{question}}?", models=lambda request: "4", scorers=scorer)
+        print(experiment.run())
     """
 
     def __init__(

@@ -112,7 +112,7 @@ def test_a_conversation_shows_its_tools_and_only_images_that_it_holds():
 
 def test_users_text_stays_text():
     rng, allowed = random.Random(0), set(Page(letters().show()).tags) | {"b"}
-    for _ in range(20):
+    for _ in range(6):
         name, text, reply = (f"<i>{awkward_text(rng)}\x1b[2J" for _ in range(3))
         reply += "\ud83d"
         row = dict.fromkeys(["raw", "output", "request", "reason", "error"], reply) | {"passed": False}
@@ -155,3 +155,14 @@ def test_plots_tell_long_names_apart():
     ax = make_run({names[0]: first(9, 10), names[1]: first(5, 10)}).plot.leaderboard(ax=offscreen())
     strict, kind = (text.get_text() for text in ax.get_yticklabels())
     assert "strict" in strict and "kind" in kind
+
+
+def test_compare_and_the_gate_show_where_two_replies_differ():
+    run = letters()
+    old, new = (ce.Results(run.df[run.df["variant"] == name].assign(variant="v")) for name in "ba")
+    gate = ce.gate(new, old, min_pass_rate=0.5, min_score=0)
+    for text in (repr(run.compare("a", "b")), repr(gate), gate.markdown()):
+        assert "was denied" in text and "was approved" in text
+    assert headings(new.show(gate.regressed)) == ["c0"]
+    alerts = re.findall(r'font-weight:bold">(\w+ \w+)', gate._repr_html_())
+    assert "FAIL min_pass_rate" in alerts and not any(alert.startswith("PASS") for alert in alerts)

@@ -17,6 +17,7 @@ from .columns import measure, nothing_scored
 from .contrast import MANY_LOST, Contrast, Method, contrast
 from claude_evals.analysis.display import (
     Block,
+    CaseTable,
     Displayed,
     about,
     amount,
@@ -28,6 +29,7 @@ from claude_evals.analysis.display import (
     points,
     race_note,
     span,
+    told_apart,
 )
 from .margins import MarginTest
 from .roles import text_column
@@ -35,6 +37,7 @@ from .statistics import Verdict
 from .summary import replied, summary
 from .traces import trace_counts, trace_differences
 from ..errors import EvalError
+from ..inputs.naming import is_hash
 from ..table import RunInfo, case_columns
 
 # %% ../../nbs/api/analysis/comparison.ipynb #3868b810
@@ -92,11 +95,13 @@ class Comparison(Displayed):
             ],
             columns=["per reply", self.a, self.b, "change"],
         )
-        shown = self.changed[["a", "b", "output_a", "output_b"]].head(10)
+        shown = told_apart(self.changed[["a", "b", "output_a", "output_b"]].head(10), "output_a", "output_b")
         rest = len(self.changed) - len(shown)
         shown = shown.set_axis([self.a, self.b, f"output of {self.a}", f"output of {self.b}"], axis=1)
         if self._text in self.changed.columns:
             shown.insert(0, self._text, self.changed[self._text], allow_duplicates=True)
+        if all(map(is_hash, shown.index)) and self._text:  # their text names them better
+            shown = shown.reset_index(drop=True)
         variants = self.variants if len(self.variants) > 1 else ""
         return [
             self.reason,
@@ -104,7 +109,8 @@ class Comparison(Displayed):
             variants,
             usage,
             shown,
-            f"{rest:,} more are in .changed." if rest else "",
+            f"{rest:,} more are in .changed. " * bool(rest)
+            + "To read the cases whole, pass .changed to results.show()." * bool(len(shown)),
         ]
 
 # %% ../../nbs/api/analysis/comparison.ipynb #d627c37e
@@ -253,7 +259,7 @@ def describe(
         mean_a=result.means[0],
         mean_b=result.means[1],
         **(result.found._replace(cases_needed=test.cases_needed) if test else result.found)._asdict(),
-        changed=changed,
+        changed=CaseTable(changed),
         usage=usage.assign(change=usage["b"] / usage["a"] - 1),
         notes=notes,
         _text=text_column(sides[1]),

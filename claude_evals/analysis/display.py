@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['Block', 'percent', 'points', 'amount', 'gap', 'span', 'dollars', 'p_text', 'counted', 'about', 'listed', 'text_table',
-           'Alert', 'Displayed', 'CaseTable', 'leaderboard', 'best_first', 'choice_mark', 'marked_leaderboard',
-           'extent', 'race_note', 'caveats']
+           'told_apart', 'Alert', 'Displayed', 'CaseTable', 'leaderboard', 'best_first', 'choice_mark',
+           'marked_leaderboard', 'extent', 'spending', 'race_note', 'caveats']
 
 # %% ../../nbs/api/analysis/display.ipynb #0f28fde5
 import math
@@ -19,6 +19,7 @@ from typing import Any
 
 import pandas as pd
 
+from .differences import excerpt_text
 from .names import short_names, text_width
 from ..inputs.templates import as_text
 from ..table import RunInfo
@@ -150,6 +151,14 @@ def _html_table(frame: pd.DataFrame) -> str:
         f'<table class="dataframe"><thead>{line(header, "th")}</thead><tbody>{"".join(body)}</tbody></table>'
     )
 
+# %% ../../nbs/api/analysis/display.ipynb #78b77bf0
+def told_apart(frame: pd.DataFrame, first: str, second: str, width: int = 56) -> pd.DataFrame:
+    """`frame`, with an excerpt in place of each text in two of its columns."""
+    pairs = [(as_text(one), as_text(other)) for one, other in zip(frame[first], frame[second], strict=True)]
+    columns = {first: pairs, second: [pair[::-1] for pair in pairs]}
+    cut = {name: [excerpt_text(*pair, width) for pair in own] for name, own in columns.items()}
+    return frame.assign(**{name: pd.Series(texts, frame.index, object) for name, texts in cut.items()})
+
 # %% ../../nbs/api/analysis/display.ipynb #3464a0a5
 Block = str | pd.DataFrame
 _NO_FORMULAS = '<div class="tex2jax_ignore mathjax_ignore">{}</div>'
@@ -267,6 +276,22 @@ def extent(df: pd.DataFrame, info: RunInfo) -> list[str]:
     phrases = [counted(df["case_id"].nunique(), "case"), counted(df["variant"].nunique(), "variant")]
     phrases += [counted(repeats, "repeat")] if (repeats := df["repeat"].nunique()) > 1 else []
     return phrases + ([f"model {models[0]}"] if len(models) == 1 else [])
+
+# %% ../../nbs/api/analysis/display.ipynb #65f60764
+def spending(info: RunInfo) -> str:
+    """What a run paid, as a phrase. It is empty for a run that does not say."""
+    if "spent" not in info:
+        return ""
+    spent, maybe, unseen = info["spent"], info.get("maybe_spent", 0), info.get("unseen")
+    if spent is None:
+        return "spending unknown"
+    phrases = [f"{dollars(spent)} spent"] if spent or not unseen else []
+    if maybe != 0:
+        more = "an unknown sum" if maybe is None else f"up to {dollars(maybe)}"
+        phrases.append(f"perhaps {more} {'more ' * bool(spent)}for calls whose replies were lost")
+    if unseen:
+        phrases.append(f"any spending inside {listed(unseen)} is not counted")
+    return "; ".join(phrases)
 
 # %% ../../nbs/api/analysis/display.ipynb #42f3f899
 def race_note(info: RunInfo, variants: Iterable[str]) -> list[str]:

@@ -96,6 +96,23 @@ def rescore(
 _Result = TypeVar("_Result")
 
 
+class _CountedServices(ScorerServices):
+    """Services in which each question counts towards the progress."""
+
+    async def ask(self, question: Question) -> Reply:
+        dispatcher = self.log.dispatcher
+        own, status = CallLog(dispatcher), "error"
+        try:
+            reply, status = await ScorerServices(own).ask(question), "ok"
+            return reply
+        finally:
+            counts = {
+                "status": "skipped" if own.halted else status,
+                "cached": own.calls and own.calls[-1].cached,
+            }
+            dispatcher.progress.finish(counts, dispatcher.budget.spent)
+
+
 def with_services(
     work: Callable[[Services], Awaitable[_Result]], questions: Sequence[Question], **options: Any
 ) -> tuple[_Result, float | None]:
@@ -106,4 +123,7 @@ def with_services(
                 call := dispatcher.call(question.model, question.request, question.repeat)
             ):
                 dispatcher.sender.open(call)
-        return wait_for(dispatcher.serve(work(ScorerServices(CallLog(dispatcher))))), dispatcher.budget.spent
+        dispatcher.progress.expect(len(questions), "call")
+        return wait_for(
+            dispatcher.serve(work(_CountedServices(CallLog(dispatcher))))
+        ), dispatcher.budget.spent

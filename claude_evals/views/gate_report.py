@@ -11,13 +11,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
-from ..analysis.display import Block, Displayed, counted, listed
+from ..analysis.display import Alert, Block, Displayed, counted, listed, told_apart
 from ..analysis.gate import Outcome
 from ..analysis.gate_rules import Finding
 from ..errors import EvalError
 from ..inputs.files import PathLike, write_atomically
+from ..inputs.naming import is_hash
 from ..inputs.templates import as_text
 from .exports import Check, printable, write_junit
 
@@ -66,7 +65,9 @@ def _markdown(outcome: Outcome) -> str:
             f"{row['before']:.3g} → {row['after']:.3g}",
         ]
         + [f"<code>{_escaped(row[column], 300)}</code>" for column in ("old_output", "new_output", "reason")]
-        for row in outcome.regressed.head(_MOST_CASES).to_dict("records")
+        for row in told_apart(outcome.regressed.head(_MOST_CASES), "old_output", "new_output", 280).to_dict(
+            "records"
+        )
     )
     parts = [f"## {_escaped(_headline(outcome))}", _table(["Status", "Rule", "Variant", "Finding"], findings)]
     if len(outcome.regressed):
@@ -126,12 +127,16 @@ class Gate(Outcome, Displayed):
     def _blocks(self) -> list[Block]:
         shown = _worst_first(self)[: max(sum(finding.status != "pass" for finding in self.findings), 12)]
         findings = [
-            f"{status.upper()} {rule}{f' [{variant}]' if variant else ''}: {found}"
+            (str if status == "pass" else Alert)(
+                f"{status.upper()} {rule}{f' [{variant}]' if variant else ''}: {found}"
+            )
             for rule, variant, status, found in shown
         ]
         if rest := len(self.findings) - len(shown):
             findings.append(f"{rest:,} more passed.")
-        cases: pd.DataFrame = self.regressed.iloc[:_MOST_CASES, :6]
+        cases = told_apart(self.regressed.iloc[:_MOST_CASES, :6], "old_output", "new_output")
         if self._text in self.regressed.columns:
             cases.insert(2, self._text, self.regressed[self._text], allow_duplicates=True)
-        return [_headline(self), *findings, _fallen(self), cases]
+            cases = cases.iloc[:, [0, *range(2, 7)]] if all(map(is_hash, cases.iloc[:, 1])) else cases
+        pointer = "To read the cases whole, pass .regressed to results.show()." if len(cases) else ""
+        return [_headline(self), *findings, _fallen(self), cases, pointer]

@@ -19,7 +19,7 @@ from matplotlib.text import Text
 
 from ..analysis.classification import confusion_if_any
 from ..analysis.columns import contenders, nothing_scored, only_reported
-from ..analysis.display import amount, caveats, dollars, extent, percent
+from ..analysis.display import amount, caveats, dollars, extent, percent, spending
 from ..analysis.recommend import Recommendation, default_scorer, recommend
 from ..analysis.roles import group_columns
 from ..analysis.summary import summary
@@ -103,7 +103,7 @@ def _with_digest(text: str) -> dict[str, str]:
 def _provenance(info: RunInfo) -> list[tuple[str, Any]]:
     facts = {
         "Run at": re.sub(r"\.\d+", "", info.get("created", "")).replace("T", " ").replace("+00:00", " UTC"),
-        "Spent": None if info.get("spent") is None else dollars(info["spent"]),
+        "This run": spending(info),
         "Scorers": ", ".join(info.get("scorers", {})),
         "Fingerprint of the cases": info.get("cases"),
         "Git commit": info.get("git_commit"),
