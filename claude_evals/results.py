@@ -16,7 +16,7 @@ from datetime import UTC, datetime
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack, overload
 
 import pandas as pd
 
@@ -42,6 +42,14 @@ if TYPE_CHECKING:
     from claude_evals.views.shown import Only, Shown
 
 # %% ../nbs/api/results.ipynb #3b430e00
+class _CompareOptions(TypedDict, total=False):
+    scorer: str | None
+    cluster: str | None
+    margin: float | None
+    paired: bool
+    metric: str | None
+
+
 class Results(Displayed):
     """A finished run. Print it for the leaderboard and the verdict.
 
@@ -83,17 +91,11 @@ class Results(Displayed):
         return summary(self.df, self.info, by, scorer=scorer, cluster=cluster)
 
     @overload
-    def compare(
-        self, a: Side, b: Side, *, scorer: str | None = ..., cluster: str | None = ...
-    ) -> Comparison: ...
+    def compare(self, a: Side, b: Side, **options: Unpack[_CompareOptions]) -> Comparison: ...
     @overload
-    def compare(
-        self, a: Results, b: str | None = ..., *, scorer: str | None = ..., cluster: str | None = ...
-    ) -> Comparison: ...
+    def compare(self, a: Results, b: str | None = ..., **options: Unpack[_CompareOptions]) -> Comparison: ...
     @overload
-    def compare(
-        self, a: Side | None = ..., *, scorer: str | None = ..., cluster: str | None = ...
-    ) -> pd.DataFrame: ...
+    def compare(self, a: Side | None = ..., **options: Unpack[_CompareOptions]) -> pd.DataFrame: ...
     def compare(
         self,
         a: Side | Results | None = None,
@@ -101,6 +103,9 @@ class Results(Displayed):
         *,
         scorer: str | None = None,
         cluster: str | None = None,
+        margin: float | None = None,
+        paired: bool = True,
+        metric: str | None = None,
     ) -> Comparison | pd.DataFrame:
         """Whether `b` is better than `a`, worse, or undecided, judged case by case.
 
@@ -108,20 +113,42 @@ class Results(Displayed):
         `new.compare(old)` sets this run against an earlier one, and `new.compare(old, variant)` one variant.
         `compare(a)` is a table of all other variants against `a`, and `compare()` one of all pairs,
         both corrected for the number of comparisons.
+
+        `margin=0.02` asks whether `b` loses no more than two points: `within_margin` is `True`, `False`, or
+        `None` for not yet. `paired=False` compares sides with different cases. `metric` is "macro_f1", or one
+        class's recall, as in "recall:Billing".
         """
+        options = {"scorer": scorer, "cluster": cluster, "margin": margin, "paired": paired, "metric": metric}
         if isinstance(a, Results) and (b is None or isinstance(b, str)):
-            return compare_runs(a.df, a.info, self.df, self.info, b, scorer=scorer, cluster=cluster)
+            return compare_runs(a.df, a.info, self.df, self.info, b, **options)
         if isinstance(a, Results) or isinstance(b, Results):
             raise EvalError("To compare two runs, write new.compare(old).")
         if a is None or b is None:
-            return compare_all(self.df, self.info, a or b, scorer=scorer, cluster=cluster)
-        return compare(self.df, self.info, a, b, scorer=scorer, cluster=cluster)
+            return compare_all(self.df, self.info, a or b, **options)
+        return compare(self.df, self.info, a, b, **options)
 
     def recommend(
-        self, *, margin: float = 0.02, scorer: str | None = None, cluster: str | None = None
+        self,
+        *,
+        margin: float = 0.02,
+        min_pass_rate: float = 0.5,
+        scorer: str | None = None,
+        cluster: str | None = None,
     ) -> Recommendation:
-        """The variant to ship: the cheapest that is within `margin` of the leader and not shown to be worse."""
-        return recommend(self.df, self.info, margin=margin, scorer=scorer, cluster=cluster)
+        """The cheapest variant that is within `margin` of the leader and not shown to be worse, and a `decision`.
+
+        That is "ship" only if it is shown to lose no more than `margin` to any rival and to pass at least
+        `min_pass_rate` of the cases. Otherwise it is "lean", or "none" if no variant is good enough.
+        """
+        return recommend(
+            self.df, self.info, margin=margin, min_pass_rate=min_pass_rate, scorer=scorer, cluster=cluster
+        )
+
+    def consistency(self, *, scorer: str | None = None) -> pd.DataFrame:
+        """pass^k, the chance that k tries at a case all pass: a row a variant, and a column for each k."""
+        from claude_evals.analysis.consistency import consistency
+
+        return consistency(self.df, scorer=scorer)
 
     def temperature_effect(self, *, scorer: str | None = None, cluster: str | None = None) -> pd.DataFrame:
         """For each prompt and model, its best temperature against its worst, and whether that gap `matters`."""
@@ -324,6 +351,11 @@ def gate(results: Results | PathLike, baseline: Results | PathLike | None = None
     `max_latency` (seconds, 95th percentile), `max_category_drop` (in mean score, grouped `by` a column), and
     `max_regressions` (cases that fall by more than `case_drop`). `significance=False` drops the default rule.
     `variant`, `baseline_variant`, `scorer` and `cluster` choose what is compared.
+
+    `margin=0.02` replaces the default rule with a stricter one, for a swap: it passes only if the loss is shown
+    to be at most two points, fails if it is shown to be more, and is otherwise inconclusive. `paired=False`
+    takes runs on different cases. `metric`, "macro_f1" or "recall:LABEL", is tested in place of the pass rate,
+    and is what `min_score` limits.
 
     It is inconclusive below `min_coverage` (0.95), with a changed scorer or embedder, and, unless
     `allow_removed`, with removed or edited cases. In pytest, write `gate(results, baseline).check()`.

@@ -6,6 +6,7 @@
 __all__ = ['Columns', 'text_columns', 'case_text', 'duplicate_key', 'DataCheck', 'check_data']
 
 # %% ../../nbs/api/analysis/data_check.ipynb #2ac16433
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -86,13 +87,16 @@ class _Index:
     def nearest(self, text: str) -> tuple[float, int]:
         """The similarity and the position of the most similar text."""
         letters, terms = _terms(text)
-        votes, left = [self.positions[:0]], _LOOKUPS
+        votes, weights, left = [self.positions[:0]], [0.0], _LOOKUPS
         for holders in sorted(map(self._holders, terms), key=len):
             votes.append(holders[:left])
+            # A rare term counts for more. Part of a list would favour the first texts, so it only breaks ties.
+            weights.append(1 / math.log(10 + len(holders)) if len(holders) <= left else 1e-3)
             if (left := left - len(holders)) <= 0:
                 break
-        voted, first, counts = np.unique(np.concatenate(votes), return_index=True, return_counts=True)
-        candidates = voted[np.argsort(first - counts * _LOOKUPS)[:_CANDIDATES]].tolist()
+        voted, places = np.unique(np.concatenate(votes), return_inverse=True)
+        support = np.bincount(places, np.repeat(weights, [len(own) for own in votes]))
+        candidates = voted[np.argsort(-support)[:_CANDIDATES]].tolist()
         candidates += self._holders(letters)[:_CANDIDATES].tolist()
 
         def similarity(other_letters: str, other_terms: Sequence[str]) -> float:
