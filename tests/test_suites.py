@@ -37,3 +37,17 @@ def test_no_case_changes_sides_as_the_suite_grows_or_is_reordered():
     assert set(tuning["customer"]).isdisjoint(held["customer"])
     with pytest.raises(ce.EvalError, match="between 0 and 1"):
         ce.split_cases(cases, held_out=30)
+
+
+def test_a_stratified_split_has_each_label_on_both_sides():
+    sizes = {"common": 100, "rare": 10, "pair": 2}
+    cases = [{"text": f"{label} {n}", "label": label} for label, size in sizes.items() for n in range(size)]
+    for seed in range(5):
+        tuning, held = ce.split_cases([*cases, cases[0]], stratify="label", seed=seed)
+        assert held.drop_duplicates()["label"].value_counts().to_dict() == {
+            "common": 30,
+            "rare": 3,
+            "pair": 1,
+        }
+        assert set(tuning["text"]).isdisjoint(held["text"])
+        assert set(ce.split_cases(cases[::-1], stratify=True, seed=seed)[1]["text"]) == set(held["text"])
