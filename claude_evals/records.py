@@ -78,6 +78,8 @@ class Request:
     schema: dict[str, Any] | None = None
     case: Case = field(default_factory=Case, repr=False)
     tools: tuple[dict[str, Any], ...] = ()
+    # The messages for a model that refuses to write out its reasoning, if these ask for that.
+    without_scratchpad: list[Message] | None = field(default=None, repr=False)
 
     @property
     def text(self) -> str:

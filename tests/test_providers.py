@@ -26,7 +26,6 @@ def test_the_built_in_prompts_work_on_every_model(server, name):
         ce.prompts.rag_classify(["Fees"], db, k=1, style="xml"),
         ce.prompts.rag_chain_of_thought_classify(["Fees"], db, k=1),
     ]
-    server.refuse_scratchpads = False
     endings = {"<category>": "Fees</category>", "<scratchpad>": "Hm.</scratchpad><category>Fees</category>"}
     server.reply = lambda body: endings.get(body["messages"][-1]["content"], "<category>Fees</category>")
     job = ce.Experiment(

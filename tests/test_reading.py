@@ -70,6 +70,11 @@ NUMBERS = {
         "12 m/s",
         "3 * 4 = 12\n#### 12",
         "答案是12，共3步。",
+        "Final answer: 12\n\nShe must wait 3 days.",
+        "The answer is 12. Actually, this matches the 3 checks.",
+        "The answer is 11. Actually, it is 12.",
+        "The answer is 12 hours or 720 minutes.",
+        '{"reasoning": "3 x 4", "answer": 12, "confidence": 0.9}',
         "There are 12. I hope the answer is clear.",
         "5 + 7 = 12\n\nThe answer is 12.\n\nLet me know if you want 2 more examples.",
     ],
@@ -95,6 +100,9 @@ def test_a_number_is_read_in_any_spelling(value):
         "The answer is 12 or 13.",
         "The answer is 12, or maybe 13.",
         "10-12",
+        "11 eggs or 12 eggs",
+        r"\boxed{12, 13}",
+        r"\boxed{5+12}",
         "3,12",
         "10:12",
         "1.2.12",
@@ -231,7 +239,14 @@ VERDICTS = [
                 "Answer: C) A type of gas",
             ],
             *["C\n\nA and B are wrong.", "Answer: C, and A is a trap", "A and B fail. I would go with C."],
-            *["The answer is C. Option A is a common mistake.", "B is wrong because it is a metal. So C."],
+            *[
+                "The answer is C. Option A is a common mistake.",
+                "Answer: C. Actually A is a common mistake.",
+                "A fails, B is a metal. Therefore, C.",
+                "**C) Paris**\n\nWhy the others fail:\n**A) Rome**\n**B) Bonn**",
+                "- A: no\n- B: no\nThe correct one is C.",
+                "B is wrong because it is a metal. So C.",
+            ],
         ],
         [
             *[
@@ -254,7 +269,7 @@ VERDICTS = [
     ),
     (
         s.choice("A, C"),
-        ["C, A", "AC", "Answer: A and C", "(A), (C)", "A and C are correct."],
+        ["C, A", "AC", "Answer: A and C", "(A), (C)", "Answer:\nA\nC", "A and C are correct."],
         ["A", "A, B, C", "A or C"],
     ),
     (s.choice(["a", "c"]), ["C and A"], ["C"]),
@@ -385,6 +400,11 @@ def test_each_field_has_a_column():
     assert results.df["score.fields.date"].tolist() == [1, 0, 0, 0]
     for name in ("name", "address.city", "field.recall"):
         assert results.df[f"score.fields.{name}"].tolist() == [1, 1, 1, 0]
+    diagnosis = run(outputs, s.fields(), reference=reference).diagnose()
+    assert (
+        diagnosis.fields["wrong"].to_dict() == {"date": 2}
+        and "date" in repr(diagnosis).split("gets wrong")[1]
+    )
     people = s.fields([{"n": "a", "v": 1}, {"n": "b", "v": 2}])('[{"n": "b", "v": 2}, {"n": "c", "v": 1}]')
     assert (people.parts["n"], people.parts["v"]) == (0, 1)
 
@@ -560,3 +580,12 @@ def test_pattern_properties_have_a_time_limit(keyword, monkeypatch):
     assert scorer('{"aa": 1}').passed
     with pytest.raises(ce.EvalError, match="took over"):
         scorer(f'{{"{"a" * 90}b": 1}}')
+
+
+def test_the_confusion_matrix_reads_as_the_scorer_does():
+    for scorer, reference, outputs in [
+        (s.equals(), ["Mumbai", "Bombay"], ["Bombay", "<think>Delhi</think>$Mumbai$", "Delhi"]),
+        (s.choice(), "C", ["A is tempting. ANSWER: C", "(c)", "I pick A"]),
+    ]:
+        results = run(outputs, scorer, reference=reference)
+        assert results.confusion().accuracy.value == pytest.approx(2 / 3) == results.df["passed"].mean()

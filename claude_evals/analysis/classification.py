@@ -21,8 +21,12 @@ from .roles import label_template, looks_like_groups, text_column
 from .statistics import Interval, mean_interval, units
 from ..errors import EvalError
 from ..inputs.templates import as_text, render
+from ..reading.choices import final_choice
+from ..reading.final import Unclear
+from ..reading.lists import accepted, as_items
+from ..reading.markup import without_reasoning
+from ..reading.words import normalise
 from ..scorers.rule import is_template
-from ..scorers.text import as_items, normalise
 from ..table import RunInfo, table_cases
 
 # %% ../../nbs/api/analysis/classification.ipynb #5a53e772
@@ -37,18 +41,39 @@ def _matcher(labels: Iterable[str], exact: bool) -> Callable[[str], str]:
     for name in labels:
         known.setdefault(key(name), name)
     longest = 200 + 4 * max(map(len, known), default=0)  # an essay is not worth normalising
-    return cache(lambda text: known.get(key(text), INVALID) if len(text) <= longest else INVALID)
+    return cache(
+        lambda text: known.get(key(text), INVALID) if len(without_reasoning(text)) <= longest else INVALID
+    )
 
 # %% ../../nbs/api/analysis/classification.ipynb #f2987b84
-def right_labels(df: pd.DataFrame, info: RunInfo, expected: str | None) -> dict[str, str]:
-    """The right label of each case that has one."""
+def _accepted_labels(df: pd.DataFrame, info: RunInfo, expected: str | None) -> dict[str, list[str]]:
     if expected is not None and not is_template(expected):
         found = dict(zip(df["case_id"], map(as_text, df[find_column(df, expected)]), strict=True))
     elif template := expected or label_template(df, info):
         found = {case_id: render(template, case) for case_id, case in table_cases(df).items()}
     else:
         raise EvalError('Which column holds the right label? Name it, as in expected="label".')
-    return {case_id: text.strip() for case_id, text in found.items() if text.strip()}
+    return {case_id: accepted(text.strip()) for case_id, text in found.items() if text.strip()}
+
+
+def right_labels(df: pd.DataFrame, info: RunInfo, expected: str | None) -> dict[str, str]:
+    """The right label of each case that has one. Of several, it is the one that was answered, or else the first."""
+    labels = _accepted_labels(df, info, expected)
+    found = {case_id: names[0] for case_id, names in labels.items()}
+    for case_id, output in zip(df["case_id"], df["output"], strict=True):
+        if (
+            len(names := labels.get(case_id, [])) > 1
+            and (given := _matcher(names, False)(as_text(output))) != INVALID
+        ):
+            found[case_id] = given
+    return found
+
+
+def _chosen(text: str) -> str:
+    try:
+        return ", ".join(sorted(final_choice(without_reasoning(text))))
+    except Unclear:
+        return INVALID
 
 
 def _listed_labels(info: RunInfo) -> list[str]:
@@ -68,7 +93,9 @@ def label_matcher(
             "Name a column of classes with expected=, or read failures()."
         )
     exact = any(s.get("exact") for s in info.get("scorers", {}).values() if s.get("kind") == "equals")
-    match = _matcher(names, exact)
+    kinds = {record.get("kind") for record in info.get("scorers", {}).values()}
+    by_letter = "choice" in kinds and all(_chosen(name) != INVALID for name in names)
+    match = cache(_chosen) if by_letter else _matcher(names, exact)
     return match, list(dict.fromkeys(map(match, names)))
 
 

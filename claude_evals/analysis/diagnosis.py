@@ -86,6 +86,21 @@ def _weakest(rows: pd.DataFrame, by: str) -> pd.DataFrame:
     return table.sort_values(["pass_rate", "high"], kind="stable")
 
 # %% ../../nbs/api/analysis/diagnosis.ipynb #a63da207
+def _wrong_fields(rows: pd.DataFrame, info: RunInfo) -> pd.DataFrame:
+    names = [name for name, record in info.get("scorers", {}).items() if record.get("kind") == "fields"]
+    found = []
+    for name in names:
+        for column in (column for column in rows.columns if column.startswith(f"score.{name}.")):
+            part, wrong = column.removeprefix(f"score.{name}."), rows[rows[column] == 0]
+            if len(wrong) and part not in ("precision", "recall"):
+                title = f"{name}.{part}" if len(names) > 1 else part
+                found.append((title, len(wrong), rows[column].count(), wrong["reason"].iloc[0]))
+    table = pd.DataFrame(found, columns=["field", "wrong", "rows", "example"], dtype=object).set_index(
+        "field"
+    )
+    return table.astype({"wrong": int, "rows": int}).sort_values("wrong", ascending=False, kind="stable")
+
+# %% ../../nbs/api/analysis/diagnosis.ipynb #12c021cb
 @dataclass(frozen=True, repr=False, eq=False)
 class Diagnosis(Displayed):
     """Where to look next. A table is empty where it does not apply.
@@ -94,7 +109,8 @@ class Diagnosis(Displayed):
     `expected` and `predicted`, each with an `example`. `always_failed` has the cases that no variant passed, with
     the commonest `output` and the share of replies in `agreement`. `flaky` has each case and variant that
     `passed` in only some of its `repeats`. In a run with a `retrieval` scorer, `retrieval` has the `cases` of
-    `variant` by whether what it retrieved was good, and whether its answer was.
+    `variant` by whether what it retrieved was good, and whether its answer was. With a `fields` scorer,
+    `fields` has each field that `variant` got `wrong`, the most frequent first.
     """
 
     variant: str
@@ -105,6 +121,7 @@ class Diagnosis(Displayed):
     notes: list[str]
     _text: str | None
     retrieval: pd.DataFrame = field(default_factory=pd.DataFrame)
+    fields: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     def _blocks(self) -> list[Block]:
         weak = self.weakest[self.weakest["pass_rate"] < 1] if len(self.weakest) else self.weakest
@@ -120,6 +137,7 @@ class Diagnosis(Displayed):
         stages = self.retrieval.filter(["rows", "look_at", "example"]).rename(columns={"look_at": "look at"})
         findings = {
             "retrieval": (f'What "{self.variant}" retrieved, against what it answered:', stages),
+            "fields": (f'The fields that "{self.variant}" gets wrong:', self.fields),
             "weakest": (f'The weakest groups of "{self.variant}", by {weak.index.name}:', weak),
             "confusions": (f'The most frequent confusions of "{self.variant}":', self.confusions.iloc[:, :4]),
             "always_failed": (always, never),
@@ -162,6 +180,7 @@ def diagnose(
         always_failed=CaseTable(_always_failed(rivals)),
         flaky=CaseTable(_flaky(rivals)),
         notes=notes,
+        fields=CaseTable(_wrong_fields(rows, info)),
         _text=text_column(df),
         retrieval=retrieval_outcomes(rows, info),
     )

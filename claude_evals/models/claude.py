@@ -224,6 +224,8 @@ class ClaudeProvider(ApiProvider):
         return terms
 
     def adapt(self, request: Request) -> Request:
+        if request.without_scratchpad and self.abilities and self.abilities.refuses_scratchpads:
+            request = replace(request, messages=request.without_scratchpad, without_scratchpad=None)
         if request.prefill_optional and not self._takes_prefill:
             return replace(request, prefill=None, stop=())
         return request

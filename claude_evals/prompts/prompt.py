@@ -13,21 +13,12 @@ from typing import Any
 from ..errors import EvalError
 from ..inputs.documents import file_block
 from ..inputs.literals import cell_value
-from ..inputs.templates import render, resolve
+from ..inputs.templates import resolve
+from .filling import fill, fill_messages
 from ..records import Asker, Case, Message, Reply, Request, Trace, content_text
 
 # %% ../../nbs/api/prompts/prompt.ipynb #f7eec1cb
 Messages = str | Sequence[Mapping[str, Any]]
-
-
-def _fill(part: Any, case: Case) -> Any:
-    if isinstance(part, str):
-        return render(part, case)
-    if isinstance(part, Mapping):
-        return {key: _fill(value, case) for key, value in part.items()}
-    if isinstance(part, list | tuple):
-        return [_fill(item, case) for item in part]
-    return part(case) if callable(part) else part
 
 # %% ../../nbs/api/prompts/prompt.ipynb #02970851
 def make_request(
@@ -123,9 +114,9 @@ class Prompt:
         """The request for one case."""
         row = case if isinstance(case, Case) else Case(case)
         request = make_request(
-            _fill(self.user, row),
-            system=_fill(self.system, row),
-            prefill=_fill(self.prefill, row),
+            fill_messages(self.user, row, has_system=self.system is not None),
+            system=fill(self.system, row),
+            prefill=fill(self.prefill, row),
             stop=(self.stop,) if isinstance(self.stop, str) else tuple(self.stop),
             prefill_optional=self.prefill_optional,
             schema=self.schema,

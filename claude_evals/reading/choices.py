@@ -42,7 +42,9 @@ def leading_letters(text: str) -> tuple[frozenset[str], str]:
 
 # %% ../../nbs/api/reading/choices.ipynb #81cc719b
 _CHOOSING = re.compile(
-    r"(?<!not )(?<!n't )\b(?:choose|pick|select|go(?:ing)? with|must be|it(?:'s| is)|(?:choice|option) is)\b(?! not)"
+    r"(?<!not )(?<!n't )\b(?:choose|pick|select|go(?:ing)? with|must be|it(?:'s| is)"
+    r"|(?:choice|option|one) is)\b(?! not)"
+    r"|\b(?:so|therefore|thus|hence),?(?= \W{0,3}[A-Z]\W*+\Z)"
     r"|(?<!不)选择?(?!项)"
     r"|(?=\b[A-Z]\b[)*]{0,3}(?:(?:,| and) [A-Z]){0,8} (?:is|are) (?:the )?(?:correct|right|best|answer)\b)",
     re.IGNORECASE,
@@ -64,6 +66,8 @@ def _places(text: str) -> Iterator[str]:
             yield text[start : start + 500].lstrip(": ").partition("\n")[0]
     if len(_OPTION_LINE.findall(text)) <= 1:
         yield from (line[0] for line in re.finditer(r"(?m)^[ *_(]{0,6}(?:Option )?[A-Z][).:*].*", text))
+    elif re.match(r".*\n\s*+.*\bother", text):  # "Why the others are wrong:"
+        yield text.partition("\n")[0]
     for line in (text.rpartition("\n")[2], text.partition("\n")[0]):
         if not re.search(r"\w", leading_letters(line)[1]):
             yield line
@@ -96,7 +100,9 @@ def final_choice(text: str, *, cut_off: bool = False) -> frozenset[str]:
     for marked in marked_answers(text):
         if any(letters(after_correction(text[marked.end :]))):
             break
-        if (marked.closed or not cut_off) and (chosen := leading_letters(marked.text)[0]):
+        below = re.match(r"(?:\n[A-Z](?=\n|\Z))*", text[marked.end :])  # one letter a line
+        said = marked.text + (below[0].replace("\n", ", ") if below else "")
+        if (marked.closed or not cut_off) and (chosen := leading_letters(said)[0]):
             return chosen
     text = plain_math(unwrapped(text)).translate(_HALF_WIDTH)
     if any(letters(corrected := after_correction(text))):

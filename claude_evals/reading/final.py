@@ -30,12 +30,12 @@ class Unclear(ValueError):
 _LONGEST = 500
 _PHRASE = re.compile(
     r"\b(?P<firm>(?:final|correct|best|right) )?(?:answers?|(?(firm)(?:options?|choices?)|(?!)))"
-    r"[*_]{0,2}(?:(?P<verb> (?:is|are|(?:would|should|must) be))\b(?! not\b|n't)[*_]{0,2}:?| ?[:=]|(?(firm)\n|(?!)))"
+    r"[*_\"]{0,2}(?:(?P<verb> (?:is|are|(?:would|should|must) be))\b(?! not\b|n't)[*_]{0,2}:?| ?[:=]|(?(firm)\n|(?!)))"
     r"|(?P<other>^####(?= ?[-$\d][\d,.]*+\s*+\Z)|答案[*_]{0,2}(?:[是为][:：]?|[:：]))",
     re.IGNORECASE | re.MULTILINE,
 )
 _SENTENCE = re.compile(
-    r"(?:[\s*_]|```\w*\n|\$\$|\\\[)*+(?!(?<=\n)\d+[.)] \w)(.*?)(\n|[.!?][*_]*\s|[。！？]|\Z)"
+    r"(?:[\s*_]|```\w*\n|\$\$|\\\[)*+(?!(?<=\n)\d+[.)] \w)(.*?)(\n|, ?\"|[.!?][*_]*\s|[。！？]|\Z)"
 )
 _BOX = re.compile(r"\\(?:boxed|fbox) ?\{")
 
@@ -62,7 +62,8 @@ def _marks(text: str) -> Iterator[Marked]:
 
 # %% ../../nbs/api/reading/final.ipynb #a33c5f5e
 _CORRECTION = re.compile(
-    r"\b(?:wait|actually|oops|correction|on second thought|on reflection|scratch that|no[,:]"
+    r"\b(?:(?:wait|no|sorry) ?[,:!—-]|oops|correction:|on second thoughts?|on reflection|scratch that"
+    r"|actually(?=,? (?:it|the answer|I|no|we|there|[$\d]\S*|[A-Z](?=\.| is (?:right|correct)))\b)"
     r"|(?:that|this)(?: is|'s| was) (?:wrong|incorrect|not right)|i made an? (?:mistake|error))(?!\w)|不对|更正",
     re.IGNORECASE,
 )

@@ -8,6 +8,7 @@ __all__ = ['Number', 'numbers', 'final_number']
 # %% ../../nbs/api/reading/numbers.ipynb #f66d524a
 import re
 from decimal import Decimal
+from itertools import pairwise
 from typing import NamedTuple
 
 from .final import Marked, Unclear, after_correction, breaks_off, marked_answers
@@ -27,7 +28,10 @@ _SCALES = {
     "b": 9,
 }
 _SCALES |= {"千": 3, "万": 4, "百万": 6, "千万": 7, "亿": 8, "万亿": 12}
-_GROUPED = r"\d{1,3}(?:,\d{2}){0,3}(?:,\d{3}){1,20}+(?!\d)|\d{1,2}(?:[ ]\d{3}){1,20}+(?![\d/-])|\d{3}(?:[ ]000)++(?!\d)"
+_GROUPED = (
+    r"\d{1,3}(?:,\d{2}){0,3}(?:[,'’]\d{3}){1,20}+(?!\d)"
+    r"|\d{1,2}(?:[ ]\d{3}){1,20}+(?![\d/-])|\d{3}(?:[ ]000){1,20}+(?!\d)"
+)
 _NUMBER = re.compile(
     rf"""
     (?P<sign> (?<![a-z\d%)-])- | \bnegative[ ] | 负 )? (?P<money>[$€£¥₹])? (?<![a-z\d^])
@@ -47,7 +51,7 @@ _NUMBER = re.compile(
 
 def _value(found: re.Match[str]) -> Decimal:
     def part(name: str) -> Decimal:
-        return Decimal(re.sub("[, ]", "", found[name]))
+        return Decimal(re.sub("[, '’]", "", found[name]))
 
     if found["whole"]:
         value = part("whole") + part("part") / part("of")
@@ -106,15 +110,24 @@ def numbers(text: str) -> list[Decimal | None]:
     return [number.value for number in _numbers(_plain(text))]
 
 # %% ../../nbs/api/reading/numbers.ipynb #a613260f
-_HEDGE = re.compile(r"[-,~]|(?:%| [a-z]+)?[*_]*,? (?:or|或)(?: maybe| perhaps| possibly)? [*_]*| ?或者? ?")
+_HEDGE = re.compile(r"[-,~]|(%| [a-z]+)?[*_]{0,3},? or(?: maybe| perhaps| possibly)? [*_]{0,3}| ?或者? ?")
+
+
+def _hedges(text: str, first: Number, second: Number) -> bool:
+    if first.value == second.value or not (gap := _HEDGE.fullmatch(text, first.end, second.start)):
+        return False
+    unit = gap[1] or ""
+    converted = not text.startswith(unit, second.end) or (
+        text.startswith("%", second.end) and "." in text[first.start : first.end] and not unit
+    )
+    return not ("or" in gap[0] and (converted or text.count("/", first.start, second.end) == 1))
 
 
 def _alone(text: str, found: list[Number], place: int) -> Decimal:
     """The value of one of the numbers that were `found` in `text`."""
     chosen = found[place]
-    for other in found[max(place - 1, 0) : place + 2]:
-        first, second = sorted([chosen, other], key=lambda number: number.start)
-        if other.value != chosen.value and _HEDGE.fullmatch(text, first.end, second.start):
+    for first, second in pairwise(found[max(place - 1, 0) : place + 2]):
+        if _hedges(text, first, second):
             raise Unclear(f"Read {quoted(text[first.start : second.end])}, which is not one number.")
     if chosen.value is None:
         around = text[max(chosen.start - 12, 0) : chosen.end + 12].strip()
@@ -122,21 +135,25 @@ def _alone(text: str, found: list[Number], place: int) -> Decimal:
     return chosen.value
 
 # %% ../../nbs/api/reading/numbers.ipynb #ae5d01e5
-_REMARK = re.compile(r"(?<=\S) \([^()]*\)|(?<=\S) ?\[\d{1,3}\]|(?:,| because| since| which| not) .*")
+_REMARK = re.compile(
+    r"(?<=\S) \([^()]*\)|(?<=\S) ?\[\d{1,3}\]"
+    r"|(?:,(?= ?(?!or |或)[^\W\d])| because| since| which| not ).*"
+)
 _BARE = re.compile(r"(?:about |approximately |negative |\w = )?[^a-z\d]*\d")
 _RESULT = re.compile(r"[=≈]|\b(?:makes?|gives?|equals?|leaves?|is)\b")
 
 
 def _in_marked(marked: Marked) -> Decimal | None:
     text = _plain(marked.text)
-    if not _HEDGE.search(text.replace("-", "").replace(",", "")):
-        text = _REMARK.sub("", text) if len(text) <= 500 and _numbers(_REMARK.sub("", text)) else text
+    if _numbers(shorter := _REMARK.sub("", text)):
+        text = shorter
     if not (marked.firm or (_BARE.match(text) and len(text.split()) <= 4 and len(_numbers(text)) == 1)):
         return None
     for piece in reversed(_RESULT.split(text)):
         if found := _numbers(piece):
-            opens = len(piece[: found[0].start].split()) <= 1 and not re.search(r"\d ?[+×*] ?\d", piece)
-            return _alone(piece, found, 0 if opens else len(found) - 1)
+            if len(found) > 1 and not re.search(r"[^\W\d]{2}", piece):
+                raise Unclear(f"Read {quoted(piece.strip())}, which is not one number.")
+            return _alone(piece, found, 0 if len(piece[: found[0].start].split()) <= 1 else len(found) - 1)
     return None
 
 # %% ../../nbs/api/reading/numbers.ipynb #2afa5288

@@ -13,8 +13,10 @@ from typing import Any
 
 from ..errors import EvalError, describe
 from ..inputs.naming import case_name
+from ..inputs.templates import placeholders
 from ..models.model import Model
 from ..models.prompt_cache import shared_prefix
+from ..prompts.checks import warn_of_slips
 from ..prompts.prompt import Prompt, make_request
 from ..records import Case, MissingColumn, Prepares, Reply, Request, own_copy, transcript
 from .dispatcher import Dispatcher
@@ -59,6 +61,11 @@ def prepare(variants: Sequence[Variant], scorers: Mapping[str, Scorer], cases: S
         except MissingColumn:
             if not all(callable(variant.model.name) for variant in variants):
                 raise
+    templates = (scorer.settings().get("expected") for scorer in scorers.values())
+    expected = {name.lower() for text in templates if isinstance(text, str) for name in placeholders(text)}
+    for prompt in dict.fromkeys(variant.prompt for variant in variants):
+        if type(prompt) is Prompt:  # a subclass renders in its own way
+            warn_of_slips(prompt, cases, expected)
     parts = {id(part): part for variant in variants for part in (variant.prompt, variant.model.name)}
     return sorted({name for p in parts.values() if isinstance(p, Prepares) for name in p._prepare(cases)})
 

@@ -7,7 +7,6 @@ __all__ = ['OneOrMore', 'Prompts', 'Models', 'Scorers', 'named_scorers', 'named_
 
 # %% ../../nbs/api/runner/variants.ipynb #c7050fd5
 import inspect
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -17,6 +16,7 @@ from typing import Any, TypeAlias, TypeVar
 from ..errors import EvalError
 from ..inputs.files import read_text
 from ..models.model import Model, ModelFunction, as_model, model_labels
+from ..prompts.checks import refuse_slips
 from ..prompts.prompt import Messages, Prompt
 from ..records import Case
 from ..scorers.base import Scorer, as_scorer
@@ -68,10 +68,8 @@ def _as_prompt(given: Any, case: Case) -> Prompt:
         given = Prompt(given, label=getattr(given, "__name__", "").replace("<lambda>", ""))
     if not isinstance(given, Prompt):
         raise EvalError(f"A prompt is a template, a Prompt or a plain function, not {given!r:.100}.")
-    if isinstance(given.user, str) and "{{" not in f"{given.user}{given.system}":
-        for column in re.findall(r"\{(\w+)\}", given.user):
-            if column in case:
-                raise EvalError(f"A prompt has {{{column}}}. A column needs two braces: {{{{{column}}}}}.")
+    if type(given) is Prompt:  # a subclass renders in its own way
+        refuse_slips(given, case)
     return given
 
 
