@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 import claude_evals as ce
 
 CORPUS = Path(__file__).parent / "promptfoo_corpus"
@@ -26,6 +28,13 @@ def load(files=None, **config):
     return ce.promptfoo.load_config(write(files=files, **config))
 
 
+def problem(files=None, **config):
+    """Why the project does not load."""
+    with pytest.raises(ce.EvalError) as caught:
+        load(files, **config)
+    return str(caught.value)
+
+
 def rows(files=None, **config):
     return load(files, **config).run(progress=False).df
 
@@ -33,3 +42,7 @@ def rows(files=None, **config):
 def asserting(*assertions, text="Hi", **test):
     """The `tests` of a project with one test."""
     return [{"vars": {"text": text}, "assert": list(assertions), **test}]
+
+
+def noise(generator, pieces, most=8):
+    return "".join(generator.choices(pieces, k=generator.randint(1, most)))

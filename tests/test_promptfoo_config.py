@@ -7,18 +7,12 @@ import sys
 from pathlib import Path
 
 import pytest
-from projects import HAIKU, asserting, load, rows, write
+from projects import HAIKU, asserting, load, problem, rows, write
 from stand_in import Answer
 
 import claude_evals as ce
 
 SECRET = "sk-not-a-real-key-0123456789"
-
-
-def problem(files=None, **config):
-    with pytest.raises(ce.EvalError) as caught:
-        load(files, **config)
-    return str(caught.value)
 
 
 def test_only_two_names_are_public():
@@ -107,6 +101,40 @@ def test_likely_slips_are_warned_of():
         assert any(words in str(warning.message) for warning in caught)
     with pytest.warns(UserWarning, match="all will pass"):
         load({"t.csv": "text,Expected\nHi,Bye\n"}, tests="t.csv")
+
+
+@pytest.mark.parametrize(
+    ("config", "words"),
+    [
+        ({"defaultTests": {"assert": []}}, "'defaultTests' is ignored. Did you mean 'defaultTest'"),
+        ({"tracing": {"enabled": True}}, "'tracing'"),
+        ({"evaluateOptions": {"delay": 500}}, "delay is ignored"),
+        ({"commandLineOptions": {"watch": True}}, "'watch'"),
+        ({"env": {"PROMPTFOO_DISABLE_TEMPLATING": True}}, "PROMPTFOO_DISABLE_TEMPLATING"),
+        ({"providers": [{"id": "echo", "delay": 500}]}, "provider setting 'delay'"),
+        ({"providers": [{"id": HAIKU, "config": {"showThinking": True}}]}, "showThinking"),
+        ({"providers": [HAIKU], "prompts": [{"raw": "a", "config": {"temprature": 1}}]}, "'temprature'"),
+        ({"providers": [HAIKU], "tests": asserting(options={"tranform": "a"})}, "Did you mean 'transform'"),
+        ({"tests": asserting(options={"runSerially": True})}, "'runSerially'"),
+        ({"tests": asserting({"type": "is-json", "treshold": 1})}, "Did you mean 'threshold'"),
+        ({"scenarios": [{"vars": {"text": "a"}}]}, "scenario setting 'vars'"),
+    ],
+)
+def test_no_setting_is_dropped_in_silence(config, words):
+    with pytest.warns(UserWarning, match=words):
+        load(**config)
+
+
+@pytest.mark.filterwarnings("error")
+def test_settings_that_have_an_effect_get_no_warning():
+    experiment = load(
+        providers=[HAIKU],
+        prompts=[{"raw": "{{text}}", "config": {"temperature": 1}}],
+        evaluateOptions={"timeoutMs": 5000},
+        assertionTemplates={"a": {}},
+        sharing=False,
+    )
+    assert experiment.models[HAIKU].timeout == 5
 
 
 PROMPTS = """

@@ -1,14 +1,17 @@
 """Our verdicts beside those recorded from promptfoo 0.126.0."""
 
 import json
+import shutil
 from collections import Counter
 
 import pandas as pd
 import pytest
 from projects import CORPUS, write
+from recorded import PROJECTS, cells, servers
 
 import claude_evals as ce
 from claude_evals.inputs.files import read_yaml
+from claude_evals.promptfoo.writing import write_output
 
 ERROR = (False, 0, True)
 ASSERTIONS = [json.loads(line) for line in (CORPUS / "assertions.jsonl").read_text("utf-8").splitlines()]
@@ -155,3 +158,33 @@ def test_request(record, server):
     [call] = server.requests
     assert plain(call.body) == expected
     assert call.headers.get("anthropic-beta") == record["anthropic_beta"]
+
+
+# The tests of the recorded projects in which one cell differs, with our verdict. The manual lists each.
+DIFFERENT = {
+    "http": {"server failure": "error", "text that is JSON": True},
+    "inline": {
+        **dict.fromkeys(("body without return", "declaration and return", "return on one line"), True),
+        **{"object without reason": True, "tag with a quote": True, "locale format": "error"},
+    },
+    "tools": {"valid call": True},  # Claude's
+}
+
+
+@pytest.mark.parametrize("folder", PROJECTS, ids=lambda folder: folder.name)
+def test_recorded_project(folder, monkeypatch):
+    if (program := {"files": "node", "nested": "sh"}.get(folder.name)) and not shutil.which(program):
+        pytest.skip(f"{program} is not installed")
+    with servers() as variables:
+        for name, value in variables.items():
+            monkeypatch.setenv(name, value)
+        experiment = ce.promptfoo.load_config(folder)
+        found = cells(write_output(experiment, experiment.run(), "cells.json"))
+    expected = read(folder / "expected.json")
+    assert found.keys() == expected.keys()
+    different = [
+        (name.split(" | ")[0], cell.get("pass", "error"))
+        for name, cell in found.items()
+        if cell != expected[name]
+    ]
+    assert sorted(different) == sorted(DIFFERENT.get(folder.name, {}).items())

@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 
 import pytest
-from projects import HAIKU, asserting, load, rows, write
+from projects import HAIKU, asserting, load, noise, rows, write
 
 import claude_evals as ce
 from claude_evals.promptfoo.checks import TEXT_CHECKS, split_commas
@@ -38,10 +38,6 @@ PIECES = [
     "|",
     "a",
 ]
-
-
-def noise(generator, pieces=PIECES, most=8):
-    return "".join(generator.choices(pieces, k=generator.randint(1, most)))
 
 
 def aliases(levels):
@@ -147,7 +143,7 @@ def test_any_template_renders_or_is_refused():
 @pytest.mark.parametrize("suffix", ["csv", "jsonl"])
 def test_data_reaches_the_model_unchanged(suffix):
     generator = random.Random(1)
-    texts = [f"{n}{noise(generator)}" for n in range(150)]
+    texts = [f"{n}{noise(generator, PIECES)}" for n in range(150)]
     sheet = io.StringIO()
     csv.writer(sheet).writerows([["text", "n"], *([text, "1"] for text in texts)])
     files = {
@@ -203,7 +199,7 @@ def test_expected_cells_keep_their_parts():
 def test_comma_lists_round_trip():
     generator = random.Random(3)
     for _ in range(300):
-        items = [f"a{noise(generator)}z" for _ in range(generator.randint(1, 4))]
+        items = [f"a{noise(generator, PIECES)}z" for _ in range(generator.randint(1, 4))]
         assert split_commas(", ".join('"' + item.replace('"', '""') + '"' for item in items)) == items
 
 
@@ -242,8 +238,8 @@ def test_patterns_agree_with_pythons_on_plain_text():
 def test_json_is_found_wherever_it_stands():
     generator = random.Random(5)
     for _ in range(200):
-        value = json.dumps({"key": noise(generator)})
-        text = noise(generator, ["{", "}", "[", " word ", "\n"]) + " " + value + noise(generator)
+        value = json.dumps({"key": noise(generator, PIECES)})
+        text = noise(generator, ["{", "}", "[", " word ", "\n"]) + " " + value + noise(generator, PIECES)
         assert MARKUP_CHECKS["contains-json"](text, {"required": ["key"]}, None).passed, text
 
 

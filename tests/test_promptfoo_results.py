@@ -193,3 +193,17 @@ def test_what_we_write_reads_back(suffix):
     pd.testing.assert_frame_equal(back.loc[scored, same], ours.loc[scored, same], atol=0.006)
     if suffix == "csv":
         assert not pd.read_csv("out.csv")["text"].str.startswith("=").any()
+
+
+def test_json_of_version_2():
+    """Recorded from promptfoo 0.70.1."""
+    path = CORPUS / "results" / "version-2.json"
+    run, df = json.loads(path.read_text("utf-8"))["results"], read_results(path).df
+    assert statuses(df).count("PASS") == run["stats"]["successes"] == 5 and len(df) == len(run["results"])
+    assert df["output"][4:8].tolist() == ["a\n---\nb", "A\n---\nB", '["a\\n---\\nb"]', '["A\\n---\\nB"]']
+    assert df["error"].dropna().tolist() == ["The shop is shut."] and df["temperature"][0] == 0
+    assert df["input_tokens"].sum() == run["stats"]["tokenUsage"]["prompt"]
+    for column in run["table"]["head"]["prompts"]:  # as for several functions of one file
+        column["label"] = "def first(): ...\ndef second(): ..."
+    Path("same.json").write_text(json.dumps({"results": run}))
+    assert read_results("same.json").df["prompt"][:4].tolist() == ["prompt 1", "prompt 2"] * 2

@@ -14,28 +14,54 @@ from typing import Any
 from ..errors import EvalError, unknown
 from ..models.model import Model
 from .checks import TEXT_CHECKS
-from .graded import Graders
+from .graded import SCORED, Graders, own_scorer
 from .hooks import Hook, split_reference
 from .markup import MARKUP_CHECKS
 from .project import Project, listed, mapping, number
+from .tool_checks import TOOL_CHECKS, VALID_CALLS
 from .values import as_string, to_json
 from ..records import Score
+from ..scorers.base import Scorer
 from ..scorers.semantic import Similarity
 
 # %% ../../nbs/api/promptfoo/assertions.ipynb #313d2393
-CHECKS = TEXT_CHECKS | MARKUP_CHECKS
-GRADED = ("llm-rubric", "factuality")
+CHECKS = TEXT_CHECKS | MARKUP_CHECKS | TOOL_CHECKS
+GRADED = ("llm-rubric", "factuality", *SCORED)
 ALIASES = {"model-graded-factuality": "factuality", "similar:cosine": "similar"}
+ALIASES |= dict.fromkeys(("is-valid-function-call", "is-valid-openai-function-call"), VALID_CALLS)
 CODE = ("python", "javascript")
 SUPPORTED = (*CHECKS, *CODE, "similar", *GRADED, "cost", "latency", "finish-reason", "assert-set")
 NOT_RUN = (
-    *("ruby", "webhook", "is-html", "contains-html", "is-sql", "contains-sql", "is-refusal"),
-    *("gleu", "meteor", "rouge-l", "rouge-s", "perplexity", "perplexity-score", "similar:dot"),
-    *("similar:euclidean", "agent-rubric", "search-rubric", "g-eval", "model-graded-closedqa", "pi"),
-    *("answer-relevance", "context-faithfulness", "context-recall", "context-relevance", "classifier"),
-    *("conversation-relevance", "moderation", "guardrails", "is-valid-function-call", "tool-call-f1"),
-    *("is-valid-openai-function-call", "is-valid-openai-tools-call", "skill-used", "trace-error-spans"),
-    *("trace-span-count", "trace-span-duration", "select-best", "max-score", "human"),
+    *(
+        "ruby",
+        "webhook",
+        "is-html",
+        "contains-html",
+        "is-sql",
+        "contains-sql",
+        "is-refusal",
+        "gleu",
+        "meteor",
+    ),
+    *(
+        "rouge-l",
+        "rouge-s",
+        "perplexity",
+        "perplexity-score",
+        "similar:dot",
+        "similar:euclidean",
+        "agent-rubric",
+    ),
+    *("search-rubric", "pi", "answer-relevance", "context-relevance", "classifier", "conversation-relevance"),
+    *(
+        "moderation",
+        "guardrails",
+        "skill-used",
+        "trace-error-spans",
+        "trace-span-count",
+        "trace-span-duration",
+    ),
+    *("select-best", "max-score", "human"),
 )
 
 
@@ -80,10 +106,12 @@ class Assertion:
     from_file: bool = False  # if so, `value` is not a template
     hook: Hook | None = None  # the check itself for code, else what supplies the value
     transform: Hook | None = None
+    context_transform: Hook | None = None
     members: list["Assertion"] = field(default_factory=list)
     grader: Model | None = None
     rubric_prompt: str | None = None
     similarity: Similarity | None = None
+    scorer: Scorer | None = None  # one of ours that does its work
 
 
 def read_assertion(
@@ -98,6 +126,7 @@ def read_assertion(
     )
     found.weight, found.metric = 1 if weight is None else weight, as_string(entry.get("metric"))
     found.transform = project.transform(entry.get("transform"))
+    found.context_transform = project.transform(entry.get("contextTransform"))
     if isinstance(value, str) and value.startswith("file://"):
         if split_reference(value):
             found.hook = project.code(value, "get_assert")
@@ -116,7 +145,12 @@ def read_assertion(
         found.similarity = graders.similarity(provider, named=bool(entry.get("provider")))
     elif kind in GRADED:
         found.grader = graders.model(provider)
+        found.scorer = own_scorer(kind, found.grader, found.threshold) if kind in SCORED else None
         if prompt := project.include(entry.get("rubricPrompt") or options.get("rubricPrompt")):
+            if kind in SCORED:
+                raise EvalError(
+                    f"{kind} takes no rubricPrompt here. Move that to the assertions that need it."
+                )
             found.rubric_prompt = prompt if isinstance(prompt, str) else to_json(prompt)
     elif kind in ("cost", "latency") and found.threshold is None:
         raise EvalError(f"{kind} needs a threshold, in {'dollars' if kind == 'cost' else 'milliseconds'}.")

@@ -27,9 +27,9 @@ from claude_evals.promptfoo.values import (
     search,
     to_json,
 )
+from ..reading.json_values import parse_json
+from ..reading.words import UNSPACED
 from ..records import Score
-from ..scorers.structure import parse_json
-from ..scorers.text import UNSPACED
 
 # %% ../../nbs/api/promptfoo/checks.ipynb #303a21f7
 Check = Callable[[str, Any, float | None], Score]

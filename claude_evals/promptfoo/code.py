@@ -22,8 +22,8 @@ from .hooks import Hook, Snippet, Workspace
 from .javascript import NotJavaScript, filled_body, function_body
 from .templates import TAG
 from .values import as_string
+from ..reading.json_values import parse_json
 from ..records import Score
-from ..scorers.structure import parse_json
 
 # %% ../../nbs/api/promptfoo/code.ipynb #0d3a14d7
 _SLOT = re.compile(r"__slot(\d+)__")
@@ -124,7 +124,7 @@ def read_verdict(found: Any, threshold: float | None, *, negated: bool = False, 
         return Score(float(found), passed != negated, f"{returned} {float(found):g}")
     fields = found if isinstance(found, Mapping) else {}
     passed, score = fields.get("pass", fields.get("pass_")), fields.get("score")
-    if passed is None or score is None or not _is_number(score):
+    if passed is None or score is None or not _is_number(score) or not (python or isinstance(passed, bool)):
         raise FailsEitherWay(
             f"{returned} {found!r:.100}, not a bool, a number or a dict with pass and score."
         )

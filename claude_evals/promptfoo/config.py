@@ -261,6 +261,8 @@ def _load(file: Path, given: Mapping[str, Any], directory: Path) -> ProjectExper
         _SECTIONS,
         "config",
     )
+    if options.pop("delay", None):
+        project.ignore("delay", "Calls slow down when a server answers 429, and maxConcurrency caps them.")
     project.heed({key: value for key, value in options.items() if key not in given}, _OPTIONS, "run")
     project.seconds = (number(options.get("timeoutMs"), "timeoutMs") or 600_000) / 1000
     if not (providers := config.get("providers") or config.get("targets")):

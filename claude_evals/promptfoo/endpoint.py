@@ -13,6 +13,7 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import cache, partial
 from typing import Any, NamedTuple
 from urllib.parse import quote, quote_plus, urlencode, urlsplit
@@ -22,8 +23,8 @@ from .hooks import Hook
 from .project import Project, mapping, number
 from .templates import Templates, map_text
 from .values import as_string, to_json
+from ..reading.json_values import parse_json
 from ..records import Case
-from ..scorers.structure import parse_json
 
 # %% ../../nbs/api/promptfoo/endpoint.ipynb #b1492c7e
 _PRINTED = re.compile(r"(\{\{-?)((?:(?!\}\}).)+?)(-?\}\})", re.DOTALL)
@@ -143,19 +144,30 @@ def _certificates() -> Any:
     return httpx2.create_ssl_context()
 
 
+def _persistently(client: Any, request: Any, retries: int) -> Any:
+    import httpx2
+
+    for attempt in range(retries):
+        try:
+            if (response := client.send(request)).status_code != 429:
+                return response
+            wait = response.headers.get("retry-after", "")
+            time.sleep(min(int(wait) if wait.isdigit() else 2**attempt, 60))
+        except (
+            httpx2.ReadError,
+            httpx2.WriteError,
+        ):  # a small server resets connections that it has no room for
+            time.sleep(min(0.1 * 2**attempt, 60))
+    return client.send(request)
+
+
 def _exchange(request: Mapping[str, Any], retries: int, seconds: float) -> Any:
     import httpx2
 
     host = urlsplit(request["url"]).netloc.rpartition("@")[2]
     try:
         with httpx2.Client(verify=_certificates(), timeout=seconds) as client:
-            response = client.send(sent := client.build_request(**request))
-            for attempt in range(retries):
-                if response.status_code != 429:
-                    break
-                wait = response.headers.get("retry-after", "")
-                time.sleep(min(int(wait) if wait.isdigit() else 2**attempt, 60))
-                response = client.send(sent)
+            response = _persistently(client, sent := client.build_request(**request), retries)
             for _ in range(10):
                 if not (onward := response.next_request):
                     return response
@@ -246,12 +258,19 @@ _SETTINGS = (
     *("url", "method", "headers", "body", "queryParams", "request", "useHttps", "auth", "maxRetries"),
     *("transformRequest", "transformResponse", "responseParser", "validateStatus"),
 )
+_NOT_RUN = ("multipart", "session", "sessionParser", "signatureAuth", "tls", "tools", "tool_choice")
 
 
 def read_endpoint(project: Project, provider_id: str, written: Mapping[str, Any]) -> Endpoint:
     """The endpoint that a provider's id and config describe."""
     for key in written.keys() - set(_SETTINGS):
-        raise unknown("http setting", key, _SETTINGS)
+        if key in _NOT_RUN:
+            raise EvalError(
+                f"The http setting {key} is not run here. Call the application from a Python provider."
+            )
+        if get_close_matches(key[:200], _SETTINGS, cutoff=0.8):
+            raise unknown("http setting", key, _SETTINGS)
+    project.heed(written, _SETTINGS, "http")  # promptfoo has no such setting either
     config = {"url": provider_id, "body": None} | project.templates.settings(dict(written), keys=True)
     config |= {key: project.include(config[key]) for key in ("body", "request") if key in config}
     if config.get("request"):

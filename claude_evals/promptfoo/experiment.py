@@ -14,9 +14,9 @@ from ..errors import EvalError
 from ..experiment import Experiment
 from ..models.model import Model, model_name
 from .assertions import leaves, without_keys
-from .cells import Cell, Transforms, cell_variables, unasked
+from .contexts import TestContext, Transforms, unasked, variables_for
 from .graded import text_request
-from .grading import Grading, Marking
+from .grading import Grading, Preparation
 from .hooks import Hook
 from .project import Project, listed, summarise
 from .prompts import ProjectPrompt, Source, is_named
@@ -24,7 +24,9 @@ from .providers import Target
 from .reading import distinct
 from .templates import BrokenTemplate
 from .tests import Entry, Test
+from .tool_checks import SHAPING
 from .values import as_string
+from .vendors import HostedModel
 from ..prompts.prompt import make_request
 from ..records import Case, Request, fingerprint
 from ..results import Results
@@ -61,8 +63,8 @@ class _TestCase(Case):
 def _refuse_problems(rows: Sequence[Row], pays: Callable[[], bool]) -> None:
     places = defaultdict[str, dict[str, None]](dict)
     for row in rows:
-        if isinstance(cell := row.case, Cell) and cell.problem:
-            places[str(cell.problem)][cell.place] = None
+        if isinstance(context := row.case, TestContext) and context.problem:
+            places[str(context.problem)][context.place] = None
     if places and pays():
         found = summarise({problem: list(where) for problem, where in places.items()})
         raise EvalError(
@@ -117,52 +119,53 @@ class ProjectPlanner(Planner):
             return None
         # A model that was put in the provider's place is used as it is.
         target = test.target or (target if target and target.model() is self._models()[label] else None)
-        cell, model = Cell(case, test), test.target.model() if test.target else variant.model
+        context, model = TestContext(case, test), test.target.model() if test.target else variant.model
         owner = target or self._targets.get(label)
-        cell.provider = {"id": target.id if target else model_name(model), "label": label}
-        cell.repeats = repeats
-        cell.transforms = [hook for hook in (owner and owner.transform, test.transform) if hook]
+        context.provider = {"id": target.id if target else model_name(model), "label": label}
+        context.repeats = repeats
+        context.provider_transform = owner.transform if owner else None
+        context.transforms = [hook for hook in (context.provider_transform, test.transform) if hook]
         try:
             request = self._request(
-                variant, source, cell, test, chat=isinstance(model.name, str) or not target
+                variant, source, context, test, chat=isinstance(model.name, str) or not target
             )
             if target and not target.function:
-                model = target.model(cell.prompt["config"] | fields["options"])
-            cell.problem = self._problem(cell, test)
+                model = target.model(context.prompt["config"] | fields["options"])
+            context.model, context.problem = model, self._problem(context, test)
         except BrokenTemplate as error:
-            cell.problem, request = error, make_request("", case=cell)
-        if cell.unscorable or "providerOutput" in fields:
+            context.problem, request = error, make_request("", case=context)
+        if context.unscorable or "providerOutput" in fields:
             name = model.name if isinstance(model.name, str) else label
             model = self._stand_ins.setdefault(name, Model(unasked, label=name))
         return model, request
 
     def _request(
-        self, variant: Variant, source: Source | None, cell: Cell, test: Test, *, chat: bool
+        self, variant: Variant, source: Source | None, context: TestContext, test: Test, *, chat: bool
     ) -> Request:
-        """Render the cell's prompt. Without `chat`, messages stay JSON text, as echo and Python providers get them."""
-        raw, options = source.raw if source else "", cell.test["options"]
-        cell.variables = cell_variables(test, raw)
-        cell.prompt = {"raw": raw, "template": raw, "label": variant.prompt_name, "config": {}}
+        """Render the prompt. Without `chat`, messages stay JSON text, as echo and Python providers get them."""
+        raw, options = source.raw if source else "", context.test["options"]
+        context.variables = variables_for(test, raw)
+        context.prompt = {"raw": raw, "template": raw, "label": variant.prompt_name, "config": {}}
         if source is None:
             assert variant.prompt
-            cell.text = (request := variant.prompt.render(cell)).text
+            context.text = (request := variant.prompt.render(context)).text
             return request
-        text, config = source.text(cell.variables, cell.provider)
+        text, config = source.text(context.variables, context.provider)
         before, after = (
-            self._project.templates.render(as_string(options.get(key)), cell.variables)
+            self._project.templates.render(as_string(options.get(key)), context.variables)
             for key in ("prefix", "suffix")
         )
-        cell.text, cell.prompt["config"] = before + text + after, config | options
-        return (text_request if chat else make_request)(cell.text, case=cell)
+        context.text, context.prompt["config"] = before + text + after, config | options
+        return (text_request if chat else make_request)(context.text, case=context)
 
-    def _problem(self, cell: Cell, test: Test) -> EvalError | None:
+    def _problem(self, context: TestContext, test: Test) -> EvalError | None:
         """Why no answer to this test could be scored."""
         if test not in self._problems:
-            self._problems[test], marking = None, Marking(self._project, cell)
+            self._problems[test], preparation = None, Preparation(self._project, context)
             for leaf in leaves(test.assertions):
                 try:
                     if leaf.weight:
-                        marking.rehearse(leaf)
+                        preparation.rehearse(leaf)
                 except EvalError as error:
                     self._problems[test] = type(error)(f"{leaf.written['type']}: {error}")
                     break
@@ -181,6 +184,9 @@ class ProjectExperiment(Experiment):
         tests: Mapping[str, Test],
     ) -> None:
         hooks = [target.transform for target in targets] + [test.transform for test in tests.values()]
+        settings = [target.config for target in targets] + [source.config for source in sources]
+        settings += [test.entry.fields["options"] for test in tests.values()]
+        reshapes = any(hooks) or not all(map(SHAPING.isdisjoint, settings))
         self._project, self._grading = project, Grading(project, tests, _scoring_settings(default, tests))
         self._targets = dict(zip(distinct(target.label for target in targets), targets, strict=True))
         prompts = zip(distinct(source.label for source in sources), sources, strict=True)
@@ -191,7 +197,7 @@ class ProjectExperiment(Experiment):
             {name: ProjectPrompt(source=source, label=name) for name, source in prompts},
             {name: target.model() for name, target in self._targets.items()},
             self._grading,
-            Transforms(fingerprint(_digests(hooks))) if any(hooks) else None,
+            Transforms(fingerprint(_digests(hooks))) if reshapes else None,
         )
         for case_id, test in tests.items():
             self.cases[case_id] = case = _TestCase(self.cases[case_id])
@@ -204,10 +210,22 @@ class ProjectExperiment(Experiment):
         """`Experiment.estimate`, with the config's `cache` unless you give another."""
         return super().estimate(**{"cache": self._options.get("cache", True)} | options)
 
+    def _ready(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        """The run's options, once it is sure that each vendor's key is there."""
+        self._project.workspace.refresh()
+        tests = [test for case_id, test in self._grading.tests.items() if case_id in self.cases]
+        models = {*self.models.values(), *(test.target.model() for test in tests if test.target)}
+        models |= {leaf.grader for test in tests for leaf in leaves(test.assertions) if leaf.grader}
+        if lacking := [
+            f"- {each.label}: {each.lacks}" for each in models if isinstance(each, HostedModel) and each.lacks
+        ]:
+            raise EvalError("\n".join(["No call was made, since keys are missing:", *sorted(set(lacking))]))
+        return self._options | dict(options)
+
     def run(self, **options: Any) -> Results:
         """`Experiment.run`, with the config's `maxConcurrency` and `cache` unless you give others."""
-        return super().run(**self._options | options)
+        return super().run(**self._ready(options))
 
     async def arun(self, **options: Any) -> Results:
         """`run`, on the caller's event loop."""
-        return await super().arun(**self._options | options)
+        return await super().arun(**self._ready(options))

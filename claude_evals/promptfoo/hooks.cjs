@@ -12,7 +12,7 @@ function commonModule(source, surroundings = {}) {
 
 // A provider is a class with callApi, an object with it, or that function alone.
 function callable(found, { path, name, provider }) {
-  if (provider && found?.prototype?.callApi) {
+  if (provider && typeof found === "function" && (found.prototype?.callApi || /^class\b/.test(found))) {
     const key = JSON.stringify([path, name, provider]);
     if (!providers.has(key)) providers.set(key, new found(provider));
     found = providers.get(key);

@@ -58,18 +58,16 @@ class Engine(threading.local):
         """The reply, which holds `value` or `error`. The request brings a function's `body`, or a `module`."""
         if self.context is None:
             self._open()
-        deadline, reply = time.process_time() + SECONDS, dict[str, Any]()
+        deadline, reply = time.process_time() + SECONDS, {"error": "null"}
         try:
             self.start(json.dumps(request, default=str))
             while (busy := self.context.execute_pending_job()) and time.process_time() < deadline:
                 pass
-            reply = {} if busy else json.loads(self.context.eval("reply"))
+            reply = reply if busy else json.loads(self.context.eval("reply"))
         except (self.failure, MemoryError):
             pass
         # Out of memory, the engine may be unable to make an error, and throws null.
-        if not reply or re.fullmatch(
-            "null|InternalError: (interrupted|out of memory)", reply.get("error", "")
-        ):
+        if re.fullmatch("null|InternalError: (interrupted|out of memory)", reply.get("error", "")):
             self.context = self.start = None
             raise OverLimit(f"JavaScript may take {SECONDS} seconds and {MEGABYTES} MB, and this took more.")
         return reply
@@ -108,6 +106,7 @@ def function_body(source: str) -> str:
 _OUTSIDE = re.compile(
     r"(?<![\w.$])(?:(?:require|import|fetch|setTimeout|setInterval)(?=\s*\()|process(?=\.(env|mainModule|cwd))"
     r"|(?:Buffer|Intl|crypto)(?=\.)|(?<=new )(?:URL|URLSearchParams|TextEncoder|TextDecoder)\b|__dirname)"
+    r"|toLocale(?:Date|Time)?String\b"  # the engine has them, but knows no locale
 )
 
 

@@ -26,7 +26,7 @@ from jinja2.visitor import NodeTransformer
 from ..errors import EvalError
 from ..inputs.files import read_text
 from .values import as_number, as_string, same, to_json
-from ..scorers.structure import parse_json
+from ..reading.json_values import parse_json
 
 # %% ../../nbs/api/promptfoo/nunjucks.ipynb #7dc486ac
 LIMITS = {"steps": 200_000, "characters": 20_000_000}

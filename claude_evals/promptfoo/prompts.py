@@ -25,8 +25,8 @@ from claude_evals.promptfoo.templates import (
 )
 from .values import as_string, to_json
 from ..prompts.prompt import Prompt
+from ..reading.json_values import parse_json
 from ..records import Case, Request
-from ..scorers.structure import parse_json
 
 # %% ../../nbs/api/promptfoo/prompts.ipynb #bb4621b8
 @dataclass(eq=False)

@@ -96,7 +96,7 @@ class HttpProvider:
 def _function(project: Project, name: str, config: Mapping[str, Any]) -> ModelFunction:
     if name == "echo":
         return echo
-    if re.match(r"https?($|://)", name):
+    if re.match(r"https?($|:)", name):
         endpoint = read_endpoint(project, name, config)
         hooks = filter(None, (endpoint.transform_request, endpoint.transform_response))
         shaping = [

@@ -15,8 +15,8 @@ from typing import Any
 from ..errors import EvalError, describe
 from ..models.provider import environment
 from .values import as_string, to_json
+from ..reading.json_values import parse_json
 from ..records import Case
-from ..scorers.structure import parse_json
 
 # %% ../../nbs/api/promptfoo/templates.ipynb #8575061f
 _SECRET_NAME = re.compile(r"KEYS?(_|$)|TOKEN(_|$)|SECRET|PASSW|CREDENTIAL|(^|_)(AUTH|PAT|HEADERS)(_|$)", re.I)

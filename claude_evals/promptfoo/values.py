@@ -17,6 +17,7 @@ from typing import Any, Self
 import regex
 
 from ..inputs.plain import plain
+from ..reading.patterns import compiled
 
 # %% ../../nbs/api/promptfoo/values.ipynb #940a858b
 def _leaf(value: Any) -> Any:
@@ -112,7 +113,7 @@ def _compiled(pattern: str) -> regex.Pattern[str]:
             return _SPELLINGS[piece]
         return re.sub(r"\\.", lambda escape: _SPACE if escape[0] == r"\s" else escape[0], piece)
 
-    return regex.compile(_PIECE.sub(translate, code_units(pattern)), regex.ASCII)
+    return compiled(_PIECE.sub(translate, code_units(pattern)), regex.ASCII)
 
 
 def search(pattern: str, text: str) -> bool:

@@ -128,6 +128,18 @@ def _fields(model: Hosted) -> tuple[str, ...]:
     return _MESSAGES_FIELDS if model.claude else _CHAT_FIELDS + _OWN_FIELDS.get(model.vendor, ())
 
 
+def _from_google(config: Mapping[str, Any]) -> dict[str, Any]:
+    flat = dict(config)
+    flat |= mapping(flat.pop("generationConfig", None), "generationConfig")
+    schema = flat.pop("responseSchema", None) or flat.pop("response_schema", None)
+    kind = flat.pop("responseMimeType", None) or flat.pop("response_mime_type", None)
+    if schema:
+        flat["response_format"] = {"type": "json_schema", "json_schema": {"name": "output", "schema": schema}}
+    elif kind == "application/json":
+        flat["response_format"] = {"type": "json_object"}
+    return flat
+
+
 def split_settings(
     model: Hosted, config: Mapping[str, Any], *, strict: bool
 ) -> tuple[dict[str, Any], list[str]]:
@@ -138,9 +150,8 @@ def split_settings(
         {*_SHARED, *_fields(model), *own, *_PLACES.get(model.vendor, ())},
         _WORDS.get(model.vendor, {}),
     )
-    flat = dict(config)
-    flat |= mapping(flat.pop("generationConfig", None), "generationConfig")
-    flat = {words.get(key, key): value for key, value in flat.items()}
+    given = _from_google(config) if words is _GOOGLE_WORDS and not model.claude else config
+    flat = {words.get(key, key): value for key, value in given.items()}
     strange = [key for key in flat if key not in known and key not in WITHOUT_EFFECT]
     if strange and strict:
         others = f" Also unknown: {', '.join(strange[1:])}." if strange[1:] else ""
@@ -156,7 +167,6 @@ class HostedModel(Model):
     """A model of a project."""
 
     lacks: str | None = None  # why it cannot be called yet
-    takes_schema: bool = True  # whether it is known to follow a JSON Schema
 
 
 def _first(variable: Variable, names: str) -> str | None:
@@ -312,7 +322,6 @@ def hosted_model(model: Hosted, config: Mapping[str, Any], variable: Variable, *
         extra_body=body | mapping(config.get("extra_body", config.get("passthrough")), "extra_body"),
         extra_headers=headers,
         price=_price(model, config),
-        takes_schema=bool(model.claude) or model.vendor in ("openai", "azure", "google", "ollama"),
         **access | rest,
     )
     try:

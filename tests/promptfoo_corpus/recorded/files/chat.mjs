@@ -1,0 +1,1 @@
+export default async ({ vars }) => [{ role: "user", content: vars.text }];

@@ -1,0 +1,2 @@
+const { shout } = require("./lib/text.js");
+module.exports = { plain: ({ vars }) => `${shout("Say")} ${vars.text}` };

@@ -1,0 +1,1 @@
+module.exports = [{ description: "listed", vars: { text: "from a list" } }];

@@ -1,0 +1,1 @@
+export default async (config) => [{ description: "generated", vars: { text: config.text } }];

@@ -1,0 +1,1 @@
+module.exports = (name, prompt, others) => ({ output: `${name} for ${others.name}` });

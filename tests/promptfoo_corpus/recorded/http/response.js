@@ -1,0 +1,1 @@
+module.exports = (json) => ({ output: JSON.parse(json.body), tokenUsage: { prompt: 1, completion: 1 } });

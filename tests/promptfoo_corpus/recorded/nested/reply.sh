@@ -1,0 +1,1 @@
+echo "You said: $1"

@@ -1,0 +1,2 @@
+- {description: glob beside its file, vars: 'people/*.yaml'}
+- {description: file beside its file, vars: people/ada.yaml}
