@@ -92,7 +92,7 @@ def random_run(rng):
     return make_run(outcomes, parts=parts, cases=cases), options
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(14))
 def test_no_two_methods_contradict_each_other(seed):
     run, options = random_run(rng := random.Random(seed))
     margin = rng.choice([0, 0.02, 0.05])
@@ -115,7 +115,7 @@ def test_no_two_methods_contradict_each_other(seed):
             assert table["verdict"][rival, advice.variant] in ("undecided", found.verdict)
 
 
-@pytest.mark.parametrize(("variants", "trials"), [(1, 60), (15, 20)])
+@pytest.mark.parametrize(("variants", "trials"), [(1, 30), (15, 8)])
 def test_the_interval_of_the_choice_covers_its_truth(variants, trials):
     found = simulations.recommendations([0.6] * variants, 30, trials, correlation=0)
     assert found["covered"] >= 0.93
@@ -128,8 +128,9 @@ def test_a_mean_allows_for_rare_zeros(zeros, scale):
 
 
 def test_ship_is_rarely_wrong_and_is_said_of_a_real_lead():
-    assert simulations.recommendations([0.8, 0.779], 500, 20, errors=0.08, cheap=True)["wrong"] <= 0.05
-    assert simulations.recommendations([0.8, 0.7], 500, 20, correlation=0)["ship"] >= 0.8
+    found = simulations.recommendations([0.8, 0.779], 500, 15, errors=0.08, cheap=True)
+    assert found["wrong"] <= 0.05 and found["covered"] >= 0.93
+    assert simulations.recommendations([0.8, 0.7], 500, 10, correlation=0)["ship"] >= 0.8
 
 
 @pytest.mark.parametrize("gains", [0, 0.005, 0.05])

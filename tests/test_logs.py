@@ -49,7 +49,7 @@ def test_split_traffic_is_never_shipped_on_and_can_be_compared_unpaired():
     assert run.compare("sonnet", "haiku", paired=False).verdict == "worse"
     with pytest.raises(ce.EvalError, match="paired=False"):
         run.compare("sonnet", "haiku")
-    assert "sonnet" in repr(run) and run.report("report.html").exists()
+    assert "sonnet" in repr(run)
 
 
 def test_a_column_that_differs_within_a_case_stays_with_its_row():

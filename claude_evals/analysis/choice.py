@@ -8,7 +8,7 @@ __all__ = ['Decision', 'Evidence', 'Choice', 'shown_worse', 'choose']
 # %% ../../nbs/api/analysis/choice.ipynb #f6fdf6bf
 import math
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from statistics import NormalDist
 from typing import Literal
 
@@ -36,6 +36,7 @@ class Evidence:
 
     def __init__(self, df: pd.DataFrame, info: RunInfo, scorer: str | None, cluster: str | None) -> None:
         self.df, self.info, self.scorer, self.cluster = df, info, scorer, cluster
+        self._rows = df.groupby("variant", sort=False)
         self.scores, self.clusters = case_scores(df, scorer), case_clusters(df, cluster)
         if self.scores.isna().all(axis=None):
             raise nothing_scored(df)
@@ -54,10 +55,6 @@ class Evidence:
         known = values.notna().to_numpy()
         return numbers(values)[known], None if self.clusters is None else self.clusters[known]
 
-    def interval(self, values: "pd.Series[float]", alpha: float) -> Interval:
-        """The mean of a value for each case."""
-        return mean_interval(*units(*self._known(values)), alpha)
-
     def size(self, name: str) -> int:
         """How many independent cases or clusters have a score."""
         return len(units(*self._known(self.scores[name]))[0])
@@ -67,17 +64,29 @@ class Evidence:
         differences, clusters = self._known(self.scores[a] - self.scores[b])
         return differences.sum() > 0 and sign_flip_p(np.multiply(*units(differences, clusters))) < ALPHA
 
-    @cached_property
-    def _extremes(self) -> list[pd.DataFrame]:
-        return [case_scores(self.df, self.scorer, errors=end) for end in self.ends]
+    def _with_errors(self, name: str, scorer: str | None, errors: float) -> "pd.Series[float]":
+        if not self.error_rates[name]:
+            return (self.scores if scorer else self.passes)[name]
+        return case_scores(self._rows.get_group(name), scorer, errors)[name].reindex(self.scores.index)
+
+    def interval(self, name: str, scorer: str | None, alpha: float) -> Interval:
+        """A variant's mean over its scored cases, with room for its errors to have gone either way."""
+        scored = (self.scores if scorer else self.passes)[name]
+        extremes = (self._with_errors(name, scorer, end) for end in (self.ends if scorer else (0, 1)))
+        found, least, most = (mean_interval(*units(*self._known(own)), alpha) for own in (scored, *extremes))
+        return Interval(found.value, min(found.low, least.low), max(found.high, most.high))
 
     def bounds(self, name: str, rival: str) -> tuple[Bounds, Bounds | None]:
         """`name` minus `rival`: on the scored cases, and at worst if there are errors."""
         own, other, scale = self.scores[name], self.scores[rival], self.ends[1] - self.ends[0]
         scored = paired_bounds(*self._known(own - other), scale)
-        if not self.error_rates[[name, rival]].any():
+        if not self.error_rates[name] + self.error_rates[rival]:
             return scored, None
-        worst = (self._extremes[0][name] - self._extremes[1][rival]).where(own.notna() | other.notna())
+        floor, usual = (
+            self._with_errors(name, self.scorer, self.ends[0]),
+            self._with_errors(rival, self.scorer, other.mean()),
+        )
+        worst = (floor - usual).where(own.notna() | other.notna())
         return scored, paired_bounds(*self._known(worst), scale)
 
 # %% ../../nbs/api/analysis/choice.ipynb #5eafac52
@@ -172,8 +181,7 @@ def choose(evidence: Evidence, margin: float, min_pass_rate: float) -> Choice:
     rivals = [name for name in (*names, *set_aside) if name != variant and evidence.coverage[name]]
     in_contention = len(names) - len(beaten)
     better = [name for name in evidence.scores.columns if evidence.beats(name, variant)]
-    passes = case_scores(evidence.df, errors=0) if evidence.error_rates[variant] else evidence.passes
-    least = evidence.interval(passes[variant], ALPHA / in_contention).low
+    least = evidence.interval(variant, None, ALPHA / in_contention).low
     no_verdicts = math.isnan(evidence.rates[variant])
     return Choice(
         variant=variant,
@@ -183,7 +191,7 @@ def choose(evidence: Evidence, margin: float, min_pass_rate: float) -> Choice:
         set_aside=set_aside,
         beaten=beaten,
         in_contention=in_contention,
-        interval=evidence.interval(evidence.scores[variant], ALPHA / in_contention),
+        interval=evidence.interval(variant, evidence.scorer, ALPHA / in_contention),
         risks={rival: _risk(evidence, variant, rival, margin, len(rivals)) for rival in rivals},
         better=better,
         too_low=not reaching,

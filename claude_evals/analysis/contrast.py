@@ -177,8 +177,11 @@ def contrast(
 
 
 def _at_worst(whole: Sequence[_Scores], method: Method, ends: tuple[float, float]) -> Bounds:
-    """With a's errors at the top of the scale and b's at the bottom. A case that defeated both is left out."""
-    a, b = (_scores(side.rows, method, end) for side, end in zip(whole, ends[::-1], strict=True))
+    """With a's errors at its mean and b's at the bottom of the scale. A case that defeated both is left out."""
+    a, b = (
+        _scores(side.rows, method, errors)
+        for side, errors in zip(whole, (whole[0].scores.mean(), ends[0]), strict=True)
+    )
     if method.paired:
         a = _only(a, whole[0].scores.index.union(whole[1].scores.index, sort=False))
     return _test(*_kept(a, b, method), method, ends, 1)[1]
