@@ -55,7 +55,8 @@ def test_the_worst_case_allows_for_surcharges(server, extra):
     server.reply = Answer("word " * 9000, usage={"inference_geo": "us"})
     job = echo_job(1, ce.Model("claude-opus-5", extra_body=extra))
     worst = job.estimate().worst
-    assert worst / 3 < job.run().spent <= worst
+    job.run()
+    assert worst / 3 < server.spent <= worst
 
 
 def test_a_server_tool_cannot_be_capped(server):

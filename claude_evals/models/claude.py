@@ -175,6 +175,16 @@ def _cost(
 _ANTHROPIC = "https://api.anthropic.com"
 
 
+def _credential(given: str | None) -> dict[str, str]:
+    if not (given or environment("ANTHROPIC_API_KEY")) and environment("ANTHROPIC_AUTH_TOKEN"):
+        return {"auth_token": find_key("ANTHROPIC_AUTH_TOKEN")}
+    return {"api_key": find_key("ANTHROPIC_API_KEY", given)}
+
+
+def _names_a_file(body: Body) -> bool:
+    return any("file_id" in block.get("source", ()) for block in blocks_of(body["messages"]))
+
+# %% ../../nbs/api/models/claude.ipynb #8420d399
 class ClaudeProvider(ApiProvider):
     """A Claude model. `listed` is Anthropic's name for it, where a platform has another."""
 
@@ -218,9 +228,7 @@ class ClaudeProvider(ApiProvider):
     def terms(self, body: Body) -> Terms:
         terms = _terms(body)
         if terms.speed and not (self.model.price or (self.abilities and self.abilities.fast_factor)):
-            return terms._replace(
-                unbounded=f"the price of {self.name} at fast speed is unknown. Give price=."
-            )
+            return terms._replace(unbounded="the price at fast speed is unknown. Give it with price=.")
         return terms
 
     def adapt(self, request: Request) -> Request:
@@ -245,14 +253,11 @@ class ClaudeProvider(ApiProvider):
 
     def open(self) -> None:
         given, home = self.model.api_key, environment("ANTHROPIC_BASE_URL") or _ANTHROPIC
-        is_token = not (given or environment("ANTHROPIC_API_KEY")) and environment("ANTHROPIC_AUTH_TOKEN")
-        key = find_key("ANTHROPIC_AUTH_TOKEN" if is_token else "ANTHROPIC_API_KEY", given)
+        credential, own_host = _credential(given), not given or self.endpoint == home.rstrip("/")
         import anthropic
 
-        self.sdk, own_host = anthropic, not given or self.endpoint == home.rstrip("/")
-        self._connect(
-            anthropic.AsyncAnthropic, own_host=own_host, **{"auth_token" if is_token else "api_key": key}
-        )
+        self.sdk = anthropic
+        self._connect(anthropic.AsyncAnthropic, own_host=own_host, **credential)
 
     def headers(self, body: Body) -> Headers:
         chosen = "anthropic-version" in map(str.lower, self.model.extra_headers)
@@ -267,9 +272,7 @@ class ClaudeProvider(ApiProvider):
                 return await _stream(self, body)
             return await super().send(body, request)
         except CallError as error:
-            if error.status == 404 and any(
-                "file_id" in b.get("source", ()) for b in blocks_of(body["messages"])
-            ):
+            if error.status == 404 and _names_a_file(body):
                 error.action, error.about_case = "fail", True  # it may be the file that is missing
             raise
 

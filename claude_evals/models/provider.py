@@ -8,15 +8,16 @@ __all__ = ['Action', 'Body', 'Headers', 'CallError', 'Unreachable', 'Forecast', 
 # %% ../../nbs/api/models/provider.ipynb #71bc8b8b
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from ..errors import EvalError
+from ..inputs.documents import Encoded
 from .model import Model, model_name
 from .prices import PriceList, cost_of
-from .tokens import Capacity, likely_tokens, request_tokens
+from .tokens import Capacity, file_tokens, likely_tokens, request_tokens
 from ..records import Reply, Request, Usage, fingerprint
 
 # %% ../../nbs/api/models/provider.ipynb #2e60628b
@@ -69,6 +70,16 @@ class Terms(NamedTuple):
     hour: bool = False  # whether it writes to the prompt cache for an hour
     unbounded: str | None = None
 
+    def usage(self, tokens: int, output: float, cached: int) -> Usage:
+        """That of a likely call, of whose `tokens` some are read from the prompt cache."""
+        written = round(min(output, self.max_tokens))
+        return Usage(max(tokens - cached, 0), written, cached, speed=self.speed, region=self.region)
+
+    def dearest(self, tokens: int, region: str | None) -> list[Usage]:
+        """The two ways to be billed for the most `tokens`: as plain input, or as writes to the prompt cache."""
+        usage = partial(Usage, output=self.max_tokens, speed=self.speed, region=self.region or region)
+        return [usage(input=tokens), usage(cache_write=tokens, cache_write_hour=tokens * self.hour)]
+
 # %% ../../nbs/api/models/provider.ipynb #d3da9d47
 Body = dict[str, Any]
 Headers = Mapping[str, str]
@@ -95,22 +106,13 @@ class Provider(ABC):
     def __init__(self, model: Model) -> None:
         self.model, self.name = model, model_name(model)
         # Other headers may hold a key, and cannot change a reply.
-        self.betas = [
-            value for name, value in model.extra_headers.items() if name.lower() == "anthropic-beta"
-        ]
+        self.betas = [v for name, v in model.extra_headers.items() if name.lower() == "anthropic-beta"]
 
     @property
     def limit_key(self) -> Hashable:
         """Providers with equal keys share a connection and a rate limit: the first one sends for all."""
-        model = self.model
-        return (
-            type(self),
-            self.endpoint,
-            self.name,
-            model.api_key,
-            model.timeout,
-            *model.extra_headers.items(),
-        )
+        model, headers = self.model, self.model.extra_headers.items()
+        return type(self), self.endpoint, self.name, model.api_key, model.timeout, *headers
 
     @property
     def prices(self) -> PriceList:
@@ -151,20 +153,18 @@ class Provider(ABC):
         batch: bool = False,
         output: float | None = None,  # the likely size of the reply, if known
         shared: str = "",  # the opening that will be read from the prompt cache
+        shared_files: Sequence[Encoded] = (),
         more: tuple[int, int] = (0, 0),  # the likely and greatest size of input that is yet to come
     ) -> Forecast:
         """What a call may take."""
         likely, most = self.input_tokens(body, request)
-        limit, speed, region, hour, unbounded = self.terms(body)
-        read, most = round(likely_tokens(shared) * self.token_factor), most + more[1]
-        output = round(min(output or (1000 if self.thinks else 200), limit))
-        usage = Usage(max(round(likely) - read, 0) + more[0], output, read, speed=speed, region=region)
-        dearest = partial(Usage, output=limit, speed=speed, region=region or self.dearest_region)
-        usages = usage, dearest(input=most), dearest(cache_write=most, cache_write_hour=most * hour)
+        terms, cached = self.terms(body), likely_tokens(shared) * self.token_factor
+        cached += sum(file_tokens(file.measure, self.capacity, self.token_factor)[0] for file in shared_files)
+        usage = terms.usage(round(likely) + more[0], output or (1000 if self.thinks else 200), round(cached))
+        usages = usage, *terms.dearest(most + more[1], self.dearest_region)
         cost, plain, written = (self.cost(Reply("", usage=each), batch=batch) for each in usages)
-        return Forecast(
-            usage, cost, None if plain is None or unbounded else max(plain, written or 0), unbounded
-        )
+        worst = None if plain is None or terms.unbounded else max(plain, written or 0)
+        return Forecast(usage, cost, worst, terms.unbounded)
 
     def open(self) -> None:  # noqa: B027
         """Find the key or load the weights. Called once, before any call of the run, and may block."""

@@ -83,7 +83,7 @@ class Hit(TypedDict):
     metadata: Case  # the example's whole row
     similarity: float  # the cosine between it and the query
 
-
+# %% ../../nbs/api/retrieval/vector_db.ipynb #35a95a44
 class VectorDB:
     """Examples that can be searched by meaning.
 
@@ -145,39 +145,7 @@ class VectorDB:
         """`search` for each of `queries`, embedded and scored in batches."""
         check_search(k, similarity_threshold)
         self._check_loaded()
-        texts = list(queries)
-        if (
-            isinstance(queries, str)
-            or hasattr(queries, "columns")
-            or not all(isinstance(t, str) for t in texts)
-        ):
-            raise EvalError(
-                "search takes one text, and search_many a list or a column of texts, none missing."
-            )
-        vectors = self.embedder.embed(texts, "query")
-        if os.environ.get(DRY_RUN) and not (vectors.any() and self.vectors.any()):
-            vectors, similarity_threshold = np.zeros((len(texts), self.vectors.shape[1]), np.float32), None
-        if texts and vectors.shape[1] != self.vectors.shape[1]:
-            raise EvalError(
-                f"{self.embedder.name} gives queries {vectors.shape[1]} dimensions, and the examples have "
-                f"{self.vectors.shape[1]}. Use one embedder for both."
-            )
-        results, short, step = [], 0, _BLOCK // len(self) + 1
-        for start in range(0, len(texts), step):
-            block = slice(start, start + step)
-            for text, scores in zip(texts[block], vectors[block] @ self.vectors.T, strict=True):
-                copies = self._places.get(text_key(text), []) if exclude_same else []
-                scores[copies] = -np.inf
-                best = _best(scores, k, similarity_threshold)
-                short += len(best) < min(k, len(self) - len(copies))
-                results.append([Hit(metadata=Case(self.rows[i]), similarity=float(scores[i])) for i in best])
-        if short:
-            warnings.warn(
-                f"similarity_threshold={similarity_threshold} leaves {short} of {len(texts)} queries with fewer "
-                f"than {k} examples. Each embedder has its own scale: lower the threshold, or leave it out.",
-                stacklevel=2,
-            )
-        return results
+        return _ranked(self, _texts(queries), k, similarity_threshold, exclude_same)
 
     def save_db(self, path: str | PathLike[str] = "vector_db.npz") -> None:
         """Write the examples, their vectors, those of past queries and the embedder's name to one file."""
@@ -194,18 +162,7 @@ class VectorDB:
         A file made with another embedder is refused. So is one that differs from `data`, if that is given.
         """
         saved = read_db(Path(path).expanduser())
-        if data is not None and read_examples(data) != saved.rows:
-            raise EvalError(f"The data has changed since {path} was saved. {_REFRESH}")
-        embedder = self.embedder if self._chosen else _named_in(saved, path)
-        _check_embedder(embedder, saved, path)
-        if data is None and self.rows and self.rows != saved.rows:
-            warnings.warn(
-                f"{path} holds other data than was loaded, and replaces it. {_REFRESH}", stacklevel=2
-            )
-        embedder.known["query"].update(saved.queries)
-        texts = (as_text(row[saved.text]) for row in saved.rows)
-        embedder.known["document"].update(zip(texts, saved.vectors, strict=True))
-        self.embedder = embedder
+        self.embedder = _embedder_for(self, saved, path, data)
         self._hold(saved.rows, saved.text, saved.vectors)
         return self
 
@@ -224,6 +181,42 @@ class VectorDB:
         if not self.rows:
             raise EvalError("This VectorDB is empty. Call load_data(examples) or load_db(path) first.")
 
+# %% ../../nbs/api/retrieval/vector_db.ipynb #60b6c7bf
+def _texts(queries: Iterable[str]) -> list[str]:
+    texts = list(queries)
+    if isinstance(queries, str) or hasattr(queries, "columns") or not all(isinstance(t, str) for t in texts):
+        raise EvalError("search takes one text, and search_many a list or a column of texts, none missing.")
+    return texts
+
+
+def _ranked(
+    db: VectorDB, texts: list[str], k: int, similarity_threshold: float | None, exclude_same: bool
+) -> list[list[Hit]]:
+    vectors = db.embedder.embed(texts, "query")
+    if os.environ.get(DRY_RUN) and not (vectors.any() and db.vectors.any()):
+        vectors, similarity_threshold = np.zeros((len(texts), db.vectors.shape[1]), np.float32), None
+    if texts and vectors.shape[1] != db.vectors.shape[1]:
+        raise EvalError(
+            f"{db.embedder.name} gives queries {vectors.shape[1]} dimensions, and the examples have "
+            f"{db.vectors.shape[1]}. Use one embedder for both."
+        )
+    results, short, step = [], 0, _BLOCK // len(db) + 1
+    for start in range(0, len(texts), step):
+        block = slice(start, start + step)
+        for text, scores in zip(texts[block], vectors[block] @ db.vectors.T, strict=True):
+            copies = db._places.get(text_key(text), []) if exclude_same else []
+            scores[copies] = -np.inf
+            best = _best(scores, k, similarity_threshold)
+            short += len(best) < min(k, len(db) - len(copies))
+            results.append([Hit(metadata=Case(db.rows[i]), similarity=float(scores[i])) for i in best])
+    if short:
+        warnings.warn(
+            f"similarity_threshold={similarity_threshold} leaves {short} of {len(texts)} queries with fewer "
+            f"than {k} examples. Each embedder has its own scale: lower the threshold, or leave it out.",
+            stacklevel=3,
+        )
+    return results
+
 # %% ../../nbs/api/retrieval/vector_db.ipynb #48ed01d0
 _REFRESH = "Call load_data and save_db to bring it up to date; only new texts are embedded."
 
@@ -233,6 +226,20 @@ def _named_in(saved: SavedDB, path: object) -> Embedder:
         return as_embedder(saved.embedder)
     except EvalError:
         raise EvalError(f"{path} was made with {saved.embedder!r}. Pass that function to VectorDB.") from None
+
+
+def _embedder_for(db: VectorDB, saved: SavedDB, path: object, data: Any) -> Embedder:
+    """The embedder that goes with a saved file, knowing the file's vectors."""
+    if data is not None and read_examples(data) != saved.rows:
+        raise EvalError(f"The data has changed since {path} was saved. {_REFRESH}")
+    embedder = db.embedder if db._chosen else _named_in(saved, path)
+    _check_embedder(embedder, saved, path)
+    if data is None and db.rows and db.rows != saved.rows:
+        warnings.warn(f"{path} holds other data than was loaded, and replaces it. {_REFRESH}", stacklevel=3)
+    embedder.known["query"].update(saved.queries)
+    texts = (as_text(row[saved.text]) for row in saved.rows)
+    embedder.known["document"].update(zip(texts, saved.vectors, strict=True))
+    return embedder
 
 
 def _check_embedder(embedder: Embedder, saved: SavedDB, path: object) -> None:
