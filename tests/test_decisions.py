@@ -115,7 +115,7 @@ def test_no_two_methods_contradict_each_other(seed):
             assert table["verdict"][rival, advice.variant] in ("undecided", found.verdict)
 
 
-@pytest.mark.parametrize(("variants", "trials"), [(1, 30), (15, 8)])
+@pytest.mark.parametrize(("variants", "trials"), [(1, 30), (15, 20)])
 def test_the_interval_of_the_choice_covers_its_truth(variants, trials):
     found = simulations.recommendations([0.6] * variants, 30, trials, correlation=0)
     assert found["covered"] >= 0.93

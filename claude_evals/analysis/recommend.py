@@ -30,10 +30,10 @@ class Recommendation(Displayed):
     `decision` is "ship" if it is shown to lose no more than the margin to any other and to pass often enough,
     "lean" if the data cannot show that, and "none" if no variant passes often enough or a baseline is better.
     `reason` says so in words, and `notes` what to know about baselines, coverage and unknown costs. `low` and
-    `high` are its 95% interval, allowing for its errors and its having been chosen. `leader` is ahead on the cases that the
-    variants share, and `beaten` are those shown to be worse than it, or dropped by racing. `clear` is whether
-    `variant` is shown to be better than every other. It `could_lose` this much to a rival, at 95%, and about
-    `cases_needed` cases in all would settle that.
+    `high` are its 95% interval, allowing for its errors and for its having been chosen. `leader` is ahead on the
+    cases that the variants share, and `beaten` are those shown to be worse than it, or dropped by racing. `clear`
+    is whether `variant` is shown to be better than every other. It `could_lose` this much to a rival, at 95%, and
+    about `cases_needed` cases in all would settle that.
     """
 
     variant: str
