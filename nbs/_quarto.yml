@@ -17,6 +17,7 @@ website:
     contents:
       - index.qmd
       - guide.ipynb
+      - scoring.ipynb
       - running.ipynb
       - ab_testing.ipynb
       - judging.ipynb

@@ -23,8 +23,8 @@ from ..errors import EvalError
 from ..inputs.cases import Cases, as_cases
 from ..inputs.templates import as_text
 from ..inputs.usual_columns import LABEL_NAMES, first_of, usual_text
+from ..reading.words import fold, words
 from ..records import Case
-from ..scorers.text import fold, words
 
 # %% ../../nbs/api/analysis/data_check.ipynb #7e666ab1
 Columns = str | Sequence[str] | None
