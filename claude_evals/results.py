@@ -319,7 +319,8 @@ class Results(Displayed):
         elif table["scored"].any() and len(table) > 1:
             advice = self.recommend(scorer=default_scorer(self.df))
             blocks += [*advice._blocks(), temperature_verdict(self.df, self.info)]
-        return [*blocks, *caveats(self.df, self.info)]
+        said = [block for block in blocks if isinstance(block, str)]
+        return [*blocks, *(note for note in caveats(self.df, self.info) if note not in said)]
 
 # %% ../nbs/api/results.ipynb #d6c6745e
 def _dated_folder(parent: Path, info: RunInfo) -> Path:

@@ -30,6 +30,7 @@ from claude_evals.analysis.display import (
     race_note,
     span,
     told_apart,
+    written_note,
 )
 from .margins import MarginTest
 from .roles import text_column
@@ -236,6 +237,7 @@ def describe(
     usage = pd.DataFrame(
         {key: _usage(*run, result.scores.index) for key, run in zip("ab", runs, strict=True)}
     )
+    notes += written_note(sides[1])
     notes += trace_differences(sides, names, result.scores.index)
     cost_a, cost_b = usage["a"]["cost"], usage["b"]["cost"]
     changed = _changed(result.sides, result.scores, measure(sides[1], method.scorer))

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Block', 'percent', 'points', 'amount', 'gap', 'span', 'dollars', 'p_text', 'counted', 'about', 'listed', 'text_table',
            'told_apart', 'Alert', 'Displayed', 'CaseTable', 'leaderboard', 'best_first', 'choice_mark',
-           'marked_leaderboard', 'extent', 'spending', 'race_note', 'caveats']
+           'marked_leaderboard', 'extent', 'spending', 'race_note', 'written_note', 'caveats']
 
 # %% ../../nbs/api/analysis/display.ipynb #0f28fde5
 import math
@@ -22,6 +22,7 @@ import pandas as pd
 from .differences import excerpt_text
 from .names import short_names, text_width
 from ..inputs.templates import as_text
+from ..inputs.usual_columns import WRITER
 from ..table import RunInfo
 
 # %% ../../nbs/api/analysis/display.ipynb #045c2cc0
@@ -306,12 +307,26 @@ def race_note(info: RunInfo, variants: Iterable[str]) -> list[str]:
     ]
 
 
+def written_note(df: pd.DataFrame) -> list[str]:
+    """A sentence on the cases that a model wrote, if there are any."""
+    if WRITER not in df.columns:
+        return []
+    marks = df.loc[~df["case_id"].duplicated(), WRITER].dropna().map(as_text).astype(str).str.strip()
+    if (writers := marks[~marks.str.lower().isin(["", "false", "no", "0", "0.0"])]).empty:
+        return []
+    return [
+        f"A model wrote {len(writers):,} of the {counted(df['case_id'].nunique(), 'case')}. Real inputs differ "
+        "and its labels may be wrong, so check this on real cases."
+    ]
+
+
 def caveats(df: pd.DataFrame, info: RunInfo) -> list[str]:
     """What a reader of the leaderboard should know, in sentences."""
     notes = [f"The run stopped early: {info['stopped']}"] if info.get("stopped") else []
     notes += race_note(info, df["variant"].unique())
     if saved := info.get("race", {}).get("calls_saved"):
         notes[-1:] = [" ".join([*notes[-1:], f"That saved {saved:,} of {len(df):,} calls."])]
+    notes += written_note(df)
     statuses = df["status"].value_counts()
     if errors := statuses.get("error", 0):
         causes = df.loc[df["status"] == "error", "error"].value_counts()

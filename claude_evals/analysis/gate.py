@@ -26,7 +26,7 @@ from claude_evals.analysis.columns import (
 from .compare import compare_many
 from .comparison import describe
 from .contrast import contrast
-from .display import counted, gap, listed, p_text, percent, span
+from .display import counted, gap, listed, p_text, percent, span, written_note
 from claude_evals.analysis.gate_rules import (
     ROUNDING,
     Finding,
@@ -356,6 +356,7 @@ def apply_rules(new: Run, old: Run | None, rules: Rules) -> Outcome:
     if not (names := list(_candidates(new)) if rules.variant is None else [rules.variant]):
         raise EvalError("The run has no variant to check. Run an experiment with a prompt and a model.")
     new, old, findings = (new, None, []) if old is None else _read_alike(new, old)
+    findings += [Finding("model_written", "", "pass", note) for note in written_note(new.df)]
     outcome = Outcome([*_alone(new, names, rules), *findings], _text=text_column(new.df))
     if old is not None:
         _against(new, old, names, rules, outcome)

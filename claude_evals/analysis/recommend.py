@@ -15,7 +15,17 @@ import pandas as pd
 
 from .choice import Choice, Decision, Evidence, choose, shown_worse
 from .columns import baselines, raced_out
-from .display import Block, Displayed, about, amount, counted, gap, listed, percent
+from claude_evals.analysis.display import (
+    Block,
+    Displayed,
+    about,
+    amount,
+    counted,
+    gap,
+    listed,
+    percent,
+    written_note,
+)
 from .margins import check_margin
 from .pairs import compare_pairs
 from .temperature import temperature_effect
@@ -233,7 +243,7 @@ def recommend(
     return Recommendation(
         variant=choice.variant,
         reason=" ".join(sentences),
-        notes=list(_notes(evidence, choice, dropped)),
+        notes=[*_notes(evidence, choice, dropped), *written_note(df)],
         leader=choice.leader,
         clear=won_race or (0 < len(choice.beaten) == len(choice.candidates) - 1 and not choice.better),
         beaten=choice.beaten + raced,

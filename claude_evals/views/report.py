@@ -63,7 +63,7 @@ def _verdict(
         "headline": headline,
         "reason": reason[0].upper() + reason[1:],
         "figures": figures,
-        "notes": list(filter(None, notes)),
+        "notes": list(dict.fromkeys(filter(None, notes))),
     }
 
 # %% ../../nbs/api/views/report.ipynb #a25b9550
