@@ -22,7 +22,7 @@ import pandas as pd
 
 from .analysis.columns import nothing_scored, only_reported
 from .analysis.compare import Comparison, Side, compare, compare_all, compare_runs
-from .analysis.display import Block, Displayed, caveats, counted, dollars, leaderboard
+from .analysis.display import Block, Displayed, caveats, extent, marked_leaderboard, spending
 from .analysis.recommend import Recommendation, default_scorer, recommend
 from .analysis.summary import summary
 from .errors import EvalError
@@ -304,23 +304,21 @@ class Results(Displayed):
     def _blocks(self) -> list[Block]:
         from claude_evals.analysis.temperature import temperature_verdict
 
-        table = self.summary()
-        size = [counted(self.df["case_id"].nunique(), "case"), counted(len(table), "variant")]
-        size += [counted(repeats, "repeat")] if (repeats := self.df["repeat"].nunique()) > 1 else []
-        size += (
-            [f"{cached:,} of {len(self.df):,} replies from the cache"]
-            if (cached := self.df["cached"].sum())
-            else []
-        )
-        size += [] if self.spent is None else [f"{dollars(self.spent)} spent"]
-        blocks: list[Block] = [f"{', '.join(size)}.", leaderboard(table)]
-        if only_reported(self.df):
-            blocks.append(str(nothing_scored(self.df)))
+        df, info, table = self.df, self.info, self.summary()
+        cached = f"{df['cached'].sum():,} of {len(df):,} replies from the cache" * bool(df["cached"].any())
+        opening = ", ".join(filter(None, [*extent(df, info), cached, spending(info)]))
+        blocks: list[Block] = [f"{opening}.", marked_leaderboard(table)]
+        if only_reported(df):
+            blocks.append(str(nothing_scored(df)))
         elif table["scored"].any() and len(table) > 1:
-            advice = self.recommend(scorer=default_scorer(self.df))
-            blocks += [*advice._blocks(), temperature_verdict(self.df, self.info)]
+            advice = self.recommend(scorer=default_scorer(df))
+            blocks[1] = marked_leaderboard(table, advice.variant, advice.decision)
+            blocks += [*advice._blocks(), temperature_verdict(df, info)]
         said = [block for block in blocks if isinstance(block, str)]
-        return [*blocks, *(note for note in caveats(self.df, self.info) if note not in said)]
+        blocks += [note for note in caveats(df, info) if note not in said]
+        failed, broken = df["passed"].eq(False).any(), df["status"].eq("error").any()
+        only = 'only="failed"' if failed else 'only="errors"' if broken else ""
+        return [*blocks, f"To read the cases whole, use results.show({only})."]
 
 # %% ../nbs/api/results.ipynb #d6c6745e
 def _dated_folder(parent: Path, info: RunInfo) -> Path:
