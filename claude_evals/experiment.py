@@ -25,6 +25,7 @@ from .runner.provenance import identity, scorer_records, stamp, variant_records
 from .runner.row import Row, as_transform
 from .runner.schedule import Schedule, outcome, race_record, run_race
 from .runner.sender import Options
+from .runner.turns import turn_notes
 from claude_evals.runner.variants import (
     Models,
     Prompts,
@@ -134,7 +135,9 @@ class Experiment:
         """The calls, tokens and dollars that `run` would take. No model is asked."""
         with Dispatcher(Options(cache=cache, batch=batch)) as dispatcher, estimating() as embedding:
             rows = [row for group in plan(self, dispatcher)[0] for row in group]
-            return Estimate(estimate_table(rows, self.scorers, dispatcher), embedding.notes())
+            return Estimate(
+                estimate_table(rows, self.scorers, dispatcher), [*embedding.notes(), *turn_notes(rows)]
+            )
 
     def run(
         self,

@@ -80,6 +80,7 @@ class Request:
     tools: tuple[dict[str, Any], ...] = ()
     # The messages for a model that refuses to write out its reasoning, if these ask for that.
     without_scratchpad: list[Message] | None = field(default=None, repr=False)
+    continues: bool = field(default=False, repr=False)  # whether later requests may begin with this one
 
     @property
     def text(self) -> str:
@@ -186,18 +187,19 @@ class Trace:
     _: KW_ONLY
     system: str | None = None
     tools: Any = field(default=None, repr=False)
+    start: int = field(default=0, repr=False)  # the messages before this one came with the prompt
 
     @property
     def turns(self) -> int:
-        """The number of the assistant's messages."""
-        return sum(message["role"] == "assistant" for message in self.messages)
+        """The number of the assistant's replies, without any that the prompt held."""
+        return sum(message["role"] == "assistant" for message in self.messages[self.start :])
 
     @property
     def tool_calls(self) -> list[ToolCall]:
         """Each with its `name`, `input`, `result` and `is_error`, in order."""
         calls: list[ToolCall] = []
         places = {}  # some servers use an id again, so a result belongs to the latest call that has it
-        for message in self.messages:
+        for message in self.messages[self.start :]:
             for block in () if isinstance(message["content"], str) else message["content"]:
                 if block.get("type") == "tool_use":
                     places[block.get("id")] = len(calls)

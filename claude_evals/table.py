@@ -90,12 +90,14 @@ def trace_columns(trace: Trace) -> dict[str, Any]:
     }
 
 
-def stored_trace(messages: Any) -> Trace | None:
-    """The trace in a cell of `trace.messages`, if there is one."""
+def stored_trace(messages: Any, turns: float | None = None) -> Trace | None:
+    """The trace in a cell of `trace.messages`, if there is one. Only the last `turns` replies are its own."""
     if not isinstance(messages, list):
         return None
     system = "\n\n".join(content_text(m["content"]) for m in messages if m["role"] == "system")
-    return Trace([message for message in messages if message["role"] != "system"], system=system or None)
+    said = [message for message in messages if message["role"] != "system"]
+    replies = [place for place, message in enumerate(said) if message["role"] == "assistant"]
+    return Trace(said, system=system or None, start=replies[-int(turns) :][0] if turns and replies else 0)
 
 # %% ../nbs/api/table.ipynb #dfdfc391
 CALL_COLUMNS = {

@@ -100,6 +100,9 @@ class _WithExamples:
 class _RetrievingPrompt(Prompt):
     user: _WithExamples
 
+    def _has_trace(self, request: Request) -> bool:  # examples shown as turns are no conversation
+        return self.tools is not None or self.follow_up is not None
+
     def _prepare(self, cases: Sequence[Case]) -> list[str]:
         return self.user.neighbours.prepare(cases)
 

@@ -14,7 +14,10 @@ from ..errors import EvalError
 from ..inputs.documents import file_block
 from ..inputs.literals import cell_value
 from ..inputs.templates import resolve
+from .conversation import converse, expected_turns
 from .filling import fill, fill_messages
+from .tools import check_tools, offered
+from .users import SimulatedUser, check_follow_up
 from ..records import Asker, Case, Message, Reply, Request, Trace, content_text
 
 # %% ../../nbs/api/prompts/prompt.ipynb #f7eec1cb
@@ -82,6 +85,16 @@ def _json_schema(schema: Any) -> dict[str, Any]:
     except PydanticUserError as error:
         raise EvalError(f"{problem} {error.message}") from error
 
+# %% ../../nbs/api/prompts/prompt.ipynb #455dc4c9
+def _with_turns(request: Request, tools: Any, follow_up: Any, max_turns: int | None) -> Request:
+    continues = expected_turns(tools, follow_up, max_turns, request.case).most > 1
+    if continues and request.prefill:
+        raise EvalError("A conversation takes no prefill, and must not end with the assistant's turn.")
+    if isinstance(follow_up, SimulatedUser):
+        follow_up.request(request.messages, request.case)
+    schemas = tuple(tool.schema for tool in offered(tools, request.case))
+    return replace(request, tools=schemas, continues=continues)
+
 # %% ../../nbs/api/prompts/prompt.ipynb #c14fc878
 @dataclass(frozen=True, eq=False)
 class Prompt:
@@ -94,6 +107,15 @@ class Prompt:
 
     `files` adds images and PDFs: a path, a template such as "{{path}}", a function of the case, or a list of
     those. Paths are relative to the file of cases.
+
+    `tools` is a list of schemas or Python functions, or a template for schemas. With schemas alone there is one
+    reply and nothing is run. Functions are run in a loop until the model answers, and one that raises is reported
+    to it as an error. For fresh state, give a function of the case: it is called once a row, and returns a list or
+    an object whose public methods are the tools. **A cached rerun runs the tools again.**
+
+    `follow_up` gives the user's further turns: a list, a template for one, a `simulated_user`, or a function of
+    `(trace, case)` that returns the next turn or `None`. A row that needs more than `max_turns` replies (by
+    default 20, beside any fixed turns) is `truncated`.
     """
 
     user: Messages | Callable[[Case], Messages] = "{{input}}"
@@ -105,8 +127,15 @@ class Prompt:
     schema: Any = None
     label: str | None = None
     files: Any = field(default=None, metadata={"added": True})
+    tools: Any = field(default=None, metadata={"added": True})
+    follow_up: Any = field(default=None, metadata={"added": True})
+    max_turns: int | None = field(default=None, metadata={"added": True})
 
     def __post_init__(self) -> None:
+        check_tools(self.tools)
+        check_follow_up(self.follow_up)
+        if not (self.max_turns is None or (type(self.max_turns) is int and 1 <= self.max_turns <= 10_000)):
+            raise EvalError(f"max_turns must be a whole number from 1 to 10,000, not {self.max_turns!r}.")
         if not isinstance(self.schema, dict | None):
             object.__setattr__(self, "schema", _json_schema(self.schema))
 
@@ -122,10 +151,18 @@ class Prompt:
             schema=self.schema,
             case=row,
         )
+        if self.tools is not None or self.follow_up is not None:
+            request = _with_turns(request, self.tools, self.follow_up, self.max_turns)
         return request if self.files is None else _with_files(request, self.files)
+
+    def _has_trace(self, request: Request) -> bool:
+        """Whether a row that begins with `request` is more than one plain exchange."""
+        return self.tools is not None or self.follow_up is not None or len(request.messages) > 1
 
     async def _solve(self, row: Asker) -> tuple[Reply, Trace | None]:
         """The row's final reply, and its trace if more happened than one exchange."""
+        if self._has_trace(row.request):
+            return await converse(row, self.tools, self.follow_up, self.max_turns)
         return await row.ask(row.model, row.request), None
 
     def _prepare(self, cases: Sequence[Case]) -> list[str]:

@@ -86,7 +86,7 @@ def _methods(owner: object) -> list[Any]:
     return [
         getattr(owner, name)
         for name, member in names.items()
-        if isinstance(member, staticmethod | classmethod) or inspect.isfunction(member)
+        if inspect.isfunction(getattr(member, "__func__", member))
     ]
 
 

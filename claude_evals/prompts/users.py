@@ -16,6 +16,7 @@ from ..errors import EvalError
 from ..inputs.literals import cell_value
 from ..inputs.templates import render, resolve
 from ..models.model import Model, ModelFunction, as_model
+from .filling import prompt_text
 from ..records import Asker, Case, Message, Reply, Request, Trace, content_text, own_copy
 
 # %% ../../nbs/api/prompts/users.ipynb #6d4c0fed
@@ -33,7 +34,8 @@ def fixed_turns(follow_up: Any, case: Case) -> list[Any]:
     """The content of each of the user's further turns, where they are known in advance."""
     if isinstance(follow_up, list | tuple):
         turns = [
-            render(turn, case) if isinstance(turn := _content(given), str) else turn for given in follow_up
+            render(turn, case, prompt_text) if isinstance(turn := _content(given), str) else turn
+            for given in follow_up
         ]
         return [turn for turn in turns if not isinstance(turn, str) or turn.strip()]
     found = cell_value(resolve(follow_up, case)) if isinstance(follow_up, str) else None
@@ -60,7 +62,7 @@ class SimulatedUser:
 
     def request(self, messages: list[Message], case: Case) -> Request:
         """The request for the user's next words."""
-        if not (persona := render(self.persona, case).strip()):
+        if not (persona := render(self.persona, case, prompt_text).strip()):
             raise EvalError(f"The simulated user's part, {self.persona!r}, is empty. Fill it in.")
         said = [("user", "(The conversation begins.)")]
         for message in messages:
@@ -70,7 +72,7 @@ class SimulatedUser:
             said.append(("user", "(The assistant said nothing.)"))
         turns = groupby(said, key=lambda turn: turn[0])
         swapped = [{"role": role, "content": "\n\n".join(text for _, text in run)} for role, run in turns]
-        return Request(swapped, system=_PLAY + persona, case=case)
+        return Request(swapped, system=_PLAY + persona, case=case, continues=True)
 
 
 def simulated_user(persona: str, *, model: str | ModelFunction | Model) -> SimulatedUser:

@@ -6,6 +6,7 @@
 __all__ = ['needs', 'foresee', 'open_needed', 'estimate_table']
 
 # %% ../../nbs/api/runner/estimate.ipynb #b20dafc3
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -17,21 +18,25 @@ import pandas as pd
 from ..errors import EvalError
 from ..inputs.templates import as_text
 from ..models.provider import Forecast
-from ..records import MissingColumn, Reply
+from ..records import MissingColumn, Reply, Trace
 from .batches import claimed_keys
 from .dispatcher import Dispatcher
 from .outgoing import Outgoing
 from .row import TRIES, Row
+from .turns import Foreseen, later_calls, later_judging, replay_of
 from ..scorers.base import Scorer
 
 # %% ../../nbs/api/runner/estimate.ipynb #8c5f04c1
 def needs(row: Row, scorers: Mapping[str, Scorer], dispatcher: Dispatcher) -> Iterator[Outgoing]:
     """The calls that `row` may still make. Raises `EvalError` for a judge that cannot take its question."""
-    if row.first and not row.stored:
+    if replay := replay_of(row, dispatcher):
+        yield from later_calls(replay)
+    elif row.first and not row.stored:
         yield row.first
     if judges := [scorer for scorer in scorers.values() if type(scorer).questions is not Scorer.questions]:
-        known = row.known(dispatcher)
-        answer = row.answer(*known or (Reply(""), None))
+        known = replay.solution if replay else row.known(dispatcher)
+        so_far = Trace(replay.latest.request.messages, system=row.request.system) if replay else None
+        answer = row.answer(*known or (Reply(""), so_far))
         if known and row.transform:
             with suppress(Exception):  # the run reports a transform that fails
                 answer.output = as_text(row.transform(answer))
@@ -39,13 +44,17 @@ def needs(row: Row, scorers: Mapping[str, Scorer], dispatcher: Dispatcher) -> It
             with suppress(MissingColumn):  # a function may yet return it
                 for question in scorer.questions(answer):
                     call = dispatcher.call(question.model, question.request, question.repeat, "judge")
-                    if not (known and dispatcher.stored(call)):
+                    if replay and not known:
+                        yield later_judging(replay, call)
+                    elif not (known and dispatcher.stored(call)):
                         yield call
 
 
 def foresee(row: Row, call: Outgoing, output: float | None = None) -> Forecast:
     """What one of a row's needs may take, if the row's replies have about `output` tokens."""
-    if call is row.first:
+    if isinstance(call, Foreseen):
+        return call.forecast(output=output if call.purpose == "answer" else None, more=call.more)
+    if call is row.first or call.purpose == "answer":
         return call.forecast(output=output)
     if not row.first or row.stored:
         return call.forecast()
@@ -56,7 +65,10 @@ def foresee(row: Row, call: Outgoing, output: float | None = None) -> Forecast:
 def open_needed(rows: Sequence[Row], scorers: Mapping[str, Scorer], dispatcher: Dispatcher) -> float:
     """Make sure that every call can be made, and is not being paid for already. Gives the dearest one's worst."""
     claimed, dearest = claimed_keys(dispatcher.store), 0.0
-    for call in (call for row in rows for call in needs(row, scorers, dispatcher)):
+    needed = ((row, call) for row in rows for call in needs(row, scorers, dispatcher))
+    for row, call in needed:
+        if isinstance(call, Foreseen) and (not call.likely or (row.stored and not call.sure)):
+            continue  # the cache may well have the rest of this conversation
         dispatcher.sender.open(call)
         dearest = max(dearest, dispatcher.sender.worst(call))
         if call.key in claimed and not call.batched:
@@ -81,22 +93,22 @@ def estimate_table(
     seen = set()
     for row in rows:
         total = totals[row.values["variant"]]
-        total["cached"] += row.stored
+        replay = replay_of(row, dispatcher)
+        total["cached"] += replay.replies if replay else row.stored
         for call in needs(row, scorers, dispatcher):
-            judging = call.purpose == "judge"
+            judging, likely = call.purpose == "judge", not isinstance(call, Foreseen) or call.likely
             if row.baseline and not judging:  # a baseline calls no model
                 continue
             if call.key and (row.stored or not judging):
                 if call.key in seen:  # identical requests are sent once
                     continue
                 seen.add(call.key)
-            total["judge_calls" if judging else "calls"] += 1
+            total["judge_calls" if judging else "calls"] += likely
             if call.provider.billed:
                 found = foresee(row, call, typical.get(row.values["variant"]))
-                total["input_tokens"] += found.usage.total_input
-                total["output_tokens"] += found.usage.output
-                total["likely"] += float("nan") if found.likely is None else found.likely
-                total["worst"] += (
-                    float("nan") if found.worst is None else found.worst * (TRIES if judging else 1)
-                )
+                total["input_tokens"] += likely * found.usage.total_input
+                total["output_tokens"] += likely * found.usage.output
+                total["likely"] += math.nan if found.likely is None else likely * found.likely
+                unbounded = found.worst is None or (replay and replay.turns.runs_code)
+                total["worst"] += math.nan if unbounded else (found.worst or 0) * (TRIES if judging else 1)
     return pd.DataFrame.from_dict(totals, orient="index").rename_axis("variant")

@@ -10,7 +10,7 @@ from collections.abc import Hashable
 from typing import Any
 
 from ..errors import EvalError
-from ..models.prompt_cache import Prefix, mark_prefix
+from ..models.prompt_cache import Prefix, mark_conversation, mark_prefix
 from ..models.provider import Body, Forecast, Headers, Provider
 from ..records import Purpose, Reply, Request
 
@@ -28,12 +28,21 @@ class Outgoing:
             raise EvalError(f"{provider.lacks_batches} Leave out batch=True, and pay the full price.")
         self.batched = batch and provider.can_batch
         self.prefix: Prefix | None = None  # to be marked for prompt caching
+        if self.grows and len(system := request.system or "") >= 3 * (provider.min_cached or 0):
+            self.prefix = Prefix(system, 0, len(system))
         self.key = provider.cache_key(self.body(), repeat)
 
     def body(self) -> Body:
         return self.provider.body(self.request)
 
+    @property
+    def grows(self) -> bool:
+        """Whether the next turn can read this one from the prompt cache. In a batch it comes too late."""
+        return self.request.continues and bool(self.provider.min_cached) and not self.batched
+
     def marked_body(self) -> Body:
+        if self.grows:
+            return mark_conversation(self.body())
         return mark_prefix(self.body(), self.prefix) if self.prefix else self.body()
 
     @property

@@ -129,7 +129,7 @@ def mark_prefixes(rows: Iterable[Row]) -> None:
     """Tell the first calls that are still to be made which opening they share."""
     groups: dict[Hashable, list[Outgoing]] = defaultdict(list)
     for row in rows:
-        if (call := row.first) and call.provider.min_cached and not row.stored:
+        if (call := row.first) and call.provider.min_cached and not (row.stored or call.request.continues):
             groups[prefix_group(row, call)].append(call)
     for calls in groups.values():
         least = 3 * (calls[0].provider.min_cached or 0)  # bytes

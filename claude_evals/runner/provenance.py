@@ -6,6 +6,7 @@
 __all__ = ['identity', 'variant_records', 'scorer_records', 'stamp']
 
 # %% ../../nbs/api/runner/provenance.ipynb #c07c09c6
+import inspect
 import subprocess
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -17,6 +18,7 @@ from os import PathLike, fspath
 from typing import Any
 
 from ..models.model import settings
+from ..prompts.users import SimulatedUser
 from ..records import fingerprint
 from .row import Row
 from .variants import Variant
@@ -24,6 +26,19 @@ from ..scorers.base import Scorer, code_fingerprint
 from ..table import RunInfo
 
 # %% ../../nbs/api/runner/provenance.ipynb #54e735aa
+def _added(part: Any) -> Any:
+    """The content of a prompt's files, tools or follow-ups."""
+    if isinstance(part, list | tuple):
+        return [_added(item) for item in part]
+    if isinstance(part, SimulatedUser):
+        return [part.persona, _content(part.model.name), settings(part.model)]
+    if isinstance(part, type):  # a notebook keeps the source of methods, but not that of classes
+        return [code_fingerprint(method) for _, method in inspect.getmembers(part, inspect.isfunction)]
+    if hasattr(part, "to_dict") and hasattr(part, "func"):  # one of the SDK's tools
+        return [part.to_dict(), code_fingerprint(part.func)]
+    return _content(part)
+
+
 def _content(part: Any) -> Any:
     if is_dataclass(part):
         # A field that was added later counts only once it is used, so that stored fingerprints still match.
@@ -31,7 +46,9 @@ def _content(part: Any) -> Any:
             f.name for f in fields(part) if f.metadata.get("added") and getattr(part, f.name) is f.default
         }
         return {
-            f.name: _content(getattr(part, f.name)) for f in fields(part) if f.name not in {"label", *unused}
+            f.name: (_added if f.metadata.get("added") else _content)(getattr(part, f.name))
+            for f in fields(part)
+            if f.name not in {"label", *unused}
         }
     if isinstance(part, PathLike):
         return fspath(part)

@@ -40,7 +40,7 @@ class SolvedRow(Row):
             cost=values["cost"],
             extras=_returned(values),
         )
-        self._solution = reply, stored_trace(values.get("trace.messages"))
+        self._solution = reply, stored_trace(values.get("trace.messages"), values.get("trace.turns"))
         self.values, self.case, self.calls = values, case, []
         self.request = Request([{"role": "user", "content": values["request"] or ""}], case=case)
         self.first = self.transform = self.shared = None

@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['FENCE_NOTE', 'CONVERSATION_NOTE', 'RUBRIC', 'Rubric', 'fenced', 'background', 'check_background', 'check_context',
-           'passages', 'conversation_of', 'dialogue', 'reply_schema', 'read_reply', 'all_finished', 'ask_all',
-           'model_settings', 'Judge', 'judge']
+           'passages', 'dialogue', 'reply_schema', 'read_reply', 'all_finished', 'ask_all', 'model_settings', 'Judge',
+           'judge']
 
 # %% ../../nbs/api/scorers/judging.ipynb #33227077
 import asyncio
@@ -76,12 +76,6 @@ CONVERSATION_NOTE = (
     "The numbered sections are a conversation, in order, and the system section, if any, holds the assistant's "
     "instructions. Assess the assistant's whole part in it, tool calls included, and not just its last answer."
 )
-
-
-def conversation_of(answer: Answer) -> Trace | None:
-    """The trace of a row that holds more than one plain exchange."""
-    more = answer.conversation or answer.request.tools or len(answer.request.messages) > 1
-    return answer.trace if more else None
 
 
 def _parts(role: str, content: Any) -> Iterator[tuple[str, str]]:
@@ -234,7 +228,7 @@ class Judge(Scorer):
         known = background(self.question, self.reference, answer.case) | passages(self.context, answer.case)
         if self.context is not None:
             notes.append("The context is the material that the answer was meant to draw on.")
-        if trace := conversation_of(answer):
+        if trace := answer.conversation:
             notes.append(CONVERSATION_NOTE)
             known |= dialogue(trace)
         system = (

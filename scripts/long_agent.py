@@ -1,0 +1,54 @@
+"""Kill a long agent run half way, resume it, and count what the stand-in was asked twice.
+
+python scripts/long_agent.py [CASES] [TURNS]
+"""
+
+import os
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
+
+from agents import counting, counting_job
+from jobs import start, wait_until
+from stand_in import StandIn
+from stand_in.wire import blocks, turn
+
+import claude_evals as ce
+
+
+def main(cases=1000, turns=20):
+    asked = Counter()
+
+    def reply(body):
+        asked[blocks(body["messages"][0]["content"])[0]["text"], turn(body)] += 1
+        return counting(body)
+
+    with StandIn(reply=reply, record=False) as server, tempfile.TemporaryDirectory() as folder:
+        os.environ.update(
+            ANTHROPIC_BASE_URL=server.url, ANTHROPIC_API_KEY=server.key, CLAUDE_EVALS_CACHE=folder
+        )
+        with start(f"from agents import *; counting_job({cases}, {turns}).run(progress=False)") as process:
+            wait_until(lambda: len(asked) >= cases * turns / 2, seconds=1800)
+            process.kill()
+        time.sleep(1)  # for the server to finish what had arrived
+        before, stored = asked.total(), len(ce.Cache())
+        print(f"Killed after {before:,} requests, with {stored:,} replies stored.")
+
+        results = counting_job(cases, turns).run(progress=False)
+        paid = asked.total() - before
+        print(f"Resumed with {paid:,} requests; {results.df['passed'].sum():,} of {cases:,} rows passed.")
+        print(f"Stored replies that were paid for again: {stored + paid - cases * turns:,}.")
+        assert stored + paid == cases * turns and results.df["passed"].all()
+
+        for length in (turns // 4, turns // 2, turns):
+            run = results if length == turns else counting_job(cases, length).run(progress=False)
+            size = run.save(Path(folder) / "run.jsonl").stat().st_size
+            print(f"{length} turns: the run file has {size:,} bytes, {size / cases / length:.0f} a turn.")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
