@@ -6,7 +6,7 @@ RUN := $(UV) run --locked --all-extras
 .PHONY: demo test lint
 
 demo: $(UV)
-	$(UV) run --locked --extra local claude-evals demo
+	$(UV) run --locked --no-dev --extra local claude-evals demo
 
 test: lint
 	$(RUN) python scripts/test.py
