@@ -12,12 +12,15 @@ from documents import block, pdf, picture
 from jobs import HAIKU, echo_job
 from PIL import Image
 from stand_in.media import read_image
+from stand_in.wire import blocks
 from test_wire import openai_model
 
 import claude_evals as ce
 from claude_evals.inputs import documents
 from claude_evals.models.catalogue import abilities_of
+from claude_evals.models.prompt_cache import mark_prefix, shared_prefix
 from claude_evals.models.tokens import image_tokens
+from claude_evals.records import Request
 
 READ = ce.Prompt("Read it.", files="{{path}}")
 
@@ -86,6 +89,50 @@ def test_a_file_is_read_once(server, monkeypatch):
     prompts = [ce.Prompt(f"{text} {{{{input}}}}", files=saved("book.pdf", pdf("a"))) for text in "ab"]
     echo_job(5, ce.grid(HAIKU, temperature=[0, 1]), prompts=prompts).run()
     assert len(reads) == 1 and len(server.bodies) == 20
+
+
+@pytest.mark.parametrize("shared", ["file", "system"])
+def test_what_cases_with_files_share_is_paid_for_in_full_once(server, shared):
+    prompt = {
+        "file": ce.Prompt(files=[saved("book.pdf", pdf(*["word " * 400] * 4)), "{{scan}}"]),
+        "system": ce.Prompt(system="A line of the handbook.\n" * 900, files="{{scan}}"),
+    }[shared]
+    cases = [{"id": n, "input": f"Question {n}", "scan": picture(colour=n)} for n in range(6)]
+    experiment = ce.Experiment(cases, prompt, ce.Model(HAIKU, max_tokens=3))
+    estimate, results = experiment.estimate(), experiment.run(budget=1)
+    written = server.usage["cache_creation_input_tokens"]
+    assert written > 4096 and server.usage["cache_read_input_tokens"] == 5 * written
+    assert results.spent == pytest.approx(server.spent) == pytest.approx(estimate.likely, rel=0.1)
+    assert experiment.estimate().calls == 0
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_mark_follows_what_is_shared_and_changes_nothing_else(seed):
+    draw = random.Random(seed)
+    choices = [documents.file_block(picture(colour=n)) for n in range(2)]
+    choices += [{"type": "text", "text": text} for text in ("Rules.\nA", "Rules.\nB", "Rules.\n")]
+
+    def spelt(body):
+        parts = [body["system"], *(message["content"] for message in body["messages"])]
+        for number, part in enumerate(parts):
+            for each in blocks(part):
+                yield from ((number, c) for c in each.get("text") or [each["source"]["data"]])
+                yield from ["mark"] * ("cache_control" in each)
+
+    for _ in range(100):
+        chats = [[draw.choices(choices, k=draw.randint(1, 2)) for _ in "ab"] for _ in "ab"]
+        requests = [Request([{"role": "user", "content": c} for c in chat], system="Hi") for chat in chats]
+        prefix, openings = shared_prefix(requests), []
+        for body in ({"system": "Hi", "messages": request.messages} for request in requests):
+            marked = list(spelt(mark_prefix(body, prefix)))
+            openings.append(marked[: marked.index("mark")])
+            assert [each for each in marked if each != "mark"] == list(spelt(body))
+        assert openings[0] == openings[1]
+
+
+def test_nothing_is_marked_behind_tools_that_differ():
+    requests = [Request([{"role": "user", "content": "Hi"}], tools=({"name": name},)) for name in "aab"]
+    assert shared_prefix(requests[:2]) and not shared_prefix(requests)
 
 
 @pytest.mark.parametrize("model", [HAIKU, "claude-opus-5"])

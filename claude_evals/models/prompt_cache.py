@@ -6,12 +6,15 @@
 __all__ = ['Prefix', 'shared_prefix', 'mark_prefix', 'mark_conversation']
 
 # %% ../../nbs/api/models/prompt_cache.ipynb #1d875a84
-from collections.abc import Sequence
+import json
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from os.path import commonprefix
 from typing import Any
 
-from .provider import Body
+from ..inputs.documents import Encoded
+from .provider import Body, Provider
+from .tokens import file_tokens, likely_tokens
 from ..records import Request
 
 # %% ../../nbs/api/models/prompt_cache.ipynb #5e6846d5
@@ -21,25 +24,59 @@ class Prefix:
 
     text: str
     part: int  # the part in which it ends
-    end: int  # and where in that part
+    end: int  # and where in that part's block
+    block: int = 0
+    files: tuple[Encoded, ...] = ()
+    written: float = 0  # the share of its calls that write it; the others read it
+
+    def tokens(self, provider: Provider) -> float:
+        """Its likely size, counted as the whole request is."""
+        factor = provider.token_factor
+        files = sum(file_tokens(file.measure, provider.capacity, factor)[0] for file in self.files)
+        return likely_tokens(json.dumps(self.text, ensure_ascii=False)) * factor + files
 
 
+def _blocks(content: Any) -> list[Any]:
+    return [{"type": "text", "text": content}] if isinstance(content, str) else list(content)
+
+
+def _pieces(request: Request) -> Iterator[tuple[int, int, str]]:
+    """Each text and file with its part and block, up to a block that is neither."""
+    yield 0, 0, request.system or ""
+    for part, message in enumerate(request.messages, 1):
+        for place, block in enumerate(_blocks(message["content"])):
+            if not ("text" in block or isinstance(block.get("source", {}).get("data"), Encoded)):
+                return
+            yield part, place, block["text"] if "text" in block else block["source"]["data"]
+
+
+def _is_ours_to_mark(request: Request) -> bool:
+    """Not if the user has placed a mark, nor if signed thinking binds what comes before it."""
+    blocks = [*request.tools, *(b for message in request.messages for b in _blocks(message["content"]))]
+    return not any("cache_control" in block or "thinking" in block.get("type", "") for block in blocks)
+
+# %% ../../nbs/api/models/prompt_cache.ipynb #c9a7e68d
 def shared_prefix(requests: Sequence[Request]) -> Prefix | None:
     """What all `requests` begin with, if anything."""
-    if any(not isinstance(message["content"], str) for request in requests for message in request.messages):
-        return None  # the user wrote blocks, and places any marks
-    prefix, text = None, ""
-    chats = (
-        [request.system or "", *(message["content"] for message in request.messages)] for request in requests
-    )
-    for index, parts in enumerate(zip(*chats, strict=False)):
-        common = commonprefix(parts)  # noqa: RUF071 (these are texts, not paths)
-        whole = all(len(part) == len(common) for part in parts)
+    tools = requests[0].tools
+    if not all(request.tools == tools and _is_ours_to_mark(request) for request in requests):
+        return None
+    prefix, text, files = None, json.dumps(tools) if tools else "", list[Encoded]()
+    for pieces in zip(*map(_pieces, requests), strict=False):
+        part, block, first = pieces[0]
+        whole = all(piece == pieces[0] for piece in pieces)
+        if whole and isinstance(first, Encoded):
+            files.append(first)
+            prefix = Prefix(text, part, 0, block, tuple(files))
+            continue
+        if any(piece[:2] != (part, block) or isinstance(piece[2], Encoded) for piece in pieces):
+            break
+        common = commonprefix([piece[2] for piece in pieces])  # noqa: RUF071 (these are texts, not paths)
         if not whole:  # neither of the two blocks may be blank
             common = common[: common.rstrip().rfind("\n") + 1]
         if common.strip():
             text += common
-            prefix = Prefix(text, index, len(common))
+            prefix = Prefix(text, part, len(common), block, tuple(files))
         if not whole:
             break
     return prefix
@@ -47,10 +84,12 @@ def shared_prefix(requests: Sequence[Request]) -> Prefix | None:
 # %% ../../nbs/api/models/prompt_cache.ipynb #b1d5dbbd
 def mark_prefix(body: Body, prefix: Prefix) -> Body:
     """`body` with a cache breakpoint at the end of `prefix`."""
-    text = body["messages"][prefix.part - 1]["content"] if prefix.part else body["system"]
-    blocks = [{"type": "text", "text": text[: prefix.end], "cache_control": {"type": "ephemeral"}}]
-    if rest := text[prefix.end :]:
-        blocks.append({"type": "text", "text": rest})
+    blocks = _blocks(body["messages"][prefix.part - 1]["content"] if prefix.part else body["system"])
+    last = blocks[prefix.block] | {"cache_control": {"type": "ephemeral"}}
+    if rest := last.get("text", "")[prefix.end :]:
+        last["text"] = last["text"][: prefix.end]
+        blocks.insert(prefix.block + 1, {"type": "text", "text": rest})
+    blocks[prefix.block] = last
     if not prefix.part:
         return {**body, "system": blocks}
     messages = list(body["messages"])
@@ -59,7 +98,7 @@ def mark_prefix(body: Body, prefix: Prefix) -> Body:
 
 # %% ../../nbs/api/models/prompt_cache.ipynb #69551589
 def _marked(content: Any) -> list[Any]:
-    *earlier, last = [{"type": "text", "text": content}] if isinstance(content, str) else content
+    *earlier, last = _blocks(content)
     return [*earlier, {**last, "cache_control": {"type": "ephemeral"}}]
 
 

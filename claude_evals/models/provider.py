@@ -8,16 +8,15 @@ __all__ = ['Action', 'Body', 'Headers', 'CallError', 'Unreachable', 'Forecast', 
 # %% ../../nbs/api/models/provider.ipynb #71bc8b8b
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from ..errors import EvalError
-from ..inputs.documents import Encoded
 from .model import Model, model_name
 from .prices import PriceList, cost_of
-from .tokens import Capacity, file_tokens, likely_tokens, request_tokens
+from .tokens import Capacity, request_tokens
 from ..records import Reply, Request, Usage, fingerprint
 
 # %% ../../nbs/api/models/provider.ipynb #2e60628b
@@ -70,10 +69,16 @@ class Terms(NamedTuple):
     hour: bool = False  # whether it writes to the prompt cache for an hour
     unbounded: str | None = None
 
-    def usage(self, tokens: int, output: float, cached: int) -> Usage:
-        """That of a likely call, of whose `tokens` some are read from the prompt cache."""
-        written = round(min(output, self.max_tokens))
-        return Usage(max(tokens - cached, 0), written, cached, speed=self.speed, region=self.region)
+    def usage(self, tokens: float, output: float, cached: float, written: float) -> Usage:
+        """That of a likely call, some of whose `tokens` go through the prompt cache."""
+        counts = (
+            max(tokens - cached, 0),
+            min(output, self.max_tokens),
+            cached * (1 - written),
+            cached * written,
+        )
+        plain, made, read, write = map(round, counts)
+        return Usage(plain, made, read, write, speed=self.speed, region=self.region)
 
     def dearest(self, tokens: int, region: str | None) -> list[Usage]:
         """The two ways to be billed for the most `tokens`: as plain input, or as writes to the prompt cache."""
@@ -152,18 +157,17 @@ class Provider(ABC):
         *,
         batch: bool = False,
         output: float | None = None,  # the likely size of the reply, if known
-        shared: str = "",  # the opening that will be read from the prompt cache
-        shared_files: Sequence[Encoded] = (),
+        cached: float = 0,  # the tokens that go through the prompt cache
+        written: float = 0,  # and the share of those that is written to it
         more: tuple[int, int] = (0, 0),  # the likely and greatest size of input that is yet to come
     ) -> Forecast:
         """What a call may take."""
         likely, most = self.input_tokens(body, request)
-        terms, cached = self.terms(body), likely_tokens(shared) * self.token_factor
-        cached += sum(file_tokens(file.measure, self.capacity, self.token_factor)[0] for file in shared_files)
-        usage = terms.usage(round(likely) + more[0], output or (1000 if self.thinks else 200), round(cached))
+        terms = self.terms(body)
+        usage = terms.usage(likely + more[0], output or (1000 if self.thinks else 200), cached, written)
         usages = usage, *terms.dearest(most + more[1], self.dearest_region)
-        cost, plain, written = (self.cost(Reply("", usage=each), batch=batch) for each in usages)
-        worst = None if plain is None or terms.unbounded else max(plain, written or 0)
+        cost, plain, marked = (self.cost(Reply("", usage=each), batch=batch) for each in usages)
+        worst = None if plain is None or terms.unbounded else max(plain, marked or 0)
         return Forecast(usage, cost, worst, terms.unbounded)
 
     def open(self) -> None:  # noqa: B027

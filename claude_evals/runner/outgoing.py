@@ -52,8 +52,9 @@ class Outgoing:
         return self.provider, *map(bool, (request.prefill, request.schema, request.stop, request.tools))
 
     def forecast(self, **known: Any) -> Forecast:
-        shared = self.prefix.text if self.prefix else ""
-        return self.provider.forecast(self.body(), self.request, batch=self.batched, shared=shared, **known)
+        if self.prefix:
+            known |= {"cached": self.prefix.tokens(self.provider), "written": self.prefix.written}
+        return self.provider.forecast(self.body(), self.request, batch=self.batched, **known)
 
     async def send(self, sender: Provider) -> tuple[Reply, Headers]:
         """Make one attempt, through the provider that holds the connection."""

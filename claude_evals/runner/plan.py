@@ -132,10 +132,11 @@ def mark_prefixes(rows: Iterable[Row]) -> None:
         if (call := row.first) and call.provider.min_cached and not (row.stored or call.request.continues):
             groups[prefix_group(row, call)].append(call)
     for calls in groups.values():
-        least = 3 * (calls[0].provider.min_cached or 0)  # bytes
+        provider = calls[0].provider
         requests = list({id(call.request.messages): call.request for call in calls}.values())
         prefix = shared_prefix(requests) if len(calls) > 1 else None
-        if prefix and len(prefix.text.encode(errors="replace")) >= least:
+        if prefix and prefix.tokens(provider) >= 0.75 * (provider.min_cached or 0):  # our count is rough
+            prefix = replace(prefix, written=1 / len(calls))
             for call in calls:
                 call.prefix = prefix
 
