@@ -43,6 +43,11 @@ def _conversation(messages: list[Message], asked: str) -> dict[str, Any]:
     return {"raw": content_text(last), "request": request, **trace_columns(trace)}
 
 
+def _error(row: Case, roles: _Roles) -> str:
+    error = " ".join(as_text(row[name]) for name in roles["error"]).strip()
+    return "" if error.lower() in ("0", "0.0", "false", "no", "none", "null") else error
+
+
 def _reply(row: Case, roles: _Roles, place: str) -> dict[str, Any]:
     """The columns of the table that say what happened in a row."""
     value, text = row[roles["output"][0]], first_of(TEXT_NAMES, row)
@@ -61,8 +66,7 @@ def _reply(row: Case, roles: _Roles, place: str) -> dict[str, Any]:
     for role in ("cost", "latency", "input_tokens", "output_tokens"):
         for name in roles[role]:
             line[role] = figure(row[name], role, name, place)
-    error = " ".join(as_text(row[name]) for name in roles["error"]).strip()
-    if error.lower() not in ("", "0", "0.0", "false", "no", "none", "null"):
+    if error := _error(row, roles):
         line |= {"status": "error", "error": error, "raw": None}
     return line
 
@@ -96,6 +100,10 @@ def _table(logs: Cases, chosen: Mapping[str, Names]) -> pd.DataFrame:
     if not rows:
         raise EvalError(f"{source} has no rows. It needs column names and at least one reply.")
     roles = log_columns(next(iter(rows.values())), chosen)
+    if chosen["error"] is None and all(
+        _error(row, roles) and as_text(row[roles["output"][0]]) for row in rows.values()
+    ):
+        roles["error"] = []  # every row has one and a reply, so it is what the model was asked about
     lines = {number: _reply(row, roles, f"{source}, row {number}") for number, row in rows.items()}
     own, apart = _own_columns(rows, lines, roles)
     cases = {number: Case({name: row[name] for name in own}) for number, row in rows.items()}

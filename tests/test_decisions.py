@@ -174,6 +174,8 @@ def test_a_margin_is_answered_everywhere(gained, lost, answer, word, code):
     run.save("run.jsonl")
     compared = CliRunner().invoke(main, "compare run.jsonl --variant large --variant small --margin 0.02")
     assert compared.output.startswith(f"{word}: ")
+    table = CliRunner().invoke(main, "compare run.jsonl --variant large --margin 0.02").output
+    assert f" {word.lower()} " in table and table.split()[-1] == "0.6667"
     flags = "--baseline run.jsonl --variant small --baseline-variant large --margin 0.02"
     gated = CliRunner().invoke(main, f"gate run.jsonl {flags}")
     assert gated.exit_code == code and "67% less" in " ".join(gated.output.split())
@@ -294,7 +296,7 @@ def test_errors_count_against_macro_f1_too():
     ("call", "message"),
     [
         (lambda run: run.recommend(min_pass_rate=90), "from 0 to 1"),
-        (lambda run: run.compare("careful", "hasty", margin=2), "0.02 for two points"),
+        (lambda run: run.compare("careful", "hasty", margin=1), "0.02 for two points"),
         (lambda run: run.compare("careful", "hasty", margin=math.nan), "0.02 for two points"),
         (lambda run: ce.gate(run, run, margin=-0.02), "0.02 for two points"),
         (lambda run: ce.gate(run, margin=0.02), "need a baseline"),

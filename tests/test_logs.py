@@ -96,6 +96,34 @@ def test_columns_can_be_named_and_the_reply_transformed():
     ]
 
 
+@pytest.mark.parametrize(
+    "names", [("Latency (ms)", "Cost (USD)", "Request ID"), ("latencyMs", "cost-usd", "requestId")]
+)
+def test_usual_names_are_known_in_any_spelling(names):
+    df = scored([ROW | dict(zip(names, (1200, 0.5, "r1"), strict=True))]).df
+    assert df[["latency", "cost", "case_id"]].values.tolist() == [[1.2, 0.5, scored([ROW]).df["case_id"][0]]]
+
+
+def test_failed_calls_in_a_log_cannot_buy_an_approval():
+    def week(failed):
+        down = {"reply": None, "error": "overloaded"}
+        return scored([ROW | {"input": n, "error": None} | (down if n < failed else {}) for n in range(500)])
+
+    found = week(40).compare(week(0), margin=0.02)
+    assert found.within_margin is None and "run those again" in found.reason
+    assert scored([ROW | {"error": "KeyError: 'x'"}]).df["status"].tolist() == ["ok"]  # the case's own
+
+
+def test_ids_that_follow_the_reply_cannot_buy_an_approval():
+    log = [ROW | {"input": n, "model": "old", "rating": "good", "cost": 3} for n in range(500)]
+    worse = {"reply": "no", "rating": "bad"}
+    log += [row | {"model": "new", "cost": 1} | (worse if row["input"] < 20 else {}) for row in log]
+    found = (run := scored(log)).compare("old", "new", margin=0.02)
+    assert found.within_margin is None and found.reason.startswith("Only 480 of 520 cases")
+    assert run.recommend().decision == "lean"
+    assert scored(log, case="input").compare("old", "new", margin=0.02).within_margin is False
+
+
 def test_replies_alone_are_cases_of_their_own():
     assert scored([{"reply": "a"}, {"reply": "b"}], ce.scorers.regex("a")).summary()["cases"].tolist() == [2]
 
@@ -169,6 +197,7 @@ def test_real_conversations_give_their_tool_calls(shared_data):
         ([ROW, ROW | {"cost": "cheap"}], {}, "row 2: cost is 'cheap'"),
         ([ROW | {"cost": "€0.5"}], {}, "plain number"),
         ([ROW | {"latency": "1,234"}], {}, "1234 or 1.234"),
+        ([ROW | {"latency_ms": "1.200"}], {}, "between its thousands"),
         ([ROW | {"latency": -1}], {}, "0 or more"),
         ([ROW], {"transform": int}, "transform failed on the reply 'card'"),
     ],

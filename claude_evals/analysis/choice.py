@@ -24,7 +24,14 @@ from claude_evals.analysis.columns import (
     numbers,
     raced_out,
 )
-from .margins import Bounds, MarginTest, margin_test, paired_bounds, score_range
+from claude_evals.analysis.margins import (
+    Bounds,
+    MarginTest,
+    margin_test,
+    paired_bounds,
+    poorly_matched,
+    score_range,
+)
 from .pairs import compare_pairs
 from .statistics import ALPHA, Floats, Interval, mean_interval, sign_flip_p, units
 from .summary import summary
@@ -37,6 +44,7 @@ class Evidence:
     def __init__(self, df: pd.DataFrame, info: RunInfo, scorer: str | None, cluster: str | None) -> None:
         self.df, self.info, self.scorer, self.cluster = df, info, scorer, cluster
         self._rows = df.groupby("variant", sort=False)
+        self.case_ids = {name: set(ids.tolist()) for name, ids in self._rows["case_id"]}
         self.scores, self.clusters = case_scores(df, scorer), case_clusters(df, cluster)
         if self.scores.isna().all(axis=None):
             raise nothing_scored(df)
@@ -123,7 +131,8 @@ def _pick(evidence: Evidence, names: list[str], margin: float) -> tuple[str, str
 
 # %% ../../nbs/api/analysis/choice.ipynb #c4ca41df
 def _risk(evidence: Evidence, name: str, rival: str, margin: float, rivals: int) -> MarginTest:
-    if not evidence.pairable[name][rival]:
+    ids = evidence.case_ids
+    if not evidence.pairable[name][rival] or poorly_matched(ids[name], ids[rival], margin):
         return MarginTest(None, math.nan, math.nan, None)
     bounds, worst = evidence.bounds(name, rival)
     ahead = evidence.leads.loc[name].drop(baselines(evidence.info), errors="ignore").min() >= 0

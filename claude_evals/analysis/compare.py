@@ -25,7 +25,7 @@ from claude_evals.analysis.columns import (
     raced_out,
 )
 from .comparison import Comparison as Comparison
-from .comparison import compare_sides
+from .comparison import compare_sides, describe
 from .contrast import Method, contrast
 from .display import listed
 from .matching import match_variants
@@ -67,21 +67,26 @@ def compare(df: pd.DataFrame, info: RunInfo, a: Side, b: Side, **options: Any) -
     return compare_sides((name_a, name_b), (rows_a, rows_b), (info, info), Method(**options))
 
 # %% ../../nbs/api/analysis/compare.ipynb #aae45879
+_MARGIN = ["within_margin", "margin_low", "margin_high", "cases_needed", "saving"]
+
+
 def compare_many(
     pairs: Sequence[tuple[pd.DataFrame, pd.DataFrame]], infos: Sequence[RunInfo], method: Method
 ) -> pd.DataFrame:
     """A row for each pair of sides, with the second against the first."""
     columns = ["cases", "difference", "low", "high", "p_value", "verdict"]
-    margin = [] if method.margin is None else ["within_margin", "margin_low", "margin_high", "cases_needed"]
-    rows: list[Sequence[Any]] = []
+    margin = [] if method.margin is None else _MARGIN
+    rows: list[list[Any]] = []
     for pair in pairs:
         if (result := contrast(pair, infos, method, len(pairs))) is None:
             rows.append([0, np.nan, np.nan, np.nan, 1.0, "undecided", *[None] * len(margin)])
         else:
             cases = result.sizes[1] if method.paired else sum(result.sizes)
-            rows.append([cases, *result.found[:5], *(result.margin or ())[:4]])
+            rows.append([cases, *result.found[:5]])
+            if result.margin:
+                rows[-1] += [*result.margin[:4], describe("ab", pair, infos, method, result).saving]
     table = pd.DataFrame(rows, columns=[*columns, *margin], dtype=object)
-    return table.astype({"cases": int} | dict.fromkeys([*columns[1:5], *margin[1:3]], float))
+    return table.astype({"cases": int} | dict.fromkeys([*columns[1:5], *margin[1:3], *margin[4:]], float))
 
 
 def _plain(method: Method) -> bool:

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from .columns import measure, nothing_scored
-from .contrast import MANY_LOST, Contrast, Method, contrast
+from .contrast import Contrast, Method, contrast
 from claude_evals.analysis.display import (
     Block,
     CaseTable,
@@ -32,7 +32,7 @@ from claude_evals.analysis.display import (
     told_apart,
     written_note,
 )
-from .margins import MarginTest
+from .margins import MANY_LOST, MarginTest
 from .roles import text_column
 from .statistics import Verdict
 from .summary import replied, summary
@@ -141,12 +141,14 @@ def _changed(sides: Sequence[pd.DataFrame], scores: pd.DataFrame, column: str) -
 # %% ../../nbs/api/analysis/comparison.ipynb #a171a337
 def _losses(result: Contrast) -> Iterator[str]:
     kept, lost = len(result.scores), result.unshared + result.unscored
-    if lost and lost >= MANY_LOST * (kept + lost):
+    test = result.margin
+    held = result.unshared and test and test.within is None and not (test.cases_needed or test.held_by_errors)
+    if held or (lost and lost >= MANY_LOST * (kept + lost)):
         causes = [f"{result.unshared:,} are on one side only"] if result.unshared else []
         causes += [f"{result.unscored:,} lack a score"] if result.unscored else []
         yield f"Only {kept:,} of {kept + lost:,} cases could be compared, so this may mislead: {' and '.join(causes)}."
-        if result.unshared >= MANY_LOST * (kept + lost):
-            yield "Cases are matched by id; to compare different cases, use paired=False."
+        if held or result.unshared >= MANY_LOST * (kept + lost):
+            yield "Cases are matched by id (score_logs takes case=); for different cases, use paired=False."
 
 
 def _figures(result: Contrast, method: Method) -> str:

@@ -220,7 +220,9 @@ def recommend(
     cluster: str | None = None,
 ) -> Recommendation:
     """The cheapest variant that is within `margin` of the leader and not shown to be worse, and the decision."""
-    check_margin(margin, rate=scorer is None)
+    check_margin(
+        margin, below=math.nextafter(1, 2) if scorer is None else math.inf
+    )  # 1 asks for the cheapest
     if not isinstance(min_pass_rate, Real) or not 0 <= min_pass_rate <= 1:
         raise EvalError(f"min_pass_rate must be a share from 0 to 1, such as 0.9, not {min_pass_rate!r}.")
     evidence = Evidence(df, info, scorer, cluster)

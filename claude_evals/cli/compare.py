@@ -45,6 +45,11 @@ def command(run: str, new_run: str | None, variants: tuple[str, ...], **options:
     elif a is not None and b is not None:
         click.echo(results.compare(a, b, **options))
     elif results.df["variant"].nunique() > 1:
-        click.echo(text_table(results.compare(a, **options)))
+        table = results.compare(a, **options)
+        if "within_margin" in table:
+            answers = {True: "yes", False: "no", None: "not yet"}
+            table["within_margin"] = [answers[within] for within in table["within_margin"]]
+            table = table.drop(columns=["low", "high", "p_value", "verdict"])  # those answer another question
+        click.echo(text_table(table))
     else:
         raise ce.EvalError(f"{run} has only one variant. Give a second run to compare it with.")

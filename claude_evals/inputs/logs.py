@@ -8,12 +8,11 @@ __all__ = ['Names', 'log_columns', 'is_record_keeping', 'figure', 'case_ids']
 # %% ../../nbs/api/inputs/logs.ipynb #1bbb5fe6
 import math
 import re
-import warnings
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..errors import EvalError, unknown
+from ..errors import EvalError, unknown, warn
 from .cases import content_id, id_column, id_text, identified
 from .templates import as_text
 from .usual_columns import TEXT_NAMES, first_of
@@ -27,14 +26,19 @@ _USUAL = {
     "model": ("model", "模型"),
     "cost": ("cost", "cost_usd", "费用"),
     "latency": ("latency", "latency_s", "latency_ms", "duration_s", "duration_ms", "耗时"),
+    "error": ("error", "错误"),
     "input_tokens": ("input_tokens", "prompt_tokens"),
     "output_tokens": ("output_tokens", "completion_tokens"),
 }
 _RECORD_KEEPING = {
     *("timestamp", "ts", "time", "date", "datetime", "created", "created_at", "logged_at", "时间"),
     *("request_id", "response_id", "message_id", "trace_id", "span_id"),
-    *("stop_reason", "finish_reason", "total_tokens"),
+    *("stop_reason", "finish_reason", "total_tokens", "status_code", "http_status"),
 }
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).lower()
 
 
 def _spelled(name: str, row: Case) -> str:
@@ -50,10 +54,10 @@ def log_columns(row: Case, chosen: Mapping[str, Names]) -> dict[str, list[str]]:
         for role, names in chosen.items()
         if names is not None
     }
-    free = Case(
-        {name: None for name in row if name not in (*roles.get("case", ()), *roles.get("output", ()))}
-    )
-    roles = {role: first_of(_USUAL.get(role, ()), free) for role in (*_USUAL, *chosen)} | roles
+    taken = (*roles.get("case", ()), *roles.get("output", ()))
+    free = {_letters(name): name for name in reversed(row) if name not in taken}
+    for role in (*_USUAL, *chosen):
+        roles.setdefault(role, [free[key] for key in map(_letters, _USUAL.get(role, ())) if key in free][:1])
     if len(roles["output"]) != 1:
         raise EvalError(
             f"Which column holds the reply? Name it with output=. There are: {', '.join(row):.300}."
@@ -63,7 +67,7 @@ def log_columns(row: Case, chosen: Mapping[str, Names]) -> dict[str, list[str]]:
 
 def is_record_keeping(column: str) -> bool:
     """Whether a column tells one call from another, and so says nothing about the case."""
-    return column.strip().lower().replace(" ", "_") in _RECORD_KEEPING
+    return _letters(column) in map(_letters, _RECORD_KEEPING)
 
 # %% ../../nbs/api/inputs/logs.ipynb #075fa285
 _FIGURE = re.compile(r"(?:US)?\$?\s*([-+\d.,e ]+?)\s*(ms|s|sec|secs|seconds|usd|\$)?", re.IGNORECASE)
@@ -73,6 +77,8 @@ _NOTHING = ("", "-", "na", "n/a", "nan", "none", "null")
 
 
 def _number(digits: str, whole: bool) -> float:
+    if whole and re.fullmatch(r"[1-9]\d?\.\d\d0", digits):
+        return math.nan
     if _GROUPED.fullmatch(digits):
         return (
             float(digits.replace(",", "")) if whole or not digits.replace(",", "", 1).isdigit() else math.nan
@@ -93,7 +99,8 @@ def figure(value: Any, role: str, column: str, place: str) -> float | None:
     number = _number(match[1], whole=thousandths or role.endswith("tokens")) if match else math.nan
     if not 0 <= number < math.inf:
         raise EvalError(
-            f"{place}: {column} is {text[:50]!r}. Write it as a plain number of 0 or more, such as 1234 or 1.234."
+            f"{place}: {column} is {text[:50]!r}. Write it as a plain number of 0 or more with nothing between "
+            "its thousands, such as 1234 or 1.234."
         )
     return number / 1000 if thousandths else number
 
@@ -131,8 +138,7 @@ def _warn_if_unmatched(
         return len({(key, variants[number]) for number, key in keys.items()}) - len(set(keys.values()))
 
     if shared(texts) - shared(ids) > 0.1 * len(ids):
-        warnings.warn(
+        warn(
             f"The variants share many values of {column!r}, but other columns make those different cases, "
-            f"which cannot be paired. If they are the same cases, pass case={column!r}.",
-            stacklevel=5,
+            f"which cannot be paired. If they are the same cases, pass case={column!r}."
         )

@@ -34,7 +34,7 @@ _GROUPED = (
 )
 _NUMBER = re.compile(
     rf"""
-    (?P<sign> (?<![a-z\d%)-])- | \bnegative[ ] | 负 )? (?P<money>[$€£¥₹])? (?<![a-z\d^])
+    (?P<sign> (?<![a-z\d%)-])- | (?:\bnegative|(?:^|(?<=\bis[ ]))minus)[ ] | 负 )? (?P<money>[$€£¥₹])? (?<![a-z\d^])
     (?: (?P<whole>\d++)[ ](?:and[ ])?(?P<part>\d{{1,2}})/(?P<of>[1-9]\d?)(?![\d/]|\.\d)
       | (?P<european>\d{{1,3}}(?:\.\d{{3}}){{1,20}}+,\d++)
       | (?P<digits>(?:{_GROUPED}|\d++)(?:\.\d++)?|(?<![\w.])\.\d++)
@@ -123,12 +123,19 @@ def _hedges(text: str, first: Number, second: Number) -> bool:
     return not ("or" in gap[0] and (converted or text.count("/", first.start, second.end) == 1))
 
 
+_BOUND = re.compile(
+    r"(?:\b(?:not|isn't|(?:less|fewer|more|greater) than)|(?<=[\w:] )[<>]|[≤≥≠±])[ *_]{0,3}\Z"
+)
+
+
 def _alone(text: str, found: list[Number], place: int) -> Decimal:
     """The value of one of the numbers that were `found` in `text`."""
     chosen = found[place]
     for first, second in pairwise(found[max(place - 1, 0) : place + 2]):
         if _hedges(text, first, second):
             raise Unclear(f"Read {quoted(text[first.start : second.end])}, which is not one number.")
+    if bound := _BOUND.search(text, max(chosen.start - 20, 0), chosen.start):
+        raise Unclear(f"Read {quoted(text[bound.start() : chosen.end])}, which is not one number.")
     if chosen.value is None:
         around = text[max(chosen.start - 12, 0) : chosen.end + 12].strip()
         raise Unclear(f"Read {quoted(around)}, which is not a plain number.")
@@ -157,10 +164,21 @@ def _in_marked(marked: Marked) -> Decimal | None:
     return None
 
 # %% ../../nbs/api/reading/numbers.ipynb #2afa5288
+_ASIDE = re.compile(
+    r"(?<=[\w.]) ?\[\d{1,3}\]"
+    r"|\bconfidence\W{1,6}[\d.]++%?"
+    r"|, not \$?[\d.,]++"
+    r"|(?<=[\w*]) \([^()=\d]{0,80}+[\d.,/]++[^()=\d]{1,80}+\d[^()=]{0,80}+\)(?=\W*+\Z)"
+)
+
+
 def _unmarked(text: str) -> Decimal:
     text = _plain(text)
-    uncited = re.sub(r"(?<=[\w.]) ?\[\d{1,3}\]", "", text)
-    text = uncited if re.search(r"\d", uncited) else text
+    opening, _, rest = text.strip().partition("\n\n")
+    if _NUMBER.fullmatch(opening.strip("*# ")) and not _numbers(after_correction(rest)):
+        text = opening
+    shorter = _ASIDE.sub("", text)
+    text = shorter if re.search(r"\d", shorter) else text
     if not (found := _numbers(text)):
         raise Unclear("Read no number.")
     line = text.rfind("\n", 0, found[-1].start) + 1

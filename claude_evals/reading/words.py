@@ -86,6 +86,8 @@ def normalise(text: str) -> str:
     found = list(words(text))
     if "(" in text and not _OPERATORS.isdisjoint(found) and not re.search(r"[^\W\d]{5}", text):
         found += ["(" + " ".join(words(group)) + ")" for group in re.findall(r"\(([^()]*)\)", text)]
+    if interval := re.fullmatch(r"(\[)[^,]++,[^,]+\)|\([^,]++,[^,]+\]", text):  # [0, 1) is not (0, 1]
+        found.append("[)" if interval[1] else "(]")
     return " ".join(found + _addresses(text)) or fold(text).strip()
 
 
@@ -109,7 +111,7 @@ def letters(text: str) -> Iterator[re.Match[str]]:
         yield found
 
 # %% ../../nbs/api/reading/words.ipynb #4b1c3fbd
-_ENDING = "(?:e?s|ed|ings?|ly|able|ments?|ations?)"
+_ENDING = "(?:s|(?<=[sxzho])es|ed|ings?|ly|able|ments?|ations?)"
 _ALSO_WORDS = {"US", "IT", "WHO", "OR", "IN", "ON", "AM", "ME", "AS", "AT", "BE", "IS", "TO", "CAN", "ALL"}
 
 
@@ -125,6 +127,8 @@ def _phrase_pattern(phrase: str) -> re.Pattern[str]:
             final, f"|{final * 2}(?:ed|ing|ations?)"
         )
         pattern = f"{pattern[:-1]}(?:{final}{_ENDING}?{changed})"
+    elif len(last) == 3 and last.isalpha():
+        pattern += "(?:es)?" if last[-1] in "sxz" else "s?"
     return re.compile(f" {pattern} ")
 
 

@@ -58,7 +58,10 @@ def number(
         )
 
     def close(value: Decimal, wanted: Decimal) -> bool:
-        return abs(value - wanted) <= max(Decimal(str(tolerance)), Decimal(str(relative)) * abs(wanted))
+        share = max(
+            relative, 1e-14 if wanted != wanted.to_integral() else 0
+        )  # a float holds 1/3 only so well
+        return abs(value - wanted) <= max(Decimal(str(tolerance)), Decimal(str(share)) * abs(wanted))
 
     def compare(output: str, wanted: list[Decimal], cut_off: bool) -> Score:
         text, expectation = without_reasoning(output), f"Expected {' or '.join(map(_spelt, wanted)):.200}."
