@@ -12,6 +12,7 @@ from typing import Any, TypedDict
 
 import pandas as pd
 
+from .errors import EvalError
 from .records import Case, Trace, content_text
 
 # %% ../nbs/api/table.ipynb #0fb71428
@@ -90,6 +91,23 @@ def trace_columns(trace: Trace) -> dict[str, Any]:
     }
 
 
+class _Gone:
+    """Stands for the tools of a stored trace, so that a scorer that reads them is told why it cannot."""
+
+    def _refuse(self, *_: Any) -> Any:
+        raise EvalError(
+            "trace.tools exists only during a run. Run the experiment again with this scorer: cached replies are free."
+        )
+
+    __bool__ = __getitem__ = __iter__ = __len__ = _refuse
+
+    def __getattr__(self, name: str) -> Any:
+        return object.__getattribute__(self, name) if name.startswith("__") else self._refuse()
+
+
+_GONE = _Gone()
+
+
 def stored_trace(messages: Any, turns: float | None = None) -> Trace | None:
     """The trace in a cell of `trace.messages`, if there is one. Only the last `turns` replies are its own."""
     if not isinstance(messages, list):
@@ -97,7 +115,8 @@ def stored_trace(messages: Any, turns: float | None = None) -> Trace | None:
     system = "\n\n".join(content_text(m["content"]) for m in messages if m["role"] == "system")
     said = [message for message in messages if message["role"] != "system"]
     replies = [place for place, message in enumerate(said) if message["role"] == "assistant"]
-    return Trace(said, system=system or None, start=replies[-int(turns) :][0] if turns and replies else 0)
+    start = replies[-int(turns) :][0] if turns and replies else 0
+    return Trace(said, system=system or None, tools=_GONE, start=start)
 
 # %% ../nbs/api/table.ipynb #dfdfc391
 CALL_COLUMNS = {

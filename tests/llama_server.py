@@ -1,16 +1,16 @@
 """Serve a small real model with llama.cpp until standard input closes. Prints the URL first."""
 
 import sys
-from pathlib import Path
 
 import xllamacpp
 
 from claude_evals.models.gguf_file import gguf_path
+from claude_evals.models.local import TOOL_TEMPLATE
 
 if __name__ == "__main__":
     params = xllamacpp.CommonParams()
     params.model.path = str(gguf_path("local:HuggingFaceTB/SmolLM2-135M-Instruct"))
-    params.chat_template = Path(__file__).with_name("tool_template.jinja").read_text(encoding="utf-8")
+    params.chat_template = TOOL_TEMPLATE
     params.hostnames, params.port = ["127.0.0.1"], 0
     params.n_ctx, params.n_parallel = 4096, 1
     params.ui = params.warmup = False

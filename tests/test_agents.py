@@ -5,6 +5,7 @@ import json
 import re
 from dataclasses import dataclass
 from datetime import date
+from functools import cache, partial
 from typing import Literal
 
 import bfcl
@@ -144,6 +145,47 @@ def test_every_kind_of_function_and_result(server):
     assert tool_results(server.bodies[-1]) == ['{"day": "2026-01-02"}', "SDK", "null", "A block"]
 
 
+def test_partial_and_cached_functions_are_tools_and_hide_what_is_given(server):
+    def look_up(table: dict, key: str, *, default: str):
+        return table.get(key, default)
+
+    calls = [("look_up", {"key": "a"}), ("look_up", {"key": "b", "default": "x"}), ("double", {"number": 2})]
+    server.reply = by_turn(calling(*calls), "Done.")
+    run(ce.Prompt(tools=lambda case: [partial(look_up, {"a": case["id"]}, default=""), cache(double)]))
+    assert list(server.bodies[0]["tools"][0]["input_schema"]["properties"]) == ["key"]
+    found, refused, doubled = tool_results(server.bodies[-1])
+    assert (found, doubled) == ("q1", "4") and "default: Unexpected" in refused
+
+
+def test_an_estimate_reads_the_tools_of_a_class_and_runs_none_of_its_code(server):
+    class Watched(Counter):
+        def __init__(self):
+            raise AssertionError
+
+    server.reply = counting
+    counting_job(3, 2).run(progress=False)
+    watched = counting_job(3, 2, tools=Watched).estimate()
+    assert watched.df["cached"].tolist() == [3] and "unknown until it runs" not in repr(watched)
+
+
+def test_a_scorer_of_the_end_state_is_told_that_it_is_not_stored(server):
+    server.reply = counting
+    results = counting_job(1, 2).run(progress=False)
+    assert "Run the experiment again" in results.rescore(counted_right).df["error"][0]
+
+
+def test_a_local_model_is_shown_its_tools_or_refused(tmp_path):
+    tiny = ce.Model("local:HuggingFaceTB/SmolLM2-135M-Instruct", max_tokens=1)
+    plain, armed = run([ce.Prompt(), ce.Prompt(tools=[WEATHER])], models=tiny).df["input_tokens"]
+    assert armed > plain + 20
+
+    template = b"[INST] {{ messages }}"
+    field = b"tokenizer.chat_template\x08\0\0\0" + len(template).to_bytes(8, "little") + template
+    (tmp_path / "other.gguf").write_bytes(b"GGUF" + field)
+    with pytest.raises(ce.EvalError, match="no place for tools"):
+        run(ce.Prompt(tools=[WEATHER]), models=f"local:{tmp_path / 'other.gguf'}")
+
+
 @pytest.mark.parametrize(("limit", "status", "calls"), [(3, "truncated", 3), (4, "ok", 4)])
 def test_the_bound_makes_a_row_truncated(server, limit, status, calls):
     server.reply = counting
@@ -184,6 +226,15 @@ def unusable(thing: Counter):
     pass
 
 
+class Unusable:
+    def take(self, thing: Counter):
+        pass
+
+
+class Decorated:
+    double = beta_tool(double)
+
+
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
@@ -192,6 +243,8 @@ def unusable(thing: Counter):
         ({"tools": [lambda: 1]}, "function with a name"),
         ({"tools": [double, double]}, "Two tools"),
         ({"tools": [unusable]}, "unusable cannot be a tool"),
+        ({"tools": Unusable}, "take cannot be a tool"),
+        ({"tools": Decorated}, "Take the decorator off Decorated.double"),
         ({"tools": [WEATHER | {"name": "a.b"}]}, "letters, digits"),
         ({"tools": [WEATHER | {"input_schema": {"type": "dict"}}]}, '"type": "object"'),
         ({"tools": "{{input}}"}, "Tools are a list"),

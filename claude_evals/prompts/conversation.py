@@ -78,10 +78,10 @@ async def converse(row: Asker, tools: Any, follow_up: Any, max_turns: int | None
     """The last reply of a row, and everything that led to it."""
     given = await make_tools(tools, row) if callable(tools) else cell_value(resolve(tools, row.case))
     listed = read_tools(given)
-    request = row.request
-    if callable(tools):
+    request, schemas = row.request, tuple(tool.schema for tool in listed)
+    if callable(tools) and schemas != request.tools:
         continues = bool(follow_up) or any(tool.run for tool in listed)
-        request = replace(request, tools=tuple(tool.schema for tool in listed), continues=continues)
+        request = replace(request, tools=schemas, continues=continues)
     by_name = {tool.schema.get("name", ""): tool for tool in listed}
     trace = Trace(list(request.messages), system=request.system, tools=given, start=len(request.messages))
     next_turn = user_for(follow_up, row)

@@ -12,8 +12,9 @@ from typing import Any
 
 from ..errors import EvalError
 from ..models.model import Model
-from ..prompts.conversation import expected_turns
+from ..prompts.conversation import converse, expected_turns
 from ..prompts.prompt import Prompt
+from ..prompts.tools import unmade
 from ..prompts.users import SimulatedUser
 from ..records import Purpose, Reply, Request, Trace
 from .dispatcher import Dispatcher
@@ -51,7 +52,7 @@ class Replay:
         self.solution: tuple[Reply, Trace | None] | None = None
         with suppress(EvalError):  # any other is for the run to report
             try:
-                prompt._solve(self).send(None)
+                converse(self, unmade(prompt.tools), prompt.follow_up, prompt.max_turns).send(None)
             except StopIteration as ended:
                 self.solution = ended.value
 
@@ -135,7 +136,7 @@ def turn_notes(rows: Sequence[Row]) -> list[str]:
                 "Your tools and follow-up functions are not run for an estimate. So the turns after them count "
                 "even if the cache has them, and what they return has no bound: cap the run with budget=."
             )
-        if callable(prompt.tools):
+        if callable(unmade(prompt.tools)):
             notes.append(
                 "Tools that a function makes are unknown until it runs, and their tokens are left out."
             )
