@@ -40,8 +40,10 @@ _HOMES = {
     "datasets": None,
     "extract_tag": "prompts.extract",
     "gate": "results",
+    "generate_cases": "generate",
     "grid": "models.model",
     "history": "archive",
+    "load_prompt": "prompts.saved",
     "load_results": "results",
     "promptfoo": None,
     "prompts": None,
@@ -64,6 +66,7 @@ if TYPE_CHECKING:
     from .inputs.cases import read_cases as read_cases
     from .errors import EvalError as EvalError
     from .experiment import Experiment as Experiment
+    from .generate import generate_cases as generate_cases
     from .logs import score_logs as score_logs
     from .models.model import Model as Model
     from .models.model import grid as grid
@@ -71,6 +74,7 @@ if TYPE_CHECKING:
     from .prompts.baselines import baselines as baselines
     from .prompts.extract import extract_tag as extract_tag
     from .prompts.prompt import Prompt as Prompt
+    from .prompts.saved import load_prompt as load_prompt
     from .prompts.users import simulated_user as simulated_user
     from .records import Request as Request
     from .records import Score as Score

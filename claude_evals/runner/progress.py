@@ -84,10 +84,15 @@ class Progress:
         self._shown = shown and not os.environ.get("TQDM_DISABLE")
         self._done = self._total = self._cached = self._errors = 0
         self._spent: float | None = 0.0
-        self._unit, self._note, self._started = "row", "", time.monotonic()
+        self._unit, self._note, self._stage, self._started = "row", "", "", time.monotonic()
         self._closed = threading.Event()
         # The context tells Jupyter which cell the display belongs to.
         self._thread = threading.Thread(target=contextvars.copy_context().run, args=[self._draw], daemon=True)
+
+    def begin(self, stage: str) -> None:
+        """Start the counts again for the next `stage` of a job whose whole size is unknown."""
+        self._done = self._total = self._cached = self._errors = 0
+        self._stage, self._started = f"{stage}: ", time.monotonic()
 
     def expect(self, rows: int, unit: str = "row") -> None:
         self._total, self._unit = self._total + rows, unit
@@ -113,7 +118,7 @@ class Progress:
         if (fresh := self._done - self._cached) >= 5 and self._done < self._total:
             left = (time.monotonic() - self._started) * (self._total - self._done) / fresh
             facts.append(f"about {tqdm.format_interval(left + 1)} left")
-        return ", ".join(facts)
+        return self._stage + ", ".join(facts)
 
     def _draw(self) -> None:
         place, pause = _place(), 0.5
