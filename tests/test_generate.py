@@ -144,6 +144,7 @@ def test_the_mark_survives_a_spreadsheet_and_reaches_the_verdict(name):
 
     suite = ce.generate_cases("Emails", model=awkward, n=4, labels=["a", "b"], path=name)
     results = ce.Experiment(name, "{{input}}", lambda request: "a", ce.scorers.equals("{{label}}")).run()
-    assert list(results.df["input"]) == texts and list(results.df["case_id"]) == list(suite["id"])
+    assert list(results.df["input"].str.removeprefix("'" * name.endswith(".csv"))) == texts
+    assert list(results.df["case_id"]) == list(suite["id"])
     assert "A model wrote 4 of the 4 cases" in repr(results)
     assert len(pd.read_csv(results.label_sheet("labels.csv"))) == 4

@@ -1,6 +1,7 @@
 """`Experiment.improve`: what it claims, what the proposer may see, and what it spends."""
 
 import _thread
+import asyncio
 import json
 import re
 import signal
@@ -310,7 +311,7 @@ def test_few_cases_get_a_warning_of_what_they_can_show():
 
 
 def test_a_prompt_that_cannot_run_is_an_error():
-    with pytest.raises(ce.EvalError, match="each of its first cases.*ZeroDivisionError"):
+    with pytest.raises(ce.EvalError, match=r"each of its first cases.*ZeroDivisionError"):
         improve(experiment(model=lambda request: 1 / 0))
 
 
@@ -332,7 +333,7 @@ def test_examples_need_no_proposer_and_are_saved_with_a_function(tmp_path):
     assert found.comparison.mean_b == 1 and found.diff.count("+ [assistant] <category>") == 10
     path, case = found.save(tmp_path / "prompt.json"), {"text": "Hello <b>"}
     assert ce.load_prompt(path, original).render(case) == found.prompt.render(case)
-    with pytest.raises(ce.EvalError, match="cannot hold the code.*original"):
+    with pytest.raises(ce.EvalError, match=r"cannot hold the code.*original"):
         ce.load_prompt(path)
 
 
@@ -433,10 +434,20 @@ def test_judges_share_the_budget_and_a_second_run_is_free(server):
     tested = experiment(model=HAIKU, cases=CASES[:80], scorers=judge)
     first = improve(tested, SONNET, budget=0.5, tries=100)
     assert first.verdict == "better" and first.spent == pytest.approx(server.spent) and server.spent <= 0.5
-    assert len({body["model"] for body in server.bodies}) == 3 and server.peak_concurrency > 1
+    assert len({body["model"] for body in server.bodies}) == 3
     sent, again = len(server.bodies), improve(tested, SONNET, budget=0.5, tries=100)
     assert (len(server.bodies), again.spent, again.prompt.user) == (sent, 0, first.prompt.user)
     pd.testing.assert_frame_equal(again.tried, first.tried)
+
+
+def test_the_proposals_of_a_round_go_out_together():
+    together = asyncio.Barrier(4)
+
+    async def proposer(request):
+        await asyncio.wait_for(together.wait(), 10)
+        return fenced(BETTER)
+
+    assert improve(experiment(), proposer).verdict == "better"
 
 
 @pytest.mark.parametrize("moment", [40, 85])

@@ -103,11 +103,11 @@ class Improvement(Displayed):
             text += (
                 f" The best had {best} against {first} on the cases that it was chosen on, which flatters it."
             )
-        if self._unseen:
-            return f"{text} What your functions spend is not counted{f', beside {dollars(self.spent)}' if self.spent else ''}."
-        return (
-            f"{text} {'The cost is unknown' if self.spent is None else f'{dollars(self.spent)} was spent'}."
-        )
+        if self.spent is None:
+            return f"{text} The cost is unknown."
+        if self.spent or not self._unseen:
+            text += f" {dollars(self.spent)} was spent."
+        return text + " What your functions spend is not counted." * self._unseen
 
     def _blocks(self) -> list[Block]:
         if not self.comparison:
