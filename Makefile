@@ -3,10 +3,14 @@
 UV := $(shell command -v uv 2>/dev/null || echo .tools/bin/uv)
 RUN := $(UV) run --locked --all-extras
 
-.PHONY: demo test lint
+.PHONY: demo live test lint
 
 demo: $(UV)
 	$(UV) run --locked --no-dev --extra local claude-evals demo
+
+# Spends real money, under $0.50, and asks first.
+live: $(UV)
+	$(UV) run --locked --no-dev python scripts/live.py
 
 test: lint
 	$(RUN) python scripts/test.py
