@@ -107,3 +107,12 @@ def conversation(order):
     ]
     messages = [{"role": role, "content": content} for role, content in turns]
     return {"trace.messages": messages, "raw": "Sorry.", "output": "Sorry.", "passed": False}
+
+
+def lookups(*orders):
+    """A row in which an agent looks up all of `orders` at once."""
+    calls = [{"type": "tool_use", "id": n, "name": "find", "input": {"number": n}} for n in orders]
+    results = [{"type": "tool_result", "tool_use_id": n, "content": f"Order {n} is late."} for n in orders]
+    turns = [("user", "Where?"), ("assistant", calls), ("user", results), ("assistant", "Soon.")]
+    messages = [{"role": role, "content": content} for role, content in turns]
+    return {"trace.messages": messages, "raw": "Soon.", "output": "Soon.", "passed": False}

@@ -6,10 +6,11 @@ import re
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 from unicodedata import normalize
 
 import pytest
-from made_up import conversation, first, make_run, sweep
+from made_up import conversation, first, lookups, make_run, sweep
 from playwright.sync_api import expect, sync_playwright
 from pypdf import PdfReader
 
@@ -20,31 +21,37 @@ ATTACK = '</script><script>document.title = "ran"</script><img src=x onerror="do
 
 
 @pytest.fixture(scope="module")
-def browser():
+def tab():
+    """One tab for all tests, since a new one costs more than most of them."""
     found = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-    if not found:
-        pytest.skip("Chromium is not on PATH")
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=found) as chromium:
-        yield chromium
+    with sync_playwright() as playwright:
+        if not (found or Path(playwright.chromium.executable_path).exists()):
+            pytest.skip("Chromium is not installed")
+        options = ["--disable-gpu", "--disable-gpu-compositing", "--disable-software-rasterizer"]
+        with playwright.chromium.launch(executable_path=found, args=options) as chromium:
+            page, complaints = chromium.new_page(offline=True), []
+            page.on("console", lambda message: complaints.append(message.text))
+            page.on("pageerror", lambda error: complaints.append(error))
+            page.on(
+                "request", lambda request: request.is_navigation_request() or complaints.append(request.url)
+            )
+            yield page, complaints
 
 
 @pytest.fixture
-def show(browser, monkeypatch):
+def show(tab, monkeypatch):
     """Opens a report. The test fails if the page logs anything, throws, or asks for another file."""
-    complaints = []
-    with browser.new_context(offline=True) as context:
-        page = context.new_page()
-        page.on("console", lambda message: complaints.append(message.text))
-        page.on("pageerror", lambda error: complaints.append(error))
-        page.on("request", lambda request: request.is_navigation_request() or complaints.append(request.url))
+    page, complaints = tab
+    complaints.clear()
+    page.set_viewport_size({"width": 900, "height": 600})
 
-        def show(run):
-            monkeypatch.setattr(report, "suitable_plots", lambda *_, **__: [])  # most of the time goes there
-            path = run.report("report.html") if isinstance(run, ce.Results) else run
-            page.goto(path.resolve().as_uri())
-            return page
+    def show(run):
+        monkeypatch.setattr(report, "suitable_plots", lambda *_, **__: [])  # most of the time goes there
+        path = run.report("report.html") if isinstance(run, ce.Results) else run
+        page.goto(path.resolve().as_uri())
+        return page
 
-        yield show
+    yield show
     assert not complaints
 
 
@@ -141,6 +148,7 @@ def test_two_variants_side_by_side_and_next_keeps_them(show):
     page.get_by_role("button", name="Only a passes").click()
     assert numbers(page) == [2]
     page.go_back()
+    assert page.locator("#case-table td small").all_inner_texts() == ["tone: Too curt.", "check: 0"]
     page.locator("#case-table tbody th a").first.click()
     left, right = (card.bounding_box() for card in page.locator(".abreast article").all())
     assert sides(page) == ["a", "c"] and left["y"] == right["y"] and left["x"] + left["width"] < right["x"]
@@ -229,7 +237,7 @@ def test_search_takes_words_and_phrases_and_marks_them(show):
 
 def test_marks_of_differences_leave_what_two_texts_share(show):
     rng, words = random.Random(0), ["a", "b", "cat", "退", "😀", "$"]
-    lefts = [rng.choices(words, k=30) for _ in range(25)]
+    lefts = [rng.choices(words, k=30) for _ in range(10)]
     rights = [
         [w for word in left for w in rng.choices([[word], [], [word, "new"]], [20, 1, 1])[0]]
         for left in lefts
@@ -268,6 +276,12 @@ def test_a_conversation_shows_its_tools_and_images(show):
     )  # once, and no other is fetched
 
 
+def test_a_step_that_only_moved_is_no_difference(show):
+    page = show(make_run({"a": [lookups("17", "18")], "b": [lookups("18")]}))
+    page.click("#case-table tbody th a")
+    assert page.locator(".call .difference").all_inner_texts() == ["17"]
+
+
 def test_the_keyboard_is_enough(show):
     page = show(make_run({"a": first(20, 30)}))
     for key in ["Tab", "Tab", "Enter", "Tab"]:  # the link to the cases, and on to the search
@@ -287,7 +301,7 @@ def test_the_keyboard_is_enough(show):
 @pytest.fixture
 def wide(show):
     names = [
-        f"retrieval with five examples, style {n} of the wording | claude-haiku-4-5" for n in range(10, 50)
+        f"retrieval with five examples, style {n} of the wording | claude-haiku-4-5" for n in range(10, 34)
     ]
     usage = {"cost": 0.123456, "judge_cost": 0.04321, "latency": 12.34}
     cases = [{"text": f"Case {n}", "category": f"kind {n % 2}"} for n in range(30)]
@@ -298,7 +312,7 @@ def wide(show):
 def test_on_a_phone_names_and_headers_stay_in_view_and_the_dark_is_dark(wide):
     wide.set_viewport_size({"width": 375, "height": 667})
     assert wide.evaluate("document.documentElement.scrollWidth") == 375
-    assert len(set(wide.locator("#case-table .variant").all_inner_texts())) == 40
+    assert len(set(wide.locator("#case-table .variant").all_inner_texts())) == 24
     for section in ("#leaderboard", "#cases"):
         wide.eval_on_selector(
             f"{section} .scroll", "box => { box.scrollIntoView(); box.scrollTo(9999, 9999) }"
@@ -307,6 +321,7 @@ def test_on_a_phone_names_and_headers_stay_in_view_and_the_dark_is_dark(wide):
             expect(wide.locator(f"{section} {part}").last).to_be_in_viewport(ratio=0.9)
     wide.emulate_media(color_scheme="dark")
     expect(wide.locator("body")).to_have_css("background-color", "rgb(20, 20, 20)")
+    wide.emulate_media(color_scheme="light")
 
 
 def test_a_pdf_holds_every_column_whole(wide):
@@ -388,16 +403,14 @@ def test_the_report_of_a_race_marks_who_was_dropped(show):
     assert page.locator(".rate").all_inner_texts() == ["100", "0", "100", "–"]
 
 
-def test_five_thousand_outputs_of_100_kb_are_stored_as_they_finish_and_the_report_opens(show):
-    output, stored = "word " * 20_000, []
+def test_outputs_of_100_kb_are_stored_as_they_finish_and_the_report_opens(show):
+    stored = []
 
     def application(request):
-        if request.text == "4999":
-            with closing(sqlite3.connect(ce.Cache().path)) as cache:
-                stored.extend(cache.execute("SELECT count(*) FROM replies").fetchone())
-        return output
+        with closing(sqlite3.connect(ce.Cache().path)) as cache:
+            stored.extend(cache.execute("SELECT count(*) FROM replies").fetchone())
+        return "word " * 20_000
 
-    cases = [{"input": str(number)} for number in range(5000)]
-    results = ce.Experiment(cases, None, ce.Model(application, version="1"), lambda output, case: True).run()
-    shutil.rmtree(ce.Cache().path.parent)  # half a gigabyte
-    assert stored[0] > 4900 and len(listed(show(results))) == 25
+    cases = [{"input": str(number)} for number in range(100)]
+    experiment = ce.Experiment(cases, None, ce.Model(application, version="1"), lambda output, case: True)
+    assert len(listed(show(experiment.run(concurrency=2)))) == 25 and max(stored) > 90

@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 
 import pandas as pd
 import pytest
-from made_up import awkward_text, conversation, first, make_run
+from made_up import awkward_text, conversation, first, lookups, make_run
 
 import claude_evals as ce
 from claude_evals.analysis.differences import excerpt_text, marked
@@ -69,7 +69,7 @@ def test_cases_are_chosen_by_kind_name_or_table():
     assert headings(run.show(run.compare("a", "b").changed)) == ["c2"]
     assert headings(run.show(run.df["status"] == "error")) == ["c3"]
     assert re.findall(r"(?m)^(\w+): failed", repr(run.show("c1", variants=["guess", "a"]))) == ["guess", "a"]
-    assert repr(run.show(most=1)).startswith("4 cases, of 4 in the run. These are the first 1")
+    assert repr(run.show(most=1)).startswith("4 cases, of 4 in the run. Showing the first 1")
     assert repr(run.show(variants="b", only="errors")) == "0 cases with an error, of 4 in the run."
 
 
@@ -105,9 +105,51 @@ def test_a_conversation_shows_its_tools_and_only_images_that_it_holds():
     shown = make_run(
         {"a": [conversation("17") | {"returned.context": ["p1"]}], "b": [conversation("71")]}
     ).show()
-    for said in ('Calls find_order: {"number": "71"}', "Error from find_order: No such", 'context: ["p1"]'):
+    for said in ('Calls find_order: {"number": "71"}', "Error from find_order: No such", "context: p1"):
         assert said in repr(shown)
     assert Page(shown).tags.count("img") == 1 and "example.invalid" in Page(shown).text
+
+
+def test_a_result_follows_its_call_and_a_step_that_only_moved_is_no_difference():
+    shown = make_run({"a": [lookups("17", "18")], "b": [lookups("18")]}).show()
+    assert re.findall(r"(Calls|Result of) find: \D*(\d+)", repr(shown))[:3] == [
+        ("Calls", "17"),
+        ("Result of", "17"),
+        ("Calls", "18"),
+    ]
+    assert re.findall(r">(\w+)</mark>", shown._repr_html_()) == ["17", "17"]
+
+
+def test_a_long_conversation_keeps_its_last_reply_in_view():
+    row = lookups(*"12345") | {"returned.context": ["p1", "p2"], "returned.retrieved": [1]}
+    in_view = re.sub(r"(?s)<details>.*</details>", "", make_run({"a": [row]}).show()._repr_html_())
+    assert "Soon." in in_view and "p1\np2" in in_view and "is late" not in in_view
+
+
+def test_a_table_brings_its_own_variants_into_view():
+    run = make_run({f"v{n}": [n % 2 == 0] for n in range(8)})
+    for table, variants in (
+        (run.compare("v6", "v7").changed.head(), ["v6", "v7"]),
+        (run.failures("v5"), ["v5"]),
+    ):
+        in_view = run.show(table)._repr_html_().split("<details")[0]
+        assert all(f" {name}</th>" in in_view for name in variants)
+
+
+def test_the_leaderboard_marks_the_choice_and_keeps_a_long_name_on_one_line():
+    names = [
+        f"retrieval with five examples and a scratchpad | claude-{m} T=0.4" for m in ("haiku-4-5", "opus-5")
+    ]
+    info = {"spent": 0.5, "maybe_spent": 0.25, "unseen": ["app"]}
+    run = make_run({names[0]: first(100, 200), names[1]: first(190, 200)}, info=info)
+    best, other = re.findall(
+        r'<tr[^>]*><td [^>]*nowrap" title="([^"]*)">([^<]*)</td><td[^>]*>([^<]*)', run._repr_html_()
+    )
+    assert best == (names[1], "retrieval with five examples… | opus-5 T=0.4", "← ship")
+    assert other[1].endswith("haiku-4-5 T=0.4") and not other[2]
+    assert re.search(
+        r'\$0.500 spent; perhaps up to \$0.250 more .* inside "app" is not counted', Page(run).text
+    )
 
 
 def test_users_text_stays_text():

@@ -89,7 +89,7 @@ class Comparison(Displayed):
                 [
                     name.replace("_", " "),
                     *map(spellings.get(str(name), "{:,.0f}".format), (a, b)),
-                    f"{change:+.0%}" if np.isfinite(change) else "-",
+                    f"{change:+z.0%}" if np.isfinite(change) else "-",
                 ]
                 for name, (a, b, change) in zip(self.usage.index, self.usage.to_numpy(), strict=True)
                 if np.isfinite(a + b) and a + b > (0.01 if name == "latency" else 0)
@@ -243,6 +243,10 @@ def describe(
     notes += trace_differences(sides, names, result.scores.index)
     cost_a, cost_b = usage["a"]["cost"], usage["b"]["cost"]
     changed = _changed(result.sides, result.scores, measure(sides[1], method.scorer))
+    changed = CaseTable(changed)
+    changed.attrs["variants"] = [
+        name for side in result.sides for name in side["variant"].unique()
+    ]  # for show()
     gained = int((changed["difference"] > 0).sum())
     sentences = [
         *_losses(result),
@@ -263,7 +267,7 @@ def describe(
         mean_a=result.means[0],
         mean_b=result.means[1],
         **(result.found._replace(cases_needed=test.cases_needed) if test else result.found)._asdict(),
-        changed=CaseTable(changed),
+        changed=changed,
         usage=usage.assign(change=usage["b"] / usage["a"] - 1),
         notes=notes,
         _text=text_column(sides[1]),

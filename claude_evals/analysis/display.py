@@ -96,12 +96,18 @@ def _line(text: str) -> str:
     return _UNPRINTABLE.sub("?", " ".join(text.split()))
 
 # %% ../../nbs/api/analysis/display.ipynb #4662bfed
+_LAST_WORD, _FIRST_WORD = r" \S{0,12}$", r"^\S{0,12} "  # what a cut leaves of a word
+
+
 def _cell(value: Any, most: int = 60) -> str:
     if isinstance(value, float):
         return "-" if math.isnan(value) else f"{value:.4g}"
     text = _line(as_text(value)[: 20 * most])
     most = most * len(text) // max(text_width(text), 1)  # a Chinese character takes the room of two letters
-    return text if len(text) <= most else f"{text[: most // 2]}...{text[3 - most // 2 :]}"
+    if len(text) <= most:
+        return text
+    head, tail = text[: 2 * most // 3], text[3 - most // 3 :]
+    return f"{re.sub(_LAST_WORD, '', head)} … {re.sub(_FIRST_WORD, '', tail)}"
 
 
 def _cells(frame: pd.DataFrame, width: int) -> list[list[str]]:
@@ -118,7 +124,7 @@ def _cells(frame: pd.DataFrame, width: int) -> list[list[str]]:
 
 def text_table(frame: pd.DataFrame) -> str:
     """A table in aligned columns."""
-    rows = _cells(frame, 60)
+    rows = _cells(frame, 50)
     widths = [max(map(text_width, column)) for column in zip(*rows, strict=True)]
     return "\n".join(
         "  ".join(
@@ -132,24 +138,27 @@ _FIGURE = re.compile(r"(?:[-+$\d.,/%() ]|to| s$)*|unknown")
 
 
 def _html_table(frame: pd.DataFrame) -> str:
-    header, *rows = _cells(frame, 300)
+    header, *rows = _cells(frame, 44)
+    whole, named = _cells(frame, 300), sum(name is not None for name in frame.index.names)
     figures = [all(_FIGURE.fullmatch(row[place]) for row in rows) for place in range(len(header))]
 
-    def line(row: list[str], tag: str, style: str = "") -> str:
-        cells = (
-            f'<{tag} style="text-align:{"right" if figure else "left"};padding:3px 8px'
-            f'{";white-space:nowrap" * (len(text) <= (30 if figure and tag == "td" else 12))}">{escape(text)}</{tag}>'
-            for text, figure in zip(row, figures, strict=True)
-        )
+    def cell(tag: str, place: int, text: str, name: str) -> str:
+        unbroken = place < named or len(text) <= (30 if figures[place] and tag == "td" else 14)
+        style = f"text-align:{'right' if figures[place] else 'left'};padding:3px 6px"
+        title = f' title="{escape(name)}"' * (name != text)
+        return f'<{tag} style="{style}{";white-space:nowrap" * unbroken}"{title}>{escape(text)}</{tag}>'
+
+    def line(row: list[str], names: list[str], tag: str, style: str = "") -> str:
+        cells = (cell(tag, place, text, names[place]) for place, text in enumerate(row))
         return f"<tr{style}>{''.join(cells)}</tr>"
 
     chosen = ' style="font-weight:bold;background:rgba(1,135,210,0.2)"'
-    body = (
-        line(row, "td", chosen * ("chosen" in frame.attrs and name == frame.attrs["chosen"]))
-        for name, row in zip(frame.index, rows, strict=True)
+    body = "".join(
+        line(row, names, "td", chosen * ("chosen" in frame.attrs and key == frame.attrs["chosen"]))
+        for key, row, names in zip(frame.index, rows, whole[1:], strict=True)
     )
     return (
-        f'<table class="dataframe"><thead>{line(header, "th")}</thead><tbody>{"".join(body)}</tbody></table>'
+        f'<table class="dataframe"><thead>{line(header, whole[0], "th")}</thead><tbody>{body}</tbody></table>'
     )
 
 # %% ../../nbs/api/analysis/display.ipynb #78b77bf0
@@ -209,7 +218,9 @@ class CaseTable(pd.DataFrame):
             table = pd.DataFrame(self)._repr_html_()  # type: ignore[operator]
         named = len(self) and "case_id" in (*self.columns, *self.index.names)
         pointer = "<p>To read these cases whole, pass this table to results.show().</p>" if named else ""
-        return _NO_FORMULAS.format(table + pointer) if table else None
+        if table is None:
+            return None
+        return _NO_FORMULAS.format(re.sub("<t[dh](?=>)", r'\g<0> style="text-align:left"', table) + pointer)
 
 # %% ../../nbs/api/analysis/display.ipynb #e458486d
 def leaderboard(table: pd.DataFrame) -> pd.DataFrame:

@@ -29,7 +29,7 @@ def shorten(value: object, width: int = 36) -> str:
     return f"{head}…{tail}"
 
 # %% ../../nbs/api/analysis/names.ipynb #9d13233c
-_WORD = re.compile(r" \| |[^\W_\u2e80-\u9fff]+(?:[.=]\w+)*|.")
+_WORD = re.compile(r" \| |[^\W_\u2e80-\u9fff]+(?:[.=]\w+|-\d+)*|.")  # haiku-4-5 and T=0.5 are words
 _BAR = " | "
 
 
@@ -50,7 +50,7 @@ def _telling(names: list[list[str]]) -> list[set[int]]:
             place + step
             for place, word in enumerate(words)
             if word == _BAR or len(path[place]) > 1
-            for step in range(1 if word == _BAR or word.isalnum() else 2)  # a comma alone says little
+            for step in range(1 if word == _BAR or word[0].isalnum() else 2)  # a comma alone says little
         }
         for words, path in zip(names, paths, strict=True)
     ]
@@ -60,9 +60,10 @@ def _abridged(words: list[str], kept: set[int], width: int) -> str:
     """The words that are `kept`, and as many others from each end as fit."""
 
     def spelled(places: set[int]) -> str:
-        return re.sub("…+", "…", "".join(word if n in places else "…" for n, word in enumerate(words)))
+        text = "".join(word if n in places else "…" for n, word in enumerate(words))
+        return re.sub("[ ,_-]*…[ ,_…-]*", "…", text).replace("…|", "… |").replace("|…", "| ")
 
-    ends = [0, len(words) - 1], range(1, len(words)), reversed(range(len(words)))
+    ends = [0, len(words) - 1], range(len(words)), reversed(range(len(words)))
     for places in ends:
         for place in places:
             if text_width(spelled(kept | {place})) > width:

@@ -20,6 +20,7 @@ from PIL import Image, ImageOps
 
 from ..analysis.display import counted, dollars
 from ..inputs.templates import as_text
+from ..records import Message
 from ..table import RunInfo, column_type
 
 # %% ../../nbs/api/views/reading.ipynb #85994fd1
@@ -55,7 +56,7 @@ def _file_step(block: Mapping[str, Any]) -> Step:
 _ROLES = {"system": ("prompt", "System"), "user": ("user", "User"), "assistant": ("reply", "Assistant")}
 
 
-def _block_steps(content: Any, kind: str, title: str, tools: dict[Any, str]) -> Iterator[Step]:
+def _block_steps(content: Any, kind: str, title: str) -> Iterator[Step]:
     for block in content if isinstance(content, list) else [content]:
         match block:
             case {"type": "text", "text": text}:
@@ -63,37 +64,52 @@ def _block_steps(content: Any, kind: str, title: str, tools: dict[Any, str]) -> 
             case {"type": "thinking" | "redacted_thinking"}:
                 yield Step("thinking", "Thinking", block.get("thinking") or "(not disclosed)")
             case {"type": "tool_use" | "server_tool_use" | "mcp_tool_use", "name": name}:
-                tools[block.get("id")] = name
-                arguments = json.dumps(block.get("input"), ensure_ascii=False, default=str)
-                yield Step("call", f"Calls {name}", arguments)
-            case {"type": "tool_result"}:
-                name = tools.get(block.get("tool_use_id"), "a tool")
-                heading = ("error", "Error from") if block.get("is_error") else ("result", "Result of")
-                yield from _block_steps(block.get("content") or "", heading[0], f"{heading[1]} {name}", tools)
+                yield Step(
+                    "call", f"Calls {name}", json.dumps(block.get("input"), ensure_ascii=False, default=str)
+                )
             case {"type": "image" | "document"}:
                 yield _file_step(block)
             case _:
                 yield Step(kind, title, as_text(block))
 
 
+def _conversation(messages: list[Message]) -> list[Step]:
+    groups, calls = list[list[Step]](), dict[Any, tuple[str, list[Step]]]()
+    for message in messages:
+        kind, title = _ROLES.get(message["role"], ("user", str(message["role"])))
+        for block in message["content"] if isinstance(message["content"], list) else [message["content"]]:
+            groups.append(own := [])
+            match block:
+                case {"tool_use_id": key}:
+                    name, own = calls.get(key, ("a tool", own))
+                    outcome, words = (
+                        ("error", "Error from") if block.get("is_error") else ("result", "Result of")
+                    )
+                    own += _block_steps(block.get("content") or "", outcome, f"{words} {name}")
+                    continue
+                case {"id": key, "name": name}:
+                    calls[key] = name, own
+            own += _block_steps(block, kind, title)
+    return [step for group in groups for step in group]
+
+# %% ../../nbs/api/views/reading.ipynb #02310be3
 def _steps(row: Mapping[str, Any]) -> list[Step]:
-    steps, tools = list[Step](), dict[Any, str]()
     reply = row["output"] if row["raw"] is None else row["raw"]
     if isinstance(messages := row.get("trace.messages"), list):
-        for message in messages:
-            kind, title = _ROLES.get(message["role"], ("user", str(message["role"])))
-            steps += _block_steps(message["content"], kind, title, tools)
+        steps = _conversation(messages)
     else:
-        steps += [Step("prompt", "Prompt", as_text(row["request"]))] if row["request"] else []
+        steps = [Step("prompt", "Prompt", as_text(row["request"]))] if row["request"] else []
         steps += [Step("thinking", "Thinking", as_text(row["thinking"]))] if row["thinking"] else []
         steps += [] if reply is None else [Step("reply", "Reply", as_text(reply))]
-    for name, value in row.items():
-        if name.startswith("returned.") and value is not None:
-            steps.append(Step("returned", f"Returned {name.removeprefix('returned.')}", as_text(value)))
     output = None if row["output"] is None else as_text(row["output"])
     # An application's last call need not hold its answer.
     if output is not None and output != next((s.text for s in reversed(steps) if s.kind == "reply"), ""):
         steps.append(Step("reply", "Output that was scored", output))
+    for name, value in row.items():
+        if name.startswith("returned.") and value is not None:
+            text = "\n".join(map(as_text, value)) if isinstance(value, list) and value else as_text(value)
+            if not (name == "returned.input" and any(step.text == text for step in steps)):  # a log's opening
+                steps.append(Step("returned", f"Returned {name.removeprefix('returned.')}", text))
     return steps
 
 # %% ../../nbs/api/views/reading.ipynb #1c535b21

@@ -39,7 +39,7 @@ def _verdict(
     if advice is None:
         return {
             "headline": "No scorer decides" if only_reported(df) else "Nothing was scored",
-            "reason": str(nothing_scored(df)),
+            "reasons": [str(nothing_scored(df))],
             "figures": [],
             "notes": caveats(df, info),
         }
@@ -61,7 +61,7 @@ def _verdict(
     notes = [*advice.notes, temperature_verdict(df, info), *caveats(df, info)]
     return {
         "headline": headline,
-        "reason": reason[0].upper() + reason[1:],
+        "reasons": re.split(r"(?<=\.) (?=Settled: |Not settled: )", reason[0].upper() + reason[1:]),
         "figures": figures,
         "notes": list(dict.fromkeys(filter(None, notes))),
     }
@@ -76,8 +76,8 @@ _NO_FONT = (
 def _plots(df: pd.DataFrame, info: RunInfo) -> dict[str, Any]:
     drawn = dict(suitable_plots(df, info, without=("leaderboard", "categories", "confusion")))
     plots = [
-        {"name": name, "title": ax.get_title("left"), "svg": base64.b64encode(picture(ax, "svg")).decode()}
-        for name, ax in drawn.items()
+        {"title": ax.get_title("left"), "svg": base64.b64encode(picture(ax, "svg")).decode()}
+        for ax in drawn.values()
     ]
     lacking = any("□" in text.get_text() for ax in drawn.values() for text in ax.findobj(Text))
     return {"plots": plots, "font_notes": [_NO_FONT] * lacking}

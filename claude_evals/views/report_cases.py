@@ -170,7 +170,7 @@ def case_data(df: pd.DataFrame, info: RunInfo) -> tuple[dict[str, Any], list[str
     return data | {
         "fields": fields,
         "variants": variants,
-        "headings": short_names(variants, 36),
+        "headings": short_names(variants, 30),
         "contenders": [variants.index(name) for name in contenders(df, info)],
         "repeated": bool(df["repeat"].any()),
         "outcomes": OUTCOMES,

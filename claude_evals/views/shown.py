@@ -43,6 +43,13 @@ def _wanted_ids(wanted: Any, df: pd.DataFrame, labels: dict[str, str]) -> list[s
             raise unknown("case", name, labels.values())
     return list(dict.fromkeys(ids[str(name)] for name in names))
 
+
+def _variants_of(wanted: Any, df: pd.DataFrame) -> list[str]:
+    if not isinstance(wanted, pd.DataFrame):
+        return []
+    known = set(df["variant"])
+    return [name for name in wanted.attrs.get("variants", wanted.get("variant", [])) if name in known]
+
 # %% ../../nbs/api/views/shown.ipynb #0855a4f2
 Only = Literal["failed", "errors", "disagree"]
 _KINDS = {"failed": "that failed", "errors": "with an error", "disagree": "on which the variants disagree"}
@@ -115,7 +122,8 @@ def _parts(rows: list[Reading]) -> tuple[list[_Part], list[list[_Part]]]:
     columns = [_numbered(row.steps[len(shared) :]) for row in rows]
 
     def counterpart(key: tuple[str, int], step: Step) -> str:
-        return next((other[key].text for other in columns if other.get(key, step) != step), step.text)
+        unlike = (other[key] for other in columns if key in other and step not in other.values())
+        return next(unlike, step).text
 
     own = [[_part(step, counterpart(key, step)) for key, step in column.items()] for column in columns]
     return [_part(step, step.text) for step in shared], own
@@ -213,7 +221,8 @@ def show(
     if most is not None and not (isinstance(most, Integral) and most > 0):
         raise EvalError(f"most is a number of cases, 1 or more, or None for all of them, not {most!r}.")
     names = [variants] if isinstance(variants, str) else [] if variants is None else list(variants)
-    rows = pd.concat([find_variant(df, name) for name in dict.fromkeys(names or contenders(df, info))])
+    listed = dict.fromkeys(names or [*_variants_of(cases, df), *contenders(df, info)])
+    rows = pd.concat([find_variant(df, name) for name in listed])
     fields = table_cases(df)
     labels = {key: case_label(row, str(key), case) for row, (key, case) in enumerate(fields.items(), 1)}
     present = set(rows["case_id"]) if only is None else _matching(rows, only)
@@ -225,7 +234,7 @@ def show(
         read[key].append(reading)
     kind = f" {_KINDS[only]}" if only else ""
     opening = f"{counted(len(found), 'case')}{kind}, of {len(labels):,} in the run."
-    opening += f" These are the first {most:,}; most= shows more." if len(chosen) < len(found) else ""
-    if not names and len(contenders(df, info)) < df["variant"].nunique():
+    opening += f" Showing the first {most:,}; most= shows more." if len(chosen) < len(found) else ""
+    if not names and len(listed) < df["variant"].nunique():
         opening += " Baselines are left out, unless variants= names them."
     return Shown(opening, [_case(labels[key], fields[key], read[key]) for key in chosen])

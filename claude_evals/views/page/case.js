@@ -81,8 +81,9 @@ function drawFinding({ scorer, outcome, score, reason }, patterns) {
 }
 
 function drawRow(row, steps, others, patterns) {
-  const counterpart = (key, { text }) =>
-    others.map((other) => other.get(key)?.text ?? text).find((t) => t !== text) ?? text;
+  const lacks = (other, { title, text }) => ![...other.values()].some((it) => it.title === title && it.text === text);
+  const counterpart = (key, step) =>
+    (others.find((other) => other.has(key) && lacks(other, step))?.get(key) ?? step).text;
   const name = variants[rows.variant[row]] + (data.repeated ? `, repeat ${rows.repeat[row]}` : "");
   const note = (text) => element("div", { className: "note text" }, marked(text, text, patterns));
   return element(
@@ -140,7 +141,7 @@ function drawChoice(item, [show, beside]) {
     return element("button", { ...properties, onclick: () => showing(variant) }, found[variant].map(sign));
   };
   const choice = (variant) =>
-    option(variant, `${found[variant].map((word) => outcomes[word][0]).join("")} ${variants[variant]}`);
+    option(variant, `${found[variant].map((word) => outcomes[word][0]).join("")} ${data.headings[variant]}`);
   const others = everyVariant.filter((other) => other !== show);
   byId("case-variants").replaceChildren(...(variants.length > 2 ? everyVariant.map(button) : []));
   byId("show").replaceChildren(...everyVariant.map(choice));
@@ -159,7 +160,9 @@ export function drawCase(item, view) {
   const patterns = searchPatterns(view.search);
   const field = (name, text) => [element("dt", {}, name), element("dd", {}, marked(text, text, patterns))];
   const fields = data.fields.flatMap((name, place) =>
-    item.fields[place] === null ? [] : field(name, textAt(item.fields[place])),
+    item.fields[place] === null || (name === "id" && textAt(item.fields[place]) === item.label)
+      ? []
+      : field(name, textAt(item.fields[place])),
   );
   byId("case-title").textContent = `Case ${item.label}`;
   byId("case-fields").replaceChildren(...fields);

@@ -2,7 +2,7 @@
 
 import { go, linkTo } from "./address.js";
 import { caseSettings } from "./case.js";
-import { data, outcomesOf, rows, rowsOf, tellingRow, textAt, variants } from "./data.js";
+import { data, findingsOf, outcomesOf, rows, rowsOf, tellingRow, textAt, variants } from "./data.js";
 import { byId, count, counted, element, sign } from "./elements.js";
 import { listedVariants, searchedTexts } from "./filters.js";
 import { excerpt, hasHit, searchPatterns } from "./text.js";
@@ -16,6 +16,16 @@ export const pageOf = (place) => (place < PAGE_SIZE ? "" : String(Math.floor(pla
 function gist(own) {
   const row = tellingRow(own);
   return row === undefined ? "" : textAt(rows.output[row]) || textAt(rows.notes[row][0]);
+}
+
+/** Which scorer failed a variant, and why. Two agents often end on the same words. */
+function complaint(own) {
+  const row = tellingRow(own);
+  const failed = row !== undefined && findingsOf(row).find(({ outcome }) => outcome === "failed");
+  return (
+    failed &&
+    element("small", { className: "clamp" }, `${failed.scorer}: ${failed.reason.slice(0, 200) || failed.score}`)
+  );
 }
 
 function caseHeading(item, view, cells) {
@@ -42,10 +52,9 @@ function caseLine(item, view, compact) {
   const cells = shown.map((variant, place) => {
     const text = gists[place];
     const other = gists.find((another) => another && another !== text) ?? text;
-    const content = [
-      outcomesOf(rowsOf(item, variant)).map(sign),
-      !compact && element("span", { className: "clamp" }, excerpt(text, other, searchPatterns(view.search), 90)),
-    ];
+    const own = rowsOf(item, variant);
+    const output = () => element("span", { className: "clamp" }, excerpt(text, other, searchPatterns(view.search), 90));
+    const content = [outcomesOf(own).map(sign), !compact && element("div", {}, output(), complaint(own))];
     const title = compact ? `${variants[variant]}: ${text.slice(0, 200)}` : "";
     const href = linkTo(caseSettings(item, view, variant));
     return element("td", {}, element("a", { href, title, tabIndex: -1 }, content));
