@@ -1,11 +1,14 @@
 import asyncio
 import json
+from contextlib import closing
 
 import pytest
 from jobs import HAIKU, echo_job, start, wait_until
 from stand_in import Failure, StandIn, user_text
+from test_wire import HELLO
 
 import claude_evals as ce
+from claude_evals.models.routing import provider_for
 from claude_evals.runner import batches, faults
 
 
@@ -97,6 +100,23 @@ def test_a_server_that_stays_down_ends_the_wait_and_the_batch_is_collected_later
     with pytest.raises(ce.EvalError, match="batch=True to collect"):
         echo_job(2).run(batch=True)
     assert echo_job(2).run(batch=True).df["passed"].sum() == 2 and sizes(server) == [2]
+
+
+def test_a_call_that_gives_up_leaves_the_batch_to_the_others(server):
+    async def both(batcher):
+        bodies = {key: provider.body(HELLO) for key in "ab"}
+        first, second = (asyncio.create_task(batcher.send(key, body)) for key, body in bodies.items())
+        await asyncio.sleep(0)
+        first.cancel()
+        try:
+            return await second
+        finally:
+            await provider.close()
+
+    provider = provider_for(ce.Model(HAIKU))
+    provider.open()
+    with closing(ce.Cache()._open()) as store:
+        assert asyncio.run(both(batches.Batcher(provider, store))).text == "Hello"
 
 
 def test_results_are_fetched_through_the_gateway(server):

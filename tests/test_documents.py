@@ -65,6 +65,7 @@ def test_bytes_and_pillow_images_are_files_too(server):
     job(
         [
             data,
+            f"data:image/png;base64,{block(picture(kind='WEBP'))['source']['data']}",
             {"bytes": pdf("a"), "path": None},
             Image.new("CMYK", (9, 9)),
             Path(saved("a.gif", picture(kind="GIF"))),
@@ -74,7 +75,10 @@ def test_bytes_and_pillow_images_are_files_too(server):
         "application/pdf",
         "image/gif",
         *["image/png"] * 2,
+        "image/webp",
     ]
+    with pytest.raises(ce.EvalError, match="not valid base64"):
+        job(["data:image/png;base64,iVBOR"]).estimate()
 
 
 def test_the_cache_follows_a_files_content_and_not_its_name(server):

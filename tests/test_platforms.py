@@ -82,6 +82,18 @@ def test_a_platforms_id_needs_its_client():
         echo_job(1, ce.Model(HAIKU, client="bedrock")).run()
 
 
+def test_a_closed_client_is_named_and_not_tried(server):
+    with server.client() as client:
+        model = ce.Model(HAIKU, client=client)
+    with pytest.raises(ce.EvalError, match="is closed"):
+        echo_job(1, model).run()
+
+
+def test_one_model_on_two_platforms_is_told_apart_by_its_client(server):
+    variants = echo_job(1, [HAIKU, on(server, "foundry")]).estimate().df.index
+    assert list(variants) == [HAIKU, "client=AnthropicFoundry"]
+
+
 def test_a_clients_own_beta_header_is_part_of_the_cache_key(server):
     beta = {"anthropic-beta": "x-2026"}
     for model in (ce.Model(HAIKU), on(server, "anthropic"), ce.Model(HAIKU, extra_headers=beta)):
@@ -156,3 +168,11 @@ def test_a_stream_that_ends_early_is_an_error(server, platform, fault, action, b
     with pytest.raises(CallError) as caught:
         send(on(server, platform, max_tokens=30_000) if platform else ce.Model(HAIKU, max_tokens=30_000))
     assert (caught.value.action, caught.value.maybe_billed, server.spent > 0) == (action, billed, billed)
+
+
+@pytest.mark.parametrize("own_client", [False, True])
+def test_a_stream_that_cannot_be_read_may_have_been_billed(server, monkeypatch, own_client):
+    monkeypatch.setattr("stand_in.server.server_sent", lambda event: b"event: message_start\ndata: {\n\n")
+    with pytest.raises(CallError, match="cannot be read") as caught:
+        send(ce.Model(HAIKU, max_tokens=30_000, client=server.client() if own_client else None))
+    assert caught.value.maybe_billed

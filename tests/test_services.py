@@ -91,7 +91,7 @@ def test_the_status_and_the_code_decide(server, fault, action, about_case):
     server.reply = fault
     with pytest.raises(CallError) as caught:
         send(HAIKU)
-    assert (caught.value.action, caught.value.about_case) == (action, about_case)
+    assert caught.value.action == action and caught.value.about_case == about_case
 
 
 def test_a_missing_file_fails_its_own_row_only(server):
@@ -206,9 +206,9 @@ def test_the_environments_headers_go_only_where_its_key_goes(server, monkeypatch
 
 @pytest.mark.parametrize("how", ["direct", "batch", "openai", "client"])
 def test_half_an_emoji_is_sent_as_a_replacement_character(server, how):
-    model = {"openai": openai_model(server), "client": ce.Model(HAIKU, client=server.client())}.get(
-        how, HAIKU
-    )
+    model = openai_model(server) if how == "openai" else HAIKU
+    if how == "client":
+        model = ce.Model(HAIKU, client=server.client())
     job = ce.Experiment([{"input": "Thanks \ud83d"}, {"input": "Thanks 😀 \\ud83d"}], models=model)
     assert list(job.run(batch=how == "batch").df["output"]) == ["Thanks \ufffd", "Thanks 😀 \\ud83d"]
 

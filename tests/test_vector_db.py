@@ -72,6 +72,15 @@ def test_a_hosted_embedder_finds_and_hides_its_key(server, name):
     assert "dummy-key" not in str(caught.value)
 
 
+@pytest.mark.parametrize("name", ["voyage-4", "openai:any"])
+def test_an_embedder_at_a_wrong_address_gives_up_soon_and_says_why(refusing_url, monkeypatch, name):
+    pauses = []
+    monkeypatch.setattr(encoders.time, "sleep", pauses.append)
+    with pytest.raises(ce.EvalError, match="ConnectionRefusedError"):
+        ce.VectorDB(name, base_url=refusing_url, api_key="dummy").load_data(EXAMPLES)
+    assert sum(pauses) < 20
+
+
 def test_the_local_embedder_searches_by_meaning():
     db = ce.VectorDB().load_data([{"text": "I forgot my password"}, {"text": "A tree fell on my car"}])
     assert db.search("cannot log in", 1)[0]["metadata"]["text"] == "I forgot my password"

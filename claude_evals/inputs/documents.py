@@ -9,6 +9,7 @@ __all__ = ['PDF', 'MOST_BYTES', 'Measure', 'Encoded', 'file_block', 'measure']
 import base64
 import io
 import os
+import re
 import threading
 from collections.abc import Hashable, Mapping
 from contextlib import closing
@@ -124,7 +125,9 @@ def _find(given: str, folder: str | Path | None) -> Path:
         if os.path.isfile(place):
             return place
     problem = "is a folder, not a file" if any(map(os.path.isdir, places)) else "does not exist"
-    raise EvalError(f"{places[0]!s:.300} {problem}. files= takes a path, or a list of them.")
+    raise EvalError(
+        f"{places[0]!s:.300} {problem}. files= takes a path, or a list such as ['a.png', 'b.pdf']."
+    )
 
 
 def _by_url(url: str) -> dict[str, Any]:
@@ -144,6 +147,11 @@ def file_block(given: Any, folder: str | Path | None = None) -> dict[str, Any]:
         given = file.getvalue()
     if isinstance(given, str) and given.startswith(("http://", "https://")):
         return _by_url(given)
+    if isinstance(given, str) and (opening := re.match(r"data:[\w/+.-]*;base64,", given)):
+        try:
+            given = base64.b64decode(given[opening.end() :])
+        except ValueError:
+            raise EvalError("The data: URL in this case is not valid base64. Was it cut short?") from None
     if not isinstance(given, str | os.PathLike | bytes):
         raise EvalError(f"files= takes a path, a URL or a file's bytes, not {given!r:.80}.")
     data = _from_bytes(given) if isinstance(given, bytes) else _from_path(_find(os.fspath(given), folder))

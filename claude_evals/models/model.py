@@ -114,11 +114,14 @@ def model_labels(models: list[Model]) -> list[str]:
     """A short name for each model, made of what varies among them."""
     plain = [model for model in models if model.label is None]
 
+    def traits(model: Model) -> dict[str, Any]:
+        return settings(model) | ({} if model.client is None else {"client": type(model.client).__name__})
+
     def label(model: Model) -> str:
-        siblings = [settings(other) for other in plain if model_name(other) == model_name(model)]
+        siblings = [traits(other) for other in plain if model_name(other) == model_name(model)]
         words = [
             f"T={value:g}" if name == "temperature" else f"{name}={value}"
-            for name, value in settings(model).items()
+            for name, value in traits(model).items()
             if any(sibling.get(name) != value for sibling in siblings)
         ]
         return " ".join(words if words and len(siblings) == len(plain) else [model_name(model), *words])

@@ -163,6 +163,10 @@ class ClientProvider(ClaudeProvider):
         import anthropic
 
         self.sdk, theirs = anthropic, self.model.client
+        if theirs.is_closed():
+            raise EvalError(
+                f"The client for {self.name} is closed. Make a new one, or run inside its `with`."
+            )
         options = {
             "max_retries": 0,
             "timeout": anthropic.Timeout(self.model.timeout, connect=10),
@@ -180,7 +184,7 @@ class ClientProvider(ClaudeProvider):
             arguments["body"] = json.loads(as_json(body))
         try:
             return await asyncio.wrap_future(_submit(self.client, method, path, arguments))
-        except self.sdk.APIError:
+        except (self.sdk.APIError, json.JSONDecodeError):  # the second: a stream that cannot be read
             raise
         except Exception as error:  # it found no credentials, say
             message = self.without_secrets(describe(error))

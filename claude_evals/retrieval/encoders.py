@@ -13,7 +13,7 @@ from functools import cache
 from typing import Any, Literal
 
 from ..errors import EvalError, describe, require, unknown
-from ..models.api import forget_environment
+from ..models.api import causes, forget_environment
 from ..models.provider import environment, find_key
 
 # %% ../../nbs/api/retrieval/encoders.ipynb #fdbb5958
@@ -44,25 +44,32 @@ def voyage(texts: list[str], kind: Kind, *, model: str, base_url: str | None, ap
     """Embed one request's worth of texts with a Voyage model."""
     key = find_key("VOYAGE_API_KEY", api_key)
     from voyageai.client import Client
-    from voyageai.error import VoyageError
+    from voyageai.error import APIConnectionError, VoyageError
 
     client = Client(api_key=key, base_url=base_url, timeout=120)
     large = len(texts) > 1 and sum(map(most_tokens, texts)) > FREE_TIER_TOKENS
-    limited = 0
+    limited = unconnected = 0
     for attempt in range(_ATTEMPTS):
         try:
             return client.embed([text or " " for text in texts], model=model, input_type=kind).embeddings
         except (VoyageError, AttributeError) as error:  # the SDK turns a 529 into an AttributeError
             status = getattr(error, "http_status", None) or 500
             limited += status == 429
+            unconnected += isinstance(error, APIConnectionError)
             if large and limited == 2:
                 raise TooMuchAtOnce from None
-            if attempt + 1 == _ATTEMPTS or (400 <= status < 500 and status not in (408, 429)):
+            if (
+                attempt + 1 == _ATTEMPTS
+                or unconnected == 3
+                or (400 <= status < 500 and status not in (408, 429))
+            ):
                 raise _failure(model, error, key, "VOYAGE_API_KEY" if status == 401 else None) from None
             time.sleep(_pause(attempt, getattr(error, "headers", {})))
 
 
-def _failure(model: str, error: Exception, key: str, bad_key: str | None) -> EvalError:
+def _failure(model: str, error: BaseException, key: str, bad_key: str | None) -> EvalError:
+    if type(error).__name__ == "APIConnectionError":  # in either SDK, it does not say why
+        error = causes(error)[-1]
     cause = describe(error).replace(key, "***")[:300]
     cure = f"Check {bad_key}." if bad_key else "What was embedded before this is kept."
     return EvalError(f"Embedding with {model} failed ({cause}). {cure}")

@@ -211,7 +211,7 @@ class Batcher:
         self._provider, self._store, self._ledger = cast(ClaudeProvider, provider), store, Ledger(store)
         self._waiting: dict[str, Body] = {}
         self._round: asyncio.Task[Outcomes] | None = None
-        self._rounds: list[asyncio.Task[Outcomes]] = []
+        self._rounds: set[asyncio.Task[Outcomes]] = set()
 
     def close(self) -> None:
         for task in self._rounds:
@@ -221,8 +221,9 @@ class Batcher:
         self._waiting[key] = body
         if self._round is None:
             self._round = asyncio.create_task(self._run_round())
-            self._rounds.append(self._round)
-        outcomes = await self._round
+            self._rounds.add(self._round)
+            self._round.add_done_callback(self._rounds.discard)
+        outcomes = await asyncio.shield(self._round)  # one call that gives up must not end the others' wait
         outcome = outcomes.get(key) or self._store.get(key)  # another kernel may have collected it
         if isinstance(outcome, Reply):
             return outcome
