@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 import searches
 from searches import RULES, START, made_up_cases
-from stand_in import Answer, Failure, user_text
+from stand_in import Answer, Failure, StandIn, tool_results, turn, user_text
 
 import claude_evals as ce
 from claude_evals.improve.proposer import fenced, read_proposal
@@ -51,9 +51,9 @@ def proposing(*texts):
     return proposer
 
 
-def improve(experiment, proposer=None, **options):
+def improve(experiment, proposer=..., **options):
     usual = {"budget": 0, "tries": 4, "tune": "template", "progress": False}
-    return experiment.improve(proposer=proposer or proposing(BETTER), **usual | options)
+    return experiment.improve(proposer=proposing(BETTER) if proposer is ... else proposer, **usual | options)
 
 
 def said(found):
@@ -284,7 +284,9 @@ def never(request):
         ),
         ({"prompt": {"a": TEMPLATE, "b": BETTER}}, {}, "one variant. Name one of"),
         ({}, {"variant": "other"}, "variant"),
-        ({}, {"tune": "system"}, "'system' cannot be tuned here"),
+        ({"prompt": ce.Prompt(str, system="Be brief.")}, {}, "'template' cannot be tuned here.*system"),
+        ({"scorers": ce.scorers.report_only(ce.scorers.equals("a"))}, {}, "scorer that decides"),
+        ({"prompt": ce.Prompt(TEMPLATE, follow_up=["Sure?"])}, {"proposer": None}, "Without a proposer"),
         ({}, {"scorer": "nope"}, "scorer"),
         ({}, {"budget": None}, "needs a budget"),
         ({}, {"budget": -1}, "budget is a number"),
@@ -349,6 +351,8 @@ def test_a_prompt_gets_no_credit_for_the_cases_that_it_shows():
     "prompt",
     [
         "{{text}}",
+        TEMPLATE,
+        lambda case: case["text"],
         ce.Prompt("{{text}}", system="Be brief.", stop=".", prefill="So"),
         ce.Prompt(lambda case: case["text"], system="Be brief."),
         ce.Prompt("{{text}}", system=lambda case: "Be brief."),
@@ -363,6 +367,24 @@ def test_a_system_prompt_is_rewritten_and_saved(prompt, tmp_path):
     assert (after.messages, after.stop, after.prefill) == (before.messages, before.stop, before.prefill)
     assert ce.load_prompt(found.save(tmp_path / "prompt.json"), found.original).render(CASES[0]) == after
     assert tested.prompts == {"mine": found.original} and len(tested.cases) == 100
+
+
+def test_an_agents_prompt_keeps_its_tools(tmp_path):
+    def look_up(text: str):
+        """Find the answer."""
+        return "right"
+
+    def agent(body):
+        if "Think" in json.dumps(body) and not turn(body):
+            return Answer(tools=[("look_up", {"text": "it"})])
+        return next(iter(tool_results(body)), "wrong")
+
+    with StandIn(reply=agent) as server:
+        claude = ce.Model("claude-haiku-4-5", base_url=server.url, api_key=server.key)
+        tested = experiment(ce.Prompt(TEMPLATE, tools=[look_up]), claude, CASES[:50])
+        found = improve(tested, budget=1, tune=None, held_out=0.5, tries=1)
+    assert found.verdict == "better" and found.spent == pytest.approx(server.spent)
+    assert ce.load_prompt(found.save(tmp_path / "prompt.json"), found.original).tools == [look_up]
 
 
 def test_a_saved_prompt_is_used_again(better, tmp_path):

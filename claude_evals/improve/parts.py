@@ -25,7 +25,7 @@ def own_words(template: str) -> int:
 class Parts:
     """The `texts` of a prompt that can be rewritten, by name, and the way back to a prompt."""
 
-    def __init__(self, prompt: Prompt, cases: Collection[Case]) -> None:
+    def __init__(self, prompt: Prompt, cases: Collection[Case], wanted: Collection[str] = ()) -> None:
         self.original, user, system = prompt, prompt.user, prompt.system
         given = [{"role": "user", "content": user}] if isinstance(user, str) or callable(user) else user
         self.messages: list[Message] = [dict(message) for message in given]
@@ -40,10 +40,10 @@ class Parts:
         if isinstance(system, str) and system:
             self.texts["system"] = system
         self.template: str | None = self.texts.get("template")
-        if own_words(self.template or "") < 4:
+        if "template" not in wanted and own_words(self.template or "") < (4 if "system" in self.texts else 1):
             self.texts.pop("template", None)
-            if not system and not callable(user):
-                self.texts.setdefault("system", "")
+        if not system and ("system" in wanted or not (self.texts or callable(user))):
+            self.texts.setdefault("system", "")
         # What asks the question: the template, or a function that gives plain text.
         plain = (
             callable(user)

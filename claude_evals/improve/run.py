@@ -56,11 +56,12 @@ def _one_variant(experiment: Experiment, name: str | None, scorer: str | None) -
 def _tunable(parts: Parts, settings: Settings, labelled: bool) -> list[str]:
     possible = [*(parts.texts if settings.proposer else ()), *(["examples"] if labelled else [])]
     if not parts.texts and not (labelled and (settings.tune or not callable(parts.question))):
+        shots = (
+            " With tune='examples', it puts labelled cases before the function's text." if labelled else ""
+        )
         raise EvalError(
-            "This prompt is made by a function, and improve rewrites text. It can tune a system prompt beside the "
-            "function, as in Prompt(function, system='...'), or a template such as 'Sort {{text}}'."
-            + " With tune='examples', it puts labelled cases before the function's text."
-            * labelled
+            "This prompt is made by a function, and improve rewrites text. It can tune a template such as "
+            f"'Sort {{{{text}}}}', or a system prompt beside the function: Prompt(function, system='...').{shots}"
         )
     if not possible:
         raise EvalError(
@@ -69,7 +70,9 @@ def _tunable(parts: Parts, settings: Settings, labelled: bool) -> list[str]:
         )
     for part in settings.tune:
         if part not in possible:
-            raise EvalError(f"{part!r} cannot be tuned here. What can be is {listed(possible)}.")
+            raise EvalError(
+                f"{part!r} cannot be tuned here. Leave tune out, or choose from {listed(possible)}."
+            )
     return list(settings.tune) or possible
 
 
@@ -194,7 +197,8 @@ def find_better(
     """`Experiment.improve`. `splitting` holds the options of `split_first`."""
     _check_numbers(settings, options.budget)
     single = _one_variant(experiment, variant, scorer)
-    parts, case = Parts(single.prompts["original"], single.cases.values()), next(iter(single.cases.values()))
+    parts = Parts(single.prompts["original"], single.cases.values(), settings.tune)
+    case = next(iter(single.cases.values()))
     label = answer_template(parts, single.scorers, case)
     settings = replace(settings, tune=_tunable(parts, settings, bool(label)))
     given = None if examples is None else list(as_cases(examples).values())
