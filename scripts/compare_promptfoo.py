@@ -88,6 +88,14 @@ def compare(options):
         sys.exit(differences.to_string())
 
 
+def restart_isolated(folder):
+    """Install promptfoo, then run this script again with --isolated, where there is only loopback."""
+    folder.mkdir(parents=True, exist_ok=True)
+    install("promptfoo", folder)
+    isolate = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
+    os.execvp("unshare", [*isolate, sys.executable, *sys.argv, "--isolated"])
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument(
@@ -99,10 +107,7 @@ def main():
     options = parser.parse_args()
     if options.isolated:
         return compare(options)
-    options.folder.mkdir(parents=True, exist_ok=True)
-    install("promptfoo", options.folder)
-    isolate = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
-    os.execvp("unshare", [*isolate, sys.executable, *sys.argv, "--isolated"])
+    restart_isolated(options.folder)
 
 
 if __name__ == "__main__":

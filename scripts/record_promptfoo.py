@@ -6,13 +6,13 @@ loopback, so this needs Linux. The replies are scripted: they say nothing about 
 
 import argparse
 import json
-import os
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from benchmark import ROOT, environment, install
+from benchmark import ROOT, environment
+from compare_promptfoo import restart_isolated
 
 sys.path.insert(0, str(ROOT / "tests"))
 
@@ -50,10 +50,7 @@ def main():
     options = parser.parse_args()
     if options.isolated:
         return record(options.folder, options.names)
-    options.folder.mkdir(parents=True, exist_ok=True)
-    install("promptfoo", options.folder)
-    isolate = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
-    os.execvp("unshare", [*isolate, sys.executable, *sys.argv, "--isolated"])
+    restart_isolated(options.folder)
 
 
 if __name__ == "__main__":

@@ -57,6 +57,15 @@ def _unclosed(text: str) -> bool:
     return any(text.rfind(opener) > text.rfind(closer) for opener, closer in _PAIRS)
 
 
+@lru_cache(maxsize=512)
+def _pieces(text: str) -> tuple[frozenset[str], list[str] | None]:
+    """The words that may name a variable. If every tag is a bare name, also its text and names in turn."""
+    if OPENER.search(PLACEHOLDER.sub("", text)) or "{{{" in text:
+        return frozenset(re.findall(r"\w+", text)), None
+    pieces = PLACEHOLDER.split(text)
+    return frozenset(pieces[1::2]), pieces
+
+
 class Templates:
     """Renders the templates of the project in `folder`, which has `variables` in `.env` and `env` in its config."""
 
@@ -72,14 +81,16 @@ class Templates:
         """`text` with the variables filled in. With `keys`, it may read secrets from `env`."""
         if not OPENER.search(text):
             return text
-        if isinstance(variables, Case):  # a sheet's columns go by any letter case
+        words, pieces = _pieces(text)
+        if (
+            isinstance(variables, Case) and not variables.keys() >= words
+        ):  # a sheet's columns go by any letter case
             folded = {name.lower(): value for name, value in variables.items()}
-            spelled = {
-                word: folded[word.lower()] for word in re.findall(r"\w+", text) if word.lower() in folded
-            }
-            variables = spelled | variables
-        if not OPENER.search(PLACEHOLDER.sub("", text)) and "{{{" not in text:
-            return PLACEHOLDER.sub(lambda match: as_string(variables.get(match[1])), text)
+            variables = {word: folded[word.lower()] for word in words if word.lower() in folded} | variables
+        if pieces:
+            return "".join(
+                as_string(variables.get(piece)) if i % 2 else piece for i, piece in enumerate(pieces)
+            )
         if _unclosed(text):
             return text
         from claude_evals.promptfoo.nunjucks import run_template
