@@ -10,6 +10,7 @@ import json
 import os
 import re
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -37,7 +38,7 @@ def reply(body):
 
 
 def run(program, tickets, options, work):
-    """One whole process: its seconds, and its cells."""
+    """One whole process: its seconds, its seconds of CPU, and its cells."""
     from stand_in import StandIn
 
     from claude_evals.promptfoo import read_results
@@ -53,7 +54,10 @@ def run(program, tickets, options, work):
         "cells.json",
     ]
     command += ["--no-cache", "--no-table", "--no-progress-bar", "--no-write"]
-    variables = environment(options.folder, work) | {"PROMPTFOO_PYTHON": sys.executable}
+    variables = environment(options.folder, work) | {
+        "PROMPTFOO_PYTHON": sys.executable,
+        "PYTHONPATH": str(ROOT),
+    }
     with StandIn(reply=reply, port=PORT) as server, open(work / "log.txt", "w+", encoding="utf-8") as log:
         start = time.perf_counter()
         with subprocess.Popen(command, cwd=work, env=variables, stdout=log, stderr=log) as process:
@@ -68,7 +72,7 @@ def run(program, tickets, options, work):
         f"{len(server.bodies)} calls, {cells['passed'].sum()} of {len(cells)} cells passed",
         flush=True,
     )
-    return seconds, cells
+    return seconds, used.ru_utime + used.ru_stime, cells
 
 
 def compare(options):
@@ -79,13 +83,19 @@ def compare(options):
         their_program = options.folder / "promptfoo/node_modules/.bin/promptfoo"
         for program in (our_program, their_program):  # compiles bytecode and fills the file cache
             run(program, 1, options, work)
-        our_seconds, ours = run(our_program, options.tickets, options, work)
-        their_seconds, theirs = run(their_program, options.tickets, options, work)
-    differences = ours.compare(theirs, result_names=("claude-evals", "promptfoo"))
-    print(f"{len(ours) - len(differences)} of {len(ours)} cells agree in {', '.join(COMPARED)}.")
-    print(f"claude-evals is {their_seconds / our_seconds:.0f} times as fast.")
-    if len(differences):
-        sys.exit(differences.to_string())
+        pairs = [
+            [run(program, options.tickets, options, work) for program in (our_program, their_program)]
+            for _ in range(options.repeats)
+        ]
+    for column, clock in enumerate(("Wall clock", "CPU time")):
+        ratios = sorted(theirs[column] / ours[column] for ours, theirs in pairs)
+        print(
+            f"{clock}: {statistics.median(ratios):.0f} times as fast ({ratios[0]:.0f} to {ratios[-1]:.0f})."
+        )
+    for (*_, ours), (*_, theirs) in pairs:
+        if len(differences := ours.compare(theirs, result_names=("claude-evals", "promptfoo"))):
+            sys.exit(differences.to_string())
+    print(f"All {len(ours)} cells agree in {', '.join(COMPARED)}.")
 
 
 def restart_isolated(folder):
@@ -102,7 +112,8 @@ def main():
         "folder", metavar="FOLDER", type=lambda name: Path(name).resolve(), help="for promptfoo"
     )
     parser.add_argument("--tickets", type=int, default=20, help="each makes 15 cells")
-    parser.add_argument("--concurrency", type=int, default=25)
+    parser.add_argument("--concurrency", type=int, default=4, help="promptfoo's own default")
+    parser.add_argument("--repeats", type=int, default=3, help="runs of each tool, after a warm-up")
     parser.add_argument("--isolated", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.isolated:

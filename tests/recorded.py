@@ -58,6 +58,10 @@ def scripted(body):
     """Says the prompt back, with a checksum for each file, and makes the calls that follow the word "call"."""
     content = body["messages"][-1]["content"]
     blocks = [{"text": content}] if isinstance(content, str) else content
+    if blocks[0].get("text") == "settings":
+        # OpenAI's two names for the limit mean the same.
+        sent = {name.replace("_completion", ""): body[name] for name in body.keys() - {"messages", "stream"}}
+        return "sent " + re.sub(r"\.0\b", "", json.dumps(sent, sort_keys=True))
     parts = [
         block.get("text") or str(zlib.crc32(json.dumps(block, sort_keys=True).encode())) for block in blocks
     ]

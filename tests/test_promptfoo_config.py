@@ -13,6 +13,10 @@ from stand_in import Answer
 import claude_evals as ce
 
 SECRET = "sk-not-a-real-key-0123456789"
+IN_CODE = {
+    "files": {"p.py": "def call_api(*arguments): return {'output': 'Hi'}"},
+    "providers": ["file://p.py"],
+}
 
 
 def test_only_two_names_are_public():
@@ -60,13 +64,19 @@ def test_everything_unsupported_is_listed_at_once(server):
         ({"providers": [{"id": HAIKU, "config": {"extra_body": {"thinking": 1}}}]}, "wrong shape"),
         ({"providers": [{"id": HAIKU, "config": {"inputCost": 1}}]}, "both inputCost"),
         ({"providers": [{"id": HAIKU, "config": {"apiKeyEnvar": "UNSET_NAME"}}]}, "UNSET_NAME"),
+        ({"providers": ["anthropic:claude-agent-sdk"]}, "is not run here"),
+        (
+            {"providers": [{"id": "ollama:a", "config": {"passthrough": {"options": {"num_ctx": 9}}}}]},
+            "lacks num_ctx",
+        ),
+        ({"providers": [{"id": HAIKU, "config": {"tools": ["find_order"]}}]}, "A tool must hold"),
         ({"providers": ["anthropic:{{env.UNSET_NAME}}"]}, "UNSET_NAME is not set"),
         ({"prompts": [{"label": "a"}]}, "`raw` or `id`"),
         ({"prompts": ["file://none/*.txt"]}, "No file matches"),
         ({"tests": [{"text": "Hi"}]}, "Variables go under"),
         ({"tests": [{"vars": 3}]}, "vars must hold"),
         ({"files": {"a.mp3": ""}, "tests": [{"vars": {"text": "file://a.mp3"}}]}, "not read here"),
-        ({"files": {"a.pdf": "no"}, "tests": [{"vars": {"text": "file://a.pdf"}}]}, "Cannot read a.pdf"),
+        ({"files": {"a.pdf": "no"}, "tests": [{"vars": {"text": "file://a.pdf"}}]}, "a.pdf is not a JPEG"),
         ({"prompts": ["{% for turn in _conversation %}{{turn.input}}{% endfor %}"]}, "follow_up"),
         ({"tests": [{"options": {"storeOutputAs": "a"}}]}, "storeOutputAs"),
         ({"tests": [{"$ref": "#/nowhere"}]}, "points at nothing"),
@@ -111,6 +121,15 @@ def test_likely_slips_are_warned_of():
         ({"evaluateOptions": {"delay": 500}}, "delay is ignored"),
         ({"commandLineOptions": {"watch": True}}, "'watch'"),
         ({"env": {"PROMPTFOO_DISABLE_TEMPLATING": True}}, "PROMPTFOO_DISABLE_TEMPLATING"),
+        ({"env": {"PROMPTFOO_SAFE_MODE": True}}, "PROMPTFOO_SAFE_MODE"),
+        ({"env": {"OPENAI_TOP_P": 0.5}}, "OPENAI_TOP_P"),
+        ({"prompts": [{"id": "ask", "content": "{{text}}"}]}, "prompt setting 'content'"),
+        ({"providers": [{"id": "openai:gpt-5-mini", "config": {"temperature": 0}}]}, "takes none"),
+        (
+            IN_CODE | {"providers": [{"id": "file://p.py", "config": {"pythonExecutable": "a"}}]},
+            "pythonExecutable",
+        ),
+        (IN_CODE | {"evaluateOptions": {"timeoutMs": 5}}, "timeoutMs"),
         ({"providers": [{"id": "echo", "delay": 500}]}, "provider setting 'delay'"),
         ({"providers": [{"id": HAIKU, "config": {"showThinking": True}}]}, "showThinking"),
         ({"providers": [HAIKU], "prompts": [{"raw": "a", "config": {"temprature": 1}}]}, "'temprature'"),
@@ -135,6 +154,8 @@ def test_settings_that_have_an_effect_get_no_warning():
         sharing=False,
     )
     assert experiment.models[HAIKU].timeout == 5
+    load(prompts=None, providers=["http://localhost/{{text}}"], env={"PROMPTFOO_DISABLE_TELEMETRY": 1})
+    assert load(env={"PROMPTFOO_CACHE_ENABLED": False})._options["cache"] is False
 
 
 PROMPTS = """

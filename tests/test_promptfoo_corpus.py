@@ -3,6 +3,7 @@
 import json
 import shutil
 from collections import Counter
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -167,10 +168,13 @@ DIFFERENT = {
         **dict.fromkeys(("body without return", "declaration and return", "return on one line"), True),
         **{"object without reason": True, "tag with a quote": True, "locale format": "error"},
     },
+    "mixed": {"file in an object": True},
+    "settings": {"as configured": True},  # DeepSeek's limit
     "tools": {"valid call": True},  # Claude's
 }
 
 
+@pytest.mark.filterwarnings("ignore:The temperature of")
 @pytest.mark.parametrize("folder", PROJECTS, ids=lambda folder: folder.name)
 def test_recorded_project(folder, monkeypatch):
     if (program := {"files": "node", "nested": "sh"}.get(folder.name)) and not shutil.which(program):
@@ -188,3 +192,11 @@ def test_recorded_project(folder, monkeypatch):
         if cell != expected[name]
     ]
     assert sorted(different) == sorted(DIFFERENT.get(folder.name, {}).items())
+
+
+def test_the_manual_gives_the_agreement_and_every_difference():
+    manual = (Path(__file__).parents[1] / "nbs" / "promptfoo.ipynb").read_text("utf-8")
+    total = sum(len(read(folder / "expected.json")) for folder in PROJECTS)
+    names = [name for project in DIFFERENT.values() for name in project]
+    assert f"{total - len(names)} of {total} cells" in manual and len(names) <= 0.05 * total
+    assert [name for name in names if f"| {name} |" not in manual] == []

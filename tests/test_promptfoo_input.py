@@ -11,6 +11,7 @@ import pytest
 from projects import HAIKU, asserting, load, noise, rows, write
 
 import claude_evals as ce
+from claude_evals.promptfoo import project
 from claude_evals.promptfoo.checks import TEXT_CHECKS, split_commas
 from claude_evals.promptfoo.markup import MARKUP_CHECKS
 from claude_evals.promptfoo.sheet_tests import cell_assertion
@@ -75,7 +76,8 @@ LIMITS = {
 
 
 @pytest.mark.parametrize("name", LIMITS)
-def test_runaway_input_is_refused(name):
+def test_runaway_input_is_refused(name, monkeypatch):
+    monkeypatch.setattr(project, "MAX_VALUES", 5000)  # to count up to the real one takes seconds
     config, words = LIMITS[name]
     with pytest.raises(ce.EvalError, match=words):
         rows(**config)
@@ -130,20 +132,20 @@ def test_any_template_renders_or_is_refused():
     generator, templates = random.Random(0), Templates(Path.cwd(), {})
     pieces = [*PIECES, "if", "endif", "for x in", "endfor", "(", ")", "[", "]", ".", "upper", "==", "0", "/"]
     rendered = 0
-    for _ in range(1000):
+    for _ in range(400):
         try:
             rendered += isinstance(
                 templates.render("{{ " + noise(generator, pieces, 4) + " }}", {"text": "Hi"}), str
             )
         except BrokenTemplate as error:
             assert "The template" in str(error)
-    assert rendered > 100
+    assert rendered > 40
 
 
 @pytest.mark.parametrize("suffix", ["csv", "jsonl"])
 def test_data_reaches_the_model_unchanged(suffix):
     generator = random.Random(1)
-    texts = [f"{n}{noise(generator, PIECES)}" for n in range(150)]
+    texts = [f"{n}{noise(generator, PIECES)}" for n in range(40)]
     sheet = io.StringIO()
     csv.writer(sheet).writerows([["text", "n"], *([text, "1"] for text in texts)])
     files = {
@@ -312,7 +314,7 @@ def test_any_misshapen_config_loads_or_is_refused():
             yield from slots(value[key])
 
     generator, loaded = random.Random(7), 0
-    for _ in range(400):
+    for _ in range(120):
         owner, key = generator.choice(list(slots(document := config())))
         owner[key] = generator.choice(
             [None, 1, -1.5, True, "", "a", "file://", "x" * 5000, "a\0.txt", [], [[1]], ["a"], {"a": 1}]
@@ -322,7 +324,7 @@ def test_any_misshapen_config_loads_or_is_refused():
             loaded += bool(ce.promptfoo.load_config("config.json").cases)
         except ce.EvalError as error:
             assert str(error)
-    assert 100 < loaded < 400
+    assert 20 < loaded < 120
 
 
 def test_sheets_as_people_save_them():

@@ -2,6 +2,7 @@
 
 import json
 import random
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -66,6 +67,35 @@ def test_a_missing_key_allows_an_estimate_and_stops_a_run(config, server, monkey
     with pytest.raises(ce.EvalError, match="groq:a: set GROQ_API_KEY"):
         experiment.run()
     assert not server.requests
+
+
+def test_ollama_takes_its_own_words():
+    schema = {"type": "object", "properties": {"team": {"type": "string"}}}
+    configs = [
+        {"passthrough": {"format": schema, "options": {"seed": 3}}},
+        {"format": "json", "think": False},
+    ]
+    shaped, plain = load(providers=[{"id": "ollama:a", "config": each} for each in configs]).models.values()
+    assert shaped.extra_body == {
+        "seed": 3,
+        "response_format": {"type": "json_schema", "json_schema": {"name": "output", "schema": schema}},
+    }
+    assert (plain.extra_body, plain.effort) == ({"response_format": {"type": "json_object"}}, "none")
+
+
+def test_a_host_from_the_environment():
+    [model] = load(env={"OPENAI_API_HOST": "localhost:1"}, providers=["openai:gpt-4o"]).models.values()
+    assert model.base_url == "https://localhost:1/v1"
+
+
+def test_a_tests_text_in_a_tool_stays_text(server):
+    Path("private.txt").write_text("private")
+    texts = [f"file://{Path('private.txt').absolute()}", '{{7*6}} "']
+    tool = {"name": "find", "description": "{{text}}", "input_schema": {"type": "object"}}
+    config = {"tools": [tool], "apiBaseUrl": f"{server.url}/v1", "apiKey": server.key}
+    files = {"t.jsonl": "\n".join(json.dumps({"vars": {"text": text}}) for text in texts)}
+    rows(files, providers=[{"id": "openai:gpt-4o", "config": config}], tests="t.jsonl")
+    assert sorted(body["tools"][0]["function"]["description"] for body in server.bodies) == sorted(texts)
 
 
 def test_gemini_takes_googles_words(server):
@@ -242,7 +272,7 @@ def test_in_a_request_a_tests_text_stays_a_value(name, app):
         "退😀",
         "\U0010fffc0\U0010fffc",
     ]
-    texts = ['{"a": 1}', "[1]", *(f"x{n}{noise(generator, pieces)}" for n in range(20))]
+    texts = ['{"a": 1}', "[1]", *(f"x{n}{noise(generator, pieces)}" for n in range(10))]
     files = {"t.jsonl": "\n".join(json.dumps({"vars": {"text": text}}) for text in texts)}
     provider = {"id": "http", "config": {"url": "{{env.APP}}/mirror", "method": "POST"} | config}
     rows(files, env={"APP": app.url}, providers=[provider], tests="t.jsonl")

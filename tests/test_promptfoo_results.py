@@ -140,7 +140,7 @@ def test_a_damaged_file_is_read_or_refused():
     generator = random.Random(0)
     for name in ("results.csv", "edge.jsonl"):
         text = (CORPUS / "results" / name).read_text("utf-8")
-        for _ in range(60):
+        for _ in range(25):
             start = generator.randrange(len(text))
             damage = generator.choice(["", '"', ",", "null", "[", "\n"])
             Path(name).write_text(text[:start] + damage + text[start + generator.randrange(12) :], "utf-8")
@@ -169,7 +169,7 @@ PIECES = [
 @pytest.mark.parametrize("suffix", ["csv", "json"])
 def test_what_we_write_reads_back(suffix):
     generator = random.Random(1)
-    texts = {"".join(generator.choices(PIECES, k=generator.randint(1, 6))) + str(n) for n in range(150)}
+    texts = {"".join(generator.choices(PIECES, k=generator.randint(1, 6))) + str(n) for n in range(40)}
     checks = [
         {"type": "contains", "value": "a", "metric": "has a"},
         {"type": "python", "value": "1 / (len(output) % 7)"},

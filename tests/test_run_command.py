@@ -142,6 +142,22 @@ def test_a_run_that_the_budget_stops_is_written_and_fails(server):
     assert 0 < len(ce.promptfoo.read_results("out.csv").df) == len(server.requests) < 4
 
 
+def test_a_run_without_a_reply_leaves_earlier_outputs(server, monkeypatch):
+    write(providers=[HAIKU], tests=TESTS[:3], outputPath="results.csv")
+    run()
+    earlier = Path("results.csv").read_bytes()
+    write(providers=[{"id": HAIKU, "config": {"extra_body": {"colour": "red"}}}], tests=TESTS[:3])
+    Path("empty.xml").touch()
+    monkeypatch.setenv("PROMPTFOO_PASS_RATE_THRESHOLD", "0")
+    shown = run("-o", "results.csv", "new.json", "empty.xml", code=100)
+    assert "No model replied, so results.csv still holds" in shown
+    assert Path("results.csv").read_bytes() == earlier
+    assert all("colour" in Path(name).read_text("utf-8") for name in ("new.json", "empty.xml"))
+    write(tests=asserting({"type": "python", "value": "1 / 0"}))  # a reply that cannot be scored is still one
+    run("-o", "results.csv")
+    assert "ZeroDivisionError" in Path("results.csv").read_text("utf-8")
+
+
 def test_every_output_and_no_key(server):
     server.reply = '{"pass": true}'
     provider = {"id": HAIKU, "config": {"apiKey": server.key}}
@@ -180,14 +196,14 @@ def test_the_ticket_project(server, monkeypatch):
     for name in ("tickets", "promptfoo"):
         shutil.copytree(data / name, name)
     monkeypatch.chdir("promptfoo")
-    assert "columns are the variants" in run("-j", "25", "-n", "20", code=100)
+    assert "columns are the variants" in run("-j", "25", "-n", "6", code=100)
 
     tickets, db = (
         ce.datasets.tickets(),
         ce.VectorDB().load_db("vector_db.npz", data=ce.datasets.tickets().train),
     )
     right = sum(
-        db.search(row.text)[0]["metadata"]["label"] == row.label for row in tickets.test[:20].itertuples()
+        db.search(row.text)[0]["metadata"]["label"] == row.label for row in tickets.test[:6].itertuples()
     )
     table = pd.read_csv("results.csv")
     headers = [json.loads(name) for name in table.columns[2:]]

@@ -140,15 +140,25 @@ def _verdicts(results: "Results") -> str:
     return text_table(table) + ("\n" if wide else "\nThe columns are the variants, in the order below.\n")
 
 # %% ../../nbs/api/cli/run.ipynb #6c804b9e
+def _has_reply(results: "Results") -> bool:
+    return bool(results.df.loc[results.df["prompt"].notna(), "raw"].notna().any())
+
+
 def _finish(experiment: "Experiment", results: "Results", outputs: Sequence[str], table: bool) -> None:
     from claude_evals.promptfoo.writing import write_output
 
-    written = [write_output(experiment, results, path) for path in outputs]
+    earlier = [
+        path for path in outputs if (file := Path(path).expanduser()).is_file() and file.stat().st_size
+    ]
+    kept = [] if _has_reply(results) else earlier
+    written = [write_output(experiment, results, path) for path in outputs if path not in kept]
     if table and (verdicts := _verdicts(results)):
         click.echo(verdicts)
     click.echo(results)
     if written:
         click.echo(f"\nWrote {', '.join(map(str, written))}.")
+    if kept:
+        click.echo(f"\nNo model replied, so {', '.join(kept)} still holds the earlier results.")
 
 # %% ../../nbs/api/cli/run.ipynb #29994c7c
 def _setting(name: str, default: int, most: int, convert: Callable[[str], float]) -> Any:
@@ -191,7 +201,7 @@ _WHOLE = click.IntRange(1)
 @click.option("--progress-bar/--no-progress-bar", default=True)
 @click.option("--env-file", "--env-path", multiple=True, type=click.Path(exists=True, dir_okay=False))
 @click.option("--var", metavar="NAME=VALUE", multiple=True, help="A default for a variable.")
-@click.option("--grader", metavar="PROVIDER", help="The model behind llm-rubric and factuality.")
+@click.option("--grader", metavar="PROVIDER", help="The model behind graded assertions.")
 @click.option("-p", "--prompts", metavar="PROMPT", multiple=True, help="In place of the config's.")
 @click.option("-r", "--providers", metavar="PROVIDER", multiple=True, help="In place of the config's.")
 @click.option("-t", "--tests", metavar="FILE", multiple=True, help="In place of the config's.")
@@ -217,7 +227,7 @@ def command(
     """Run a promptfoo config, or a Python file that defines `experiment`.
 
     PATH is either of those, or a folder with a promptfooconfig.yaml: by default the current one. A config runs
-    the Python that it names. The exit code is 0 if all passed, 100 if not, and 1 if the run could not start.
+    the code that it names. The exit code is 0 if all passed, 100 if not, and 1 if the run could not start.
     """
     if dry_run:
         from claude_evals.retrieval.embedders import dry_running
@@ -239,5 +249,9 @@ def command(
     counts = _tally(results)
     shown = [f"{n:,} {name}" for name, n in counts.items() if n or name in ("passed", "failed")]
     click.echo(f"\n{', '.join(shown)}.")
-    if 100 * counts["passed"] < least * sum(counts.values()) or results.info.get("stopped"):
+    if (
+        100 * counts["passed"] < least * sum(counts.values())
+        or results.info.get("stopped")
+        or not _has_reply(results)
+    ):
         sys.exit(failure_code)

@@ -7,6 +7,7 @@ __all__ = ['find_config', 'load_project', 'load_config']
 
 # %% ../../nbs/api/promptfoo/config.ipynb #7327208a
 import io
+import os
 import random
 import re
 import warnings
@@ -33,7 +34,7 @@ from claude_evals.promptfoo.project import (
     summarise,
 )
 from .prompts import Source, is_named, read_sources
-from .providers import Target, read_targets
+from .providers import CodeProvider, Target, read_targets
 from .python_worker import NOT_IMPORTED
 from .reading import case_ids, read_results
 from .templates import PLACEHOLDER
@@ -120,7 +121,10 @@ def _check_names(
         )
     variables = {name: None for test in tests for name in test.values}
     folded = {name.lower() for name in variables} if any(test.entry.from_sheet for test in tests) else set()
+    reads_prompt = any(target.hosted or target.id == "echo" for target in targets)
     for source in sources:
+        if source.raw == "{{prompt}}" and not reads_prompt:  # the default; code and URLs read the variables
+            continue
         if not (source.hook or "{%" in source.raw or any(test.transform_variables for test in tests)):
             for name in dict.fromkeys(PLACEHOLDER.findall(source.raw)):
                 if name not in variables and name.lower() not in folded:
@@ -135,58 +139,21 @@ _NOT_RUN = {
     "extensions": "Extension hooks are not run here. Do their work before and after the run.",
     "nunjucksFilters": "Filters of your own are not run here. Use a prompt function.",
 }
-_SECTIONS = {
-    "description",
-    "tags",
-    "metadata",
-    "prompts",
-    "providers",
-    "targets",
-    "tests",
-    "scenarios",
-    "env",
-}
-_SECTIONS |= {
-    "defaultTest",
-    "outputPath",
-    "evaluateOptions",
-    "commandLineOptions",
-    "writeLatestResults",
-    *_NOT_RUN,
-}
+_SECTIONS = {"description", "tags", "metadata", "prompts", "providers", "targets", "tests", "scenarios"}
+_SECTIONS |= {"env", "defaultTest", "outputPath", "evaluateOptions", "commandLineOptions"}
+_SECTIONS |= {"writeLatestResults", *_NOT_RUN}
 _OPTIONS = {"repeat", "maxConcurrency", "cache", "timeoutMs", "envPath", "grader", "var", "output", "config"}
 _OPTIONS |= {"showProgressBar", "progressBar", "table", "verbose", "write"}  # these change no result
-_OPTIONS |= {
-    f"filter{by}" for by in ("FirstN", "Sample", "Pattern", "Metadata", "Failing", "Prompts", "Providers")
-}
-_TEST_OPTIONS = {
-    "prefix",
-    "suffix",
-    "provider",
-    "rubricPrompt",
-    "factuality",
-    "repeat",
-    "transform",
-    "postprocess",
-}
-_TEST_OPTIONS |= {"transformVars", "disableVarExpansion", "disableDefaultAsserts", "disableConversationVar"}
-_SWITCHES = (
-    *(
-        "PYTHON",
-        "CSV_DELIMITER",
-        "DELAY_MS",
-        "EVAL_TIMEOUT_MS",
-        "MAX_EVAL_TIME_MS",
-        "SHORT_CIRCUIT_TEST_FAILURES",
-    ),
-    *(
-        "PROMPT_SEPARATOR",
-        "CACHE_ENABLED",
-        "DISABLE_TEMPLATING",
-        "DISABLE_JSON_AUTOESCAPE",
-        "DISABLE_VAR_EXPANSION",
-    ),
-    *("DISABLE_OBJECT_STRINGIFY", "DISABLE_MULTIMEDIA_AS_BASE64", "DISABLE_TEMPLATE_ENV_VARS"),
+_OPTIONS |= {"filterFirstN", "filterSample", "filterPattern", "filterMetadata", "filterFailing"}
+_OPTIONS |= {"filterPrompts", "filterProviders"}
+_TEST_OPTIONS = {"prefix", "suffix", "provider", "rubricPrompt", "factuality", "repeat", "transform"}
+_TEST_OPTIONS |= {"postprocess", "transformVars"}
+_TEST_OPTIONS |= {"disableVarExpansion", "disableDefaultAsserts", "disableConversationVar"}
+# The variables that would change a run of promptfoo's, and are not read here.
+_SWITCHES = re.compile(
+    r"PROMPTFOO_(PYTHON|CSV_\w+|\w+_MS|SHORT_CIRCUIT\w+|PROMPT_SEPARATOR|SAFE_MODE|STRICT_FILES|REQUIRE_JSON\w+"
+    r"|CA_CERT_PATH|INSECURE_SSL|DISABLE_(\w*TEMPLAT|JSON|VAR|OBJECT|MULTIMEDIA|REF|AJV)\w+)"
+    r"|OPENAI_(TOP_P|\w+_PENALTY|MAX_COMPLETION_TOKENS|ORGANIZATION)"
 )
 
 
@@ -215,9 +182,9 @@ def _check_unread(
             for model in filter(None, (target.hosted for target in targets)):
                 unread &= set(split_settings(model, given, strict=False)[1])
             project.heed({key: given[key] for key in sorted(unread)}, _TEST_OPTIONS, kind)
-    for name in _SWITCHES:
-        if project.templates.variable(f"PROMPTFOO_{name}"):
-            project.ignore(f"PROMPTFOO_{name}")
+    for name in sorted({*os.environ, *project.templates.variables}):
+        if _SWITCHES.fullmatch(name) and project.templates.variable(name):
+            project.ignore(name)
 
 # %% ../../nbs/api/promptfoo/config.ipynb #f4b858db
 def _read_tests(
@@ -242,7 +209,10 @@ def _read_tests(
     return default, tests
 
 
-def _load(file: Path, given: Mapping[str, Any], directory: Path) -> ProjectExperiment:
+def _open(
+    file: Path, given: Mapping[str, Any], directory: Path
+) -> tuple[Project, dict[str, Any], dict[str, Any]]:
+    """The project, its config and its options."""
     config = mapping(read_document(file), file.name)
     options = mapping(config.get("evaluateOptions"), "evaluateOptions")
     options |= mapping(config.get("commandLineOptions"), "commandLineOptions") | dict(given)
@@ -265,12 +235,19 @@ def _load(file: Path, given: Mapping[str, Any], directory: Path) -> ProjectExper
         project.ignore("delay", "Calls slow down when a server answers 429, and maxConcurrency caps them.")
     project.heed({key: value for key, value in options.items() if key not in given}, _OPTIONS, "run")
     project.seconds = (number(options.get("timeoutMs"), "timeoutMs") or 600_000) / 1000
+    return project, config, options
+
+# %% ../../nbs/api/promptfoo/config.ipynb #59a2309b
+def _load(file: Path, given: Mapping[str, Any], directory: Path) -> ProjectExperiment:
+    project, config, options = _open(file, given, directory)
     if not (providers := config.get("providers") or config.get("targets")):
         project.problems["There is none. Add one, such as anthropic:messages:claude-haiku-4-5."] = [
             "providers"
         ]
     sources = read_sources(project, config.get("prompts") or "{{prompt}}")
     targets = list(read_targets(project, providers))
+    if options.get("timeoutMs") and any(isinstance(target.function, CodeProvider) for target in targets):
+        project.ignore("For a provider in code, timeoutMs")
     default, tests = _read_tests(project, config, options)
     if not project.problems:
         _check_names(project, sources, targets, tests)
@@ -289,9 +266,10 @@ def _load(file: Path, given: Mapping[str, Any], directory: Path) -> ProjectExper
             raise EvalError(f"The filters leave no {kind} to run. Widen them.")
     experiment = ProjectExperiment(project, sources, targets, default, chosen)
     experiment.repeats = count(options.get("repeat"), "repeat", 10_000) or 1
+    cache = options.get("cache", project.templates.variable("PROMPTFOO_CACHE_ENABLED") not in ("false", "0"))
     experiment._options = {
         "concurrency": count(options.get("maxConcurrency"), "maxConcurrency"),
-        "cache": options.get("cache") is not False,
+        "cache": cache is not False,
     }
     outputs = options.get("output") or project.templates.settings(config.get("outputPath"))
     experiment._outputs = [as_string(name) for name in listed(outputs)]

@@ -130,7 +130,7 @@ class ProjectPlanner(Planner):
                 variant, source, context, test, chat=isinstance(model.name, str) or not target
             )
             if target and not target.function:
-                model = target.model(context.prompt["config"] | fields["options"])
+                model = target.model(context.prompt["config"] | fields["options"], context.variables)
             context.model, context.problem = model, self._problem(context, test)
         except BrokenTemplate as error:
             context.problem, request = error, make_request("", case=context)

@@ -131,6 +131,7 @@ def read_sources(project: Project, entries: Any) -> list[Source]:
     for index, entry in enumerate(listed(entries)):
         with project.at(f"prompts[{index}]"):
             entry = {"raw": entry} if isinstance(entry, str) else mapping(entry, "A prompt")
+            project.heed(entry, ("id", "raw", "label", "config"), "prompt")
             if not isinstance(text := entry.get("raw") or entry.get("id"), str):
                 raise EvalError(
                     "A prompt is text, or has `raw` or `id`. Put quotes around one that starts with {{."

@@ -9,6 +9,7 @@ __all__ = ['echo', 'CodeProvider', 'HttpProvider', 'Target', 'read_target', 'rea
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property, partial
 from typing import Any
 
 from ..errors import EvalError
@@ -16,6 +17,8 @@ from ..models.model import Model, ModelFunction
 from .endpoint import Endpoint, read_endpoint
 from .hooks import Hook, Program, split_reference
 from .project import DATA_SUFFIXES, Project, listed, mapping
+from .templates import OPENER, map_text
+from .tool_checks import SHAPING
 from .values import as_output, as_string, to_json
 from claude_evals.promptfoo.vendors import (
     SECRET_SETTINGS,
@@ -108,6 +111,8 @@ def _function(project: Project, name: str, config: Mapping[str, Any]) -> ModelFu
     if name.startswith(("exec:", "file://")) or split_reference(name):
         hook = project.program(name) if name.startswith("exec:") else project.hook(name, "call_api")
         settings = project.include(project.templates.settings(config, keys=True))
+        if hook.is_python and config.get("pythonExecutable"):
+            project.ignore("pythonExecutable", "Hooks run in the Python that runs claude_evals.")
         hook.send(provider=(found := CodeProvider(hook, name, settings, hook.fingerprint())).options)
         return found
     raise EvalError(
@@ -136,21 +141,32 @@ class Target:
         """The value of an environment variable, as this provider sees it."""
         return self.env.get(name) or self.project.templates.variable(name)
 
-    def model(self, overrides: Mapping[str, Any] | None = None) -> Model:
-        """The model, with any of its settings that `overrides` has."""
+    @cached_property
+    def _templated(self) -> dict[str, Any]:
+        shapes = {name: self.project.include(self.config[name]) for name in SHAPING & self.config.keys()}
+        return {name: value for name, value in shapes.items() if OPENER.search(to_json(value))}
+
+    def model(
+        self, overrides: Mapping[str, Any] | None = None, variables: Mapping[str, Any] | None = None
+    ) -> Model:
+        """The model, with any of its settings that `overrides` has, and `variables` in its tools and schema."""
         changed = split_settings(self.hosted, overrides, strict=False)[0] if self.hosted and overrides else {}
-        if (key := to_json(changed) if changed else "") not in self._models:
+        filled = {}
+        if variables is not None and self._templated:
+            kept = {name: value for name, value in self._templated.items() if name not in changed}
+            filled = map_text(kept, partial(self.project.templates.render, variables=variables))
+        if (key := to_json(changed | filled) if changed or filled else "") not in self._models:
             if self.function:
                 self._models[key] = Model(self.function, label=self.label)
             else:
                 assert self.hosted
-                config, seconds = self.project.include(self.config | changed), self.project.seconds
+                config = self.project.include(self.config | changed) | filled  # a test's text names no file
                 self._models[key] = hosted_model(
-                    self.hosted, config, self.variable, label=self.label, timeout=seconds
+                    self.hosted, config, self.variable, label=self.label, timeout=self.project.seconds
                 )
         return self._models[key]
 
-
+# %% ../../nbs/api/promptfoo/providers.ipynb #ef69ea4b
 def read_target(project: Project, entry: Any, *, embeds: bool = False) -> Target:
     """The provider that a name, or a mapping with its `id`, describes. If it `embeds`, it has no model."""
     if isinstance(entry, str) and entry.startswith("file://") and entry.endswith(DATA_SUFFIXES):
@@ -175,6 +191,8 @@ def read_target(project: Project, entry: Any, *, embeds: bool = False) -> Target
         target.config = {key: fill(value, keys=key in SECRET_SETTINGS) for key, value in settings.items()}
         if config.get("showThinking"):
             project.ignore("showThinking", "The answer alone is graded.")
+        if target.hosted.fixes_temperature and config.get("temperature") is not None:
+            project.ignore(f"The temperature of {name}", "That model takes none.")
     elif target.env:
         raise EvalError("Only a hosted model has its own env. Put these in the config's env.")
     else:

@@ -15,11 +15,13 @@ from typing import Any, NamedTuple
 
 from ..errors import EvalError, unknown
 from ..models.catalogue import abilities_of, is_thinking
+from ..models.chat_format import chat_tools
 from ..models.model import Model
 from ..models.prices import Price, list_prices
 from ..models.routing import provider_for
 from .project import count, listed, mapping, number
 from .values import as_number, as_string, to_json
+from ..prompts.tools import read_schema
 
 # %% ../../nbs/api/promptfoo/vendors.ipynb #2d7136f8
 class Vendor(NamedTuple):
@@ -64,7 +66,7 @@ VENDORS = {
 # %% ../../nbs/api/promptfoo/vendors.ipynb #99c5ec38
 _KINDS = "chat|messages|responses|converse|completion|embeddings?|images?|video|audio|realtime|live|agents?|assistant"
 _ID = re.compile(rf"(\w+):(?:({_KINDS}):)?(.+)")
-_CLAUDE = re.compile(r"(?:.*anthropic\.)?(claude-[\w.-]+?)(?:-v\d(?::\d)?)?(?:@\w+)?")
+_CLAUDE = re.compile(r"(?:.*anthropic\.)?(claude-(?!agent-sdk|code)[\w.-]+?)(?:-v\d(?::\d)?)?(?:@\w+)?")
 
 
 class Hosted(NamedTuple):
@@ -79,6 +81,11 @@ class Hosted(NamedTuple):
         """Its name on Anthropic's own API, if it is asked through the Messages API."""
         found = self.vendor in ("anthropic", "bedrock", "vertex") and _CLAUDE.fullmatch(self.name)
         return found[1] if found else None
+
+    @property
+    def fixes_temperature(self) -> bool:
+        """Whether it is one of OpenAI's models that reject any temperature."""
+        return self.vendor == "openai" and bool(re.match(r"o\d|gpt-5(?![.\d]|-chat)", self.name))
 
 
 def hosted(provider_id: str) -> Hosted | None:
@@ -140,6 +147,17 @@ def _from_google(config: Mapping[str, Any]) -> dict[str, Any]:
     return flat
 
 
+def _from_ollama(config: Mapping[str, Any]) -> dict[str, Any]:
+    flat = dict(config)
+    for name in ("passthrough", "options"):  # meant for its own API; the compatible one would drop them
+        flat |= mapping(flat.pop(name, None), name)
+    if shape := flat.pop("format", None):
+        flat |= {"responseMimeType": "application/json"} if shape == "json" else {"responseSchema": shape}
+    if (think := flat.pop("think", None)) is not None:
+        flat["reasoning_effort"] = think if isinstance(think, str) else "medium" if think else "none"
+    return _from_google(flat)
+
+
 def split_settings(
     model: Hosted, config: Mapping[str, Any], *, strict: bool
 ) -> tuple[dict[str, Any], list[str]]:
@@ -151,8 +169,13 @@ def split_settings(
         _WORDS.get(model.vendor, {}),
     )
     given = _from_google(config) if words is _GOOGLE_WORDS and not model.claude else config
+    given = _from_ollama(given) if model.vendor == "ollama" else given
     flat = {words.get(key, key): value for key, value in given.items()}
     strange = [key for key in flat if key not in known and key not in WITHOUT_EFFECT]
+    if strange and strict and model.vendor == "ollama":
+        raise EvalError(
+            f"Ollama is asked through its OpenAI API, which lacks {', '.join(strange):.200}. Use a Modelfile."
+        )
     if strange and strict:
         others = f" Also unknown: {', '.join(strange[1:])}." if strange[1:] else ""
         raise EvalError(f"{unknown('provider setting', strange[0], sorted(known))}{others}")
@@ -179,7 +202,9 @@ def connection(model: Hosted, config: Mapping[str, Any], variable: Variable) -> 
     key = as_string(config.get("apiKey")) or _first(variable, key_name or vendor.keys)
     if key_name and not key:
         raise EvalError(f"apiKeyEnvar names {key_name:.60}, which is not set. Set it, or put it in .env.")
-    host = config.get("apiHost") or (model.vendor == "azure" and variable("AZURE_API_HOST"))
+    host = config.get("apiHost")
+    if model.vendor in ("azure", "mistral", "openai") and not (host or config.get("apiBaseUrl")):
+        host = variable(f"{model.vendor.upper()}_API_HOST")
     given = (
         f"https://{as_string(host).removeprefix('https://').rstrip('/')}{vendor.path or '/v1'}"
         if host
@@ -250,11 +275,9 @@ def _price(model: Hosted, config: Mapping[str, Any]) -> Price | None:
     return prices[0][1] if len(prices) == 1 else None  # one that depends on the length is left unknown
 
 # %% ../../nbs/api/promptfoo/vendors.ipynb #b2725442
-def _claude_tool(tool: Any) -> Any:
-    if not (isinstance(tool, Mapping) and isinstance(function := tool.get("function"), Mapping)):
-        return tool
-    schema = function.get("parameters") or {"type": "object", "properties": {}}
-    return {key: value for key, value in function.items() if key != "parameters"} | {"input_schema": schema}
+def _tool(model: Hosted, tool: Any) -> Any:
+    tool = mapping(tool, "A tool")
+    return read_schema(tool) if model.claude else chat_tools([tool])[0] if "input_schema" in tool else tool
 
 
 def _claude_choice(choice: Any) -> Any:
@@ -266,8 +289,7 @@ def _claude_choice(choice: Any) -> Any:
 def _body(model: Hosted, config: Mapping[str, Any]) -> dict[str, Any]:
     body = {key: config[key] for key in _fields(model) if config.get(key) is not None}
     if "tools" in body:  # a list may name several files, each with a list of its own
-        tools = [tool for item in listed(body["tools"]) for tool in listed(item)]
-        body["tools"] = list(map(_claude_tool, tools)) if model.claude else tools
+        body["tools"] = [_tool(model, tool) for item in listed(body["tools"]) for tool in listed(item)]
     if model.claude and "tool_choice" in body:
         body["tool_choice"] = _claude_choice(body["tool_choice"])
     if config.get("output_format"):
@@ -298,13 +320,12 @@ def _sampling(
         )
         samples = not reasons and model.vendor not in ("google", "vertex", "ollama")
         roomy = None if model.vendor == "openai" else 8192
-        most = count(setting("max_tokens", 1024 if samples else None), "max_tokens") or roomy
+        usual = 1024 if samples and model.vendor != "deepseek" else None
+        most = count(setting("max_tokens", usual), "max_tokens") or roomy
         if reasons and model.vendor == "azure":
             body.setdefault("max_completion_tokens", most)
-    return {
-        "temperature": number(setting("temperature", 0 if samples else None), "temperature"),
-        "max_tokens": most,
-    }
+    temperature = number(setting("temperature", 0 if samples else None), "temperature")
+    return {"temperature": None if model.fixes_temperature else temperature, "max_tokens": most}
 
 
 def hosted_model(model: Hosted, config: Mapping[str, Any], variable: Variable, **rest: Any) -> Model:
