@@ -3,6 +3,7 @@ name: Evals
 
 on:
   pull_request:
+    types: [opened, synchronize, reopened, labeled, unlabeled]
   push:
     branches: [main] # pull requests can read only their own cache and the default branch's
   schedule:
@@ -37,8 +38,11 @@ jobs:
         # Exit code 100 says only that some cases failed. Whether too many did is for the gate to say.
         run: claude-evals run evals/experiment.py --budget 2 -o out/run.jsonl -o out/report.html || [ $? -eq 100 ]
       - name: Gate
+        env: # a model swap must be shown to lose no more than 5 points
+          MARGIN: ${{ contains(github.event.pull_request.labels.*.name, 'model-swap') && '0.05' || '' }}
         run: >-
           claude-evals gate out/run.jsonl --baseline evals/baseline.jsonl --max-category-drop 0.2
+          ${MARGIN:+--margin $MARGIN}
           --markdown out/gate.md --junit out/gate.xml
       - name: Summary
         if: ${{ !cancelled() && hashFiles('out/gate.md') != '' }}

@@ -15,6 +15,9 @@
 change:
   extends: .evals
   rules:
+    - if: $CI_MERGE_REQUEST_LABELS =~ /model-swap/
+      variables:
+        MARGIN: "0.05" # a model swap must be shown to lose no more than 5 points
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   cache:
     key: replies
@@ -24,7 +27,7 @@ change:
     # Exit code 100 says only that some cases failed. Whether too many did is for the gate to say.
     - claude-evals run evals/experiment.py --budget 2 -o out/run.jsonl -o out/report.html || [ $? -eq 100 ]
     - claude-evals gate out/run.jsonl --baseline evals/baseline.jsonl --max-category-drop 0.2
-      --markdown out/gate.md --junit out/gate.xml
+      ${MARGIN:+--margin $MARGIN} --markdown out/gate.md --junit out/gate.xml
 
 nightly:
   extends: .evals

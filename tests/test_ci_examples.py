@@ -1,6 +1,7 @@
 """The workflows in examples/, with their own commands, against the stand-in."""
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -47,10 +48,11 @@ def project(server):
 @pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
 def test_the_github_job_in_a_shell(project):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = os.environ | {"PATH": path, "GITHUB_STEP_SUMMARY": "summary.md"}
+    environment = os.environ | {"PATH": path, "GITHUB_STEP_SUMMARY": "summary.md", "MARGIN": "0.05"}
     codes = [subprocess.call(["bash", "-ec", line], env=environment) for line in commands("github", "change")]
     assert codes == [0, 100, 0]
-    assert "Claims Disputes" in Path("summary.md").read_text(encoding="utf-8")
+    summary = Path("summary.md").read_text(encoding="utf-8")
+    assert "Claims Disputes" in summary and "more than 5.0 points worse" in summary
     assert Path("out/report.html").is_file()
 
 
@@ -59,7 +61,7 @@ def test_the_github_job_in_a_shell(project):
 )
 def test_the_other_jobs_commands(project, service, job):
     """In this process, which saves starting Python for each."""
-    lines = [line.replace("\\\n", "").partition("||")[0] for line in commands(service, job)]
+    lines = [re.sub(r"\\\n|\$\{MARGIN.*?\}|\|\|.*", "", line) for line in commands(service, job)]
     codes = [cli(*shlex.split(line)[1:]).exit_code for line in lines if line.startswith("claude-evals")]
     assert codes == ([100, 0, 100] if job == "nightly" else [100, 100])
     assert "The gate fails" in Path("out/gate.md").read_text(encoding="utf-8")

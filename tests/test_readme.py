@@ -1,6 +1,8 @@
 import re
 from pathlib import Path
 
+import claude_evals as ce
+
 ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text(encoding="utf-8")
 
@@ -17,3 +19,10 @@ def test_the_example_runs(server, capsys):
 def test_every_link_and_script_exists():
     named = re.findall(r"\]\(([^)]+)\)", README) + re.findall(r"(?:scripts|nbs)/[\w/]+\.\w+", README)
     assert named and [path for path in named if not (ROOT / path).exists()] == []
+
+
+def test_the_quoted_verdict_is_todays(shared_data):
+    run = ce.promptfoo.read_results(
+        shared_data / "cookbook/results.csv", prompts=["simple", "rag", "rag+cot"]
+    )
+    assert f"> {run.recommend().reason}\n" in README
