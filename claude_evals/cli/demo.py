@@ -22,7 +22,7 @@ from ..retrieval.vector_db import VectorDB
 def demo_models(name: str) -> list[Model]:
     """The settings to sweep for this model."""
     if name.startswith("local"):
-        return grid(name, temperature=0, max_tokens=20)
+        return grid(name, temperature=0, max_tokens=60)
     if (abilities := abilities_of(name)) and not abilities.sampling:
         return grid(name, effort=["low", "medium", "high"])
     return grid(name, temperature=[0, 0.2, 0.4, 0.6, 0.8], max_tokens=300)
