@@ -7,7 +7,7 @@ __all__ = ['ProjectPlanner', 'ProjectExperiment']
 
 # %% ../../nbs/api/promptfoo/experiment.ipynb #ebf55100
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ..errors import EvalError
@@ -17,7 +17,7 @@ from .assertions import leaves, without_keys
 from .contexts import TestContext, Transforms, unasked, variables_for
 from .graded import text_request
 from .grading import Grading, Preparation
-from .hooks import Hook
+from .hooks import Hook, Snippet
 from .project import Project, listed, summarise
 from .prompts import ProjectPrompt, Source, is_named
 from .providers import Target
@@ -71,6 +71,15 @@ def _refuse_problems(rows: Sequence[Row], pays: Callable[[], bool]) -> None:
             f"Some tests cannot be scored, so no call was made. Mend them or filter them out:\n{found}"
         )
 
+# %% ../../nbs/api/promptfoo/experiment.ipynb #227f4c87
+def _may_spend(test: Test, *others: Hook | None) -> Iterator[str]:
+    hooks = [*others, test.transform, test.transform_variables, *test.values.values()]
+    for leaf in leaves(test.assertions):
+        hooks += [leaf.hook, leaf.transform, leaf.context_transform]
+        if leaf.kind == "python" and not leaf.hook and "import" in as_string(leaf.value):
+            yield "inline Python"
+    yield from (str(hook) for hook in hooks if isinstance(hook, Hook) and not isinstance(hook, Snippet))
+
 # %% ../../nbs/api/promptfoo/experiment.ipynb #59fd34c6
 class ProjectPlanner(Planner):
     """The rows of a promptfoo project. `models` gives the experiment's, which a user may have replaced."""
@@ -83,6 +92,7 @@ class ProjectPlanner(Planner):
         self._planned: dict[tuple[Any, ...], tuple[Model, Request] | None] = {}
         self._problems: dict[Test, EvalError | None] = {}
         self._stand_ins: dict[str, Model] = {}
+        self._hooks: set[str] = set()
 
     def variants(self, crossed: list[Variant]) -> list[Variant]:
         def wanted(variant: Variant) -> bool:
@@ -103,6 +113,9 @@ class ProjectPlanner(Planner):
         if (key := (variant.prompt, self._models()[label], label, case.test, repeats)) not in self._planned:
             self._planned[key] = self._plan(variant, case, repeats)
         return self._planned[key]
+
+    def unseen(self) -> list[str]:
+        return sorted(self._hooks)
 
     def check(self, rows: Sequence[Row], pays: Callable[[], bool]) -> None:
         super().check(rows, pays)
@@ -125,6 +138,7 @@ class ProjectPlanner(Planner):
         context.repeats = repeats
         context.provider_transform = owner.transform if owner else None
         context.transforms = [hook for hook in (context.provider_transform, test.transform) if hook]
+        self._hooks.update(_may_spend(test, context.provider_transform, source.hook if source else None))
         try:
             request = self._request(
                 variant, source, context, test, chat=isinstance(model.name, str) or not target
