@@ -65,6 +65,8 @@ def test_everything_unsupported_is_listed_at_once(server):
         ({"providers": [{"id": HAIKU, "config": {"inputCost": 1}}]}, "both inputCost"),
         ({"providers": [{"id": HAIKU, "config": {"apiKeyEnvar": "UNSET_NAME"}}]}, "UNSET_NAME"),
         ({"providers": ["anthropic:claude-agent-sdk"]}, "is not run here"),
+        ({"providers": ["openai:codex-sdk"]}, "is not run here"),
+        ({"providers": [{"id": HAIKU, "config": {"mcp": {"enabled": True}}}]}, "mcp is not run here"),
         (
             {"providers": [{"id": "ollama:a", "config": {"passthrough": {"options": {"num_ctx": 9}}}}]},
             "lacks num_ctx",

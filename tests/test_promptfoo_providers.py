@@ -142,6 +142,14 @@ def test_one_list_of_tools_serves_both_protocols(server):
     assert df["passed"].tolist() == [True, True]
 
 
+def test_a_function_may_give_the_tools():
+    files = {"t.py": "def tools(): return [{'name': 'refund'}]"}
+    [model] = load(files, providers=[{"id": HAIKU, "config": {"tools": "file://t.py:tools"}}]).models.values()
+    assert model.extra_body["tools"] == [
+        {"name": "refund", "input_schema": {"type": "object", "properties": {}}}
+    ]
+
+
 def test_an_image_is_sent_as_one_and_stored_by_name(server):
     files = {name: (MEDIA / name).read_bytes() for name in ("red.png", "invoice.pdf")}
     blocks = [

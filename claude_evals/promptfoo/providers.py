@@ -189,6 +189,11 @@ def read_target(project: Project, entry: Any, *, embeds: bool = False) -> Target
     if target.hosted and target.hosted.embeds == embeds:
         settings = split_settings(target.hosted, config, strict=not embeds)[0]
         target.config = {key: fill(value, keys=key in SECRET_SETTINGS) for key, value in settings.items()}
+        if target.config.get("tools"):  # a function may give them
+            target.config["tools"] = [
+                project.hook(item, "get_tools")() if isinstance(item, str) and split_reference(item) else item
+                for item in listed(target.config["tools"])
+            ]
         if config.get("showThinking"):
             project.ignore("showThinking", "The answer alone is graded.")
         if target.hosted.fixes_temperature and config.get("temperature") is not None:

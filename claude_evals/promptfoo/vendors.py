@@ -103,7 +103,7 @@ def hosted(provider_id: str) -> Hosted | None:
         return None
     if not kind:
         other_api = vendor in ("openai", "azure", "huggingface", "google") and re.match(
-            r"(?!ft:)[\w-]+:", name
+            r"(?!ft:)[\w-]+:|codex(?!-mini)|moderation|agents|chatkit", name
         )
         return None if other_api else found
     chats = kind in ("chat", "responses") or (vendor, kind) == ("ollama", "completion")
@@ -172,6 +172,8 @@ def split_settings(
     given = _from_ollama(given) if model.vendor == "ollama" else given
     flat = {words.get(key, key): value for key, value in given.items()}
     strange = [key for key in flat if key not in known and key not in WITHOUT_EFFECT]
+    if strict and (loops := sorted({"functionToolCallbacks", "mcp"}.intersection(strange))):
+        raise EvalError(f"{loops[0]} is not run here. To run tools, use claude_evals.Prompt(tools=...).")
     if strange and strict and model.vendor == "ollama":
         raise EvalError(
             f"Ollama is asked through its OpenAI API, which lacks {', '.join(strange):.200}. Use a Modelfile."
