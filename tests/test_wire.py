@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import replace
 
 import pytest
+from documents import block, picture
 from jobs import HAIKU
 from stand_in import Answer, by_turn, tool_results
 
@@ -56,3 +57,54 @@ def test_arguments_that_are_no_json_object_go_back_as_they_came(server, argument
     _, call, result = server.bodies[1]["messages"]
     assert first.blocks[0]["input"] == call["tool_calls"][0]["function"]["arguments"] == arguments
     assert result["content"] == "Error: Not JSON."
+
+
+def body_of(model, **parts):
+    return provider_for(model if isinstance(model, ce.Model) else ce.Model(model)).body(
+        replace(HELLO, **parts)
+    )
+
+
+def holding(*content):
+    return {"messages": [{"role": "user", "content": list(content)}]}
+
+
+FORCED = {"extra_body": {"tool_choice": {"type": "any"}}}
+SMALL = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
+BY_URL = {"type": "document", "source": {"type": "url", "url": "https://example.invalid/a.pdf"}}
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "parts", "message"),
+    [
+        ("claude-sonnet-5-6", FORCED, {}, "cannot be forced to call a tool. Leave"),
+        (HAIKU, FORCED | {"thinking": 1024}, {}, "forced to call a tool while thinking"),
+        (HAIKU, {"thinking": "high"}, {}, "True, False or a budget"),
+        (HAIKU, {"timeout": 0}, {}, "number of seconds"),
+        (HAIKU, {"extra_headers": {"x-team": 7}}, {}, "must be text"),
+        (HAIKU, {}, {"messages": [{"role": "user", "content": " "}]}, "message is empty"),
+        (HAIKU, {}, {"prefill": "{", "schema": {"type": "string"}}, "prefill or a schema"),
+        (HAIKU, {}, {"stop": ("\n",)}, "only whitespace"),
+        ("claude-haiku-4.5", {}, {}, "Did you mean 'claude-haiku-4-5'"),
+        ("sonet-5-6", {}, {}, "Did you mean 'claude-sonnet-5-6'"),
+        (7, {}, {}, "a name, a Model or a function"),
+        ("openai:any", {"client": object()}, {}, "client= is for Claude"),
+        ("openai:any", {}, {"prefill": "{"}, "takes no prefill"),
+        ("openai:any", {}, {"tools": ({"type": "bash_20250124", "name": "bash"},)}, "only Claude could use"),
+        ("openai:any", {}, holding(BY_URL), "Only Claude takes a document by its url"),
+        (SMALL, {}, holding(block(picture())), "reads text only"),
+        (SMALL, {}, {"prefill": "{", "schema": {"type": "string"}}, "schema and a prefill"),
+    ],
+)
+def test_what_would_be_rejected_is_refused_as_the_body_is_built(name, settings, parts, message):
+    with pytest.raises(ce.EvalError, match=message):
+        body_of(ce.Model(name, **settings), **parts)
+
+
+def test_openai_takes_a_text_document_and_an_image_by_url():
+    text = {"type": "document", "source": {"type": "text", "media_type": "text/plain", "data": "Hi"}}
+    image = {"type": "image", "source": {"type": "url", "url": "https://example.invalid/a.png"}}
+    assert body_of("openai:any", **holding(text, image))["messages"][0]["content"] == [
+        {"type": "text", "text": "Hi"},
+        {"type": "image_url", "image_url": {"url": "https://example.invalid/a.png"}},
+    ]
