@@ -305,6 +305,7 @@ def test_errors_count_against_macro_f1_too():
         (lambda run: run.compare("careful", "hasty", metric="recall:frud"), "Did you mean 'fraud'"),
         (lambda run: run.compare("careful", "hasty", metric="macro_f1", scorer="score"), "not both"),
         (lambda run: swap(0, 0, 10).compare("large", "small", metric="macro_f1"), "right labels"),
+        (lambda run: make_run({"a": [True], "b": [None]}).compare("a", "b"), '"b": No case was scored'),
         (lambda run: make_run({"a": [{"score": 0.5}]}).consistency(), "only scores"),
     ],
 )

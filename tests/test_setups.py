@@ -277,6 +277,17 @@ def test_the_classification_prompts_are_refused_by_no_model(server):
         assert ("<evidence>" if abilities_of(model).refuses_scratchpads else "<scratchpad>") in request
 
 
+@pytest.mark.parametrize(
+    ("name", "tag"),
+    [("claude-haiku-6", "<evidence>"), ("claude-mythos-5", "<evidence>"), ("claude-3-haiku", "<scratchpad>")],
+)
+def test_a_model_newer_than_the_table_is_asked_for_no_scratchpad(name, tag):
+    from claude_evals.models.routing import provider_for
+
+    provider = provider_for(ce.Model(name, base_url="http://127.0.0.1:9"))
+    assert tag in provider.adapt(classifiers()[-1].render({"text": "Hi"})).text
+
+
 def test_a_new_model_or_a_gateways_name_is_no_misspelling():
     from claude_evals.models.routing import provider_for
 

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .columns import measure, nothing_scored
+from .columns import measure, nothing_scored, with_cases
 from .contrast import Contrast, Method, contrast
 from claude_evals.analysis.display import (
     Block,
@@ -39,7 +39,7 @@ from .summary import replied, summary
 from .traces import trace_counts, trace_differences
 from ..errors import EvalError
 from ..inputs.naming import is_hash
-from ..table import RunInfo, case_columns
+from ..table import RunInfo
 
 # %% ../../nbs/api/analysis/comparison.ipynb #3868b810
 @dataclass(frozen=True, repr=False, eq=False)
@@ -133,10 +133,7 @@ def _changed(sides: Sequence[pd.DataFrame], scores: pd.DataFrame, column: str) -
         order = rows[column].to_numpy(float) * sign * moved["difference"].reindex(rows["case_id"]).to_numpy()
         rows = rows.iloc[np.argsort(order, kind="stable")].drop_duplicates("case_id").set_index("case_id")
         moved[f"output_{name}"] = rows["output"]
-    own = list(case_columns(sides[1]).values())
-    return moved.join(
-        rows[own].rename(columns=lambda name: f"case.{name}" if name in moved.columns else name)
-    )
+    return with_cases(moved, sides[1])
 
 # %% ../../nbs/api/analysis/comparison.ipynb #a171a337
 def _losses(result: Contrast) -> Iterator[str]:
@@ -206,8 +203,9 @@ def _price(a: float, b: float) -> str:
 # %% ../../nbs/api/analysis/comparison.ipynb #7a2354c1
 def _no_scores(names: Sequence[str], sides: Sequence[pd.DataFrame], method: Method) -> EvalError:
     empty = [rows for rows in sides if rows[measure(rows, method.scorer)].isna().all()]
-    if method.metric is None and (len(empty) == 2 or (empty and not method.paired)):
-        return nothing_scored(empty[-1])
+    if method.metric is None and empty:
+        side = "" if len(empty) == 2 else f'"{names[empty[0] is sides[1]]}": '
+        return EvalError(f"{side}{nothing_scored(empty[-1])}")
     return EvalError(
         f"No case has a score for both {listed(names)}. Cases are matched by id: check that both have the "
         "same cases (score_logs takes case= for that), and look at the errors in summary(). "

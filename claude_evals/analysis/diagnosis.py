@@ -20,6 +20,7 @@ from claude_evals.analysis.columns import (
     find_column,
     find_variant,
     nothing_scored,
+    with_cases,
 )
 from claude_evals.analysis.display import (
     Block,
@@ -45,12 +46,6 @@ def failures(df: pd.DataFrame, variant: str | None = None) -> pd.DataFrame:
     return CaseTable(rows.loc[failed, [*names, "output", "score", "reason", "status"]])
 
 # %% ../../nbs/api/analysis/diagnosis.ipynb #45bde2dc
-def _with_cases(table: pd.DataFrame, df: pd.DataFrame) -> pd.DataFrame:
-    """`table`, which is indexed by case id, with the cases' own columns after its own."""
-    cases = df.drop_duplicates("case_id").set_index("case_id")[list(case_columns(df).values())]
-    return table.join(cases.rename(columns=lambda name: f"case.{name}" if name in table.columns else name))
-
-
 def _always_failed(df: pd.DataFrame) -> pd.DataFrame:
     scores = case_scores(df)
     tried = scores.count(axis=1)
@@ -64,15 +59,13 @@ def _always_failed(df: pd.DataFrame) -> pd.DataFrame:
         "output": pd.Series([said.most_common(1)[0][0] for said in outputs.values()], ids, object),
         "agreement": [max(said.values()) / said.total() for said in outputs.values()],
     }
-    return _with_cases(pd.DataFrame(columns, ids), df).sort_values(
-        "agreement", ascending=False, kind="stable"
-    )
+    return with_cases(pd.DataFrame(columns, ids), df).sort_values("agreement", ascending=False, kind="stable")
 
 # %% ../../nbs/api/analysis/diagnosis.ipynb #ea1d395a
 def _flaky(df: pd.DataFrame) -> pd.DataFrame:
     counts = df.groupby(["case_id", "variant"], sort=False)["passed"].agg(passed="sum", repeats="count")
     mixed = counts[(counts["passed"] > 0) & (counts["passed"] < counts["repeats"])]
-    return _with_cases(mixed.astype(int).reset_index("variant"), df)
+    return with_cases(mixed.astype(int).reset_index("variant"), df)
 
 # %% ../../nbs/api/analysis/diagnosis.ipynb #9f94ab52
 def _weakest(rows: pd.DataFrame, by: str) -> pd.DataFrame:

@@ -22,6 +22,7 @@ from claude_evals.analysis.columns import (
     measure,
     nothing_scored,
     only_reported,
+    with_cases,
 )
 from .compare import compare_many
 from .comparison import describe
@@ -227,10 +228,7 @@ def _regressed(
         new_output=worst["output"],
         reason=worst["reason"],
     )
-    own = worst[list(case_columns(new).values())]
-    return table.join(
-        own.rename(columns=lambda name: f"case.{name}" if name in _REGRESSED else name)
-    ).reset_index()
+    return with_cases(table, new).reset_index()
 
 
 def _categories(rows: pd.DataFrame, by: str | None) -> "pd.Series[Any]":
@@ -334,22 +332,11 @@ def _read_alike(new: Run, old: Run) -> tuple[Run, Run, list[Finding]]:
 def apply_rules(new: Run, old: Run | None, rules: Rules) -> Outcome:
     """Hold the `new` run to the `rules`, with the `old` one as its baseline."""
     if old is None:
-        if any(
-            value is not None
-            for value in (
-                rules.max_category_drop,
-                rules.max_regressions,
-                rules.baseline_variant,
-                rules.margin,
-            )
-        ):
+        if {rules.max_category_drop, rules.max_regressions, rules.baseline_variant, rules.margin} != {None}:
             raise EvalError(
                 "margin, max_category_drop, max_regressions and baseline_variant need a baseline. Give one."
             )
-        if all(
-            value is None
-            for value in (rules.min_score, rules.min_pass_rate, rules.max_cost, rules.max_latency)
-        ):
+        if {rules.min_score, rules.min_pass_rate, rules.max_cost, rules.max_latency} == {None}:
             raise EvalError("There is nothing to check. Give a baseline, or a limit such as min_pass_rate.")
     if rules.variant is not None:
         find_variant(new.df, rules.variant)

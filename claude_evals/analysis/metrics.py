@@ -24,10 +24,8 @@ from ..table import RunInfo
 
 # %% ../../nbs/api/analysis/metrics.ipynb #c981ac49
 MACRO_F1 = "macro_f1"
-_EXPECTED, _PREDICTED = (
-    "returned.(expected)",
-    "returned.(predicted)",
-)  # with a prefix, so as not to be a case's
+# With a prefix, so as not to be a case's columns.
+_EXPECTED, _PREDICTED = "returned.(expected)", "returned.(predicted)"
 
 
 def metric_title(metric: object) -> str:

@@ -20,17 +20,9 @@ from ..table import RunInfo, table_cases
 
 # %% ../../nbs/api/analysis/rereading.ipynb #247fe653
 _RULES = {
-    "equals",
-    "contains",
-    "one_of",
-    "keywords",
-    "key_points",
-    "regex",
-    "number",
-    "choice",
-    "json_schema",
+    *("equals", "contains", "one_of", "keywords", "key_points", "regex", "number", "choice"),
+    *("json_schema", "fields", "edit_distance", "bleu", "chrf", "rouge"),
 }
-_RULES |= {"fields", "edit_distance", "bleu", "chrf", "rouge"}
 _Settings = Mapping[str, Any]
 
 

@@ -21,6 +21,7 @@ from claude_evals.models.catalogue import (
     abilities_of,
     check_fields,
     is_thinking,
+    refuses_scratchpads,
     server_tools,
     thinking_field,
 )
@@ -232,7 +233,7 @@ class ClaudeProvider(ApiProvider):
         return terms
 
     def adapt(self, request: Request) -> Request:
-        if request.without_scratchpad and self.abilities and self.abilities.refuses_scratchpads:
+        if request.without_scratchpad and refuses_scratchpads(self._listed):
             request = replace(request, messages=request.without_scratchpad, without_scratchpad=None)
         if request.prefill_optional and not self._takes_prefill:
             return replace(request, prefill=None, stop=())

@@ -22,6 +22,7 @@ from claude_evals.scorers.judging import (
     check_context,
     fenced,
     model_settings,
+    object_schema,
     passages,
     read_reply,
 )
@@ -38,17 +39,10 @@ _SYSTEM = (
 )
 
 
-def _object(**properties: Any) -> dict[str, Any]:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": [*properties],
-        "additionalProperties": False,
-    }
-
-
-_CLAIM = _object(claim={"type": "string"}, evidence={"type": "string"}, supported={"type": "boolean"})
-_SCHEMA = _object(claims={"type": "array", "items": _CLAIM})
+_CLAIM = object_schema(
+    {"claim": {"type": "string"}, "evidence": {"type": "string"}, "supported": {"type": "boolean"}}
+)
+_SCHEMA = object_schema({"claims": {"type": "array", "items": _CLAIM}})
 _NO_CLAIM = Score(1.0, reason="The answer makes no claim.")
 
 

@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['FENCE_NOTE', 'CONVERSATION_NOTE', 'RUBRIC', 'Rubric', 'fenced', 'background', 'check_background', 'check_context',
-           'passages', 'dialogue', 'reply_schema', 'read_reply', 'all_finished', 'ask_all', 'model_settings', 'Judge',
-           'judge']
+           'passages', 'dialogue', 'object_schema', 'reply_schema', 'read_reply', 'all_finished', 'ask_all',
+           'model_settings', 'Judge', 'judge']
 
 # %% ../../nbs/api/scorers/judging.ipynb #33227077
 import asyncio
@@ -99,6 +99,16 @@ def dialogue(trace: Trace) -> dict[str, str | None]:
     return {"system": trace.system, **numbered}
 
 # %% ../../nbs/api/scorers/judging.ipynb #a46f60a9
+def object_schema(properties: dict[str, Any]) -> dict[str, Any]:
+    """The schema of an object with just these properties."""
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": [*properties],
+        "additionalProperties": False,
+    }
+
+
 def reply_schema(choices: Mapping[str, Sequence[int] | Sequence[str]]) -> dict[str, Any]:
     """The schema of a comment followed by one choice for each field."""
     properties: dict[str, Any] = {"comment": {"type": "string"}}
@@ -107,12 +117,7 @@ def reply_schema(choices: Mapping[str, Sequence[int] | Sequence[str]]) -> dict[s
             "type": "integer" if isinstance(allowed[0], int) else "string",
             "enum": [*allowed],
         }
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": [*properties],
-        "additionalProperties": False,
-    }
+    return object_schema(properties)
 
 
 def read_reply(reply: Reply, choices: Mapping[str, Sequence[int] | Sequence[str]]) -> dict[str, Any]:
