@@ -21,6 +21,7 @@ website:
       - running.ipynb
       - ab_testing.ipynb
       - judging.ipynb
+      - agents.ipynb
       - regression.ipynb
       - promptfoo.ipynb
       - cookbook_results.ipynb

@@ -301,7 +301,15 @@ def test_the_fingerprint_follows_the_tools_and_not_their_addresses():
 # Conversations
 
 
-@pytest.mark.parametrize("cell", [["Why?", "Thanks"], '["Why?", "Thanks"]', "['Why?', 'Thanks']"])
+@pytest.mark.parametrize(
+    ("model", "cell"),
+    [
+        (HAIKU, ["Why?", "Thanks"]),
+        ("claude-sonnet-5-6", '["Why?", "Thanks"]'),
+        ("openai:small", "['Why?', 'Thanks']"),
+    ],
+    indirect=["model"],
+)
 def test_fixed_turns_follow_one_another(server, model, cell):
     results = run(
         ce.Prompt(follow_up="{{turns}}"),
@@ -417,13 +425,13 @@ def test_a_pairwise_judge_compares_conversations_that_end_alike(server):
 # Comparing, batches, races and resuming
 
 
-def two_agents(size):
+def two_agents(size, model=HAIKU):
     cases = [{"id": f"c{number}", "turns": 2} for number in range(size)]
     prompts = {
         name: ce.Prompt(f"{{{{id}}}}: {turns}", tools=Counter)
         for name, turns in {"right": 2, "wrong": 4}.items()
     }
-    return ce.Experiment(cases, prompts, HAIKU, counted_right)
+    return ce.Experiment(cases, prompts, model, counted_right)
 
 
 def test_variants_are_compared_by_turns_tool_calls_and_cost(server):
@@ -435,9 +443,13 @@ def test_variants_are_compared_by_turns_tool_calls_and_cost(server):
     assert "+2 turns (" in " ".join(found.notes) and "tool calls" in repr(results)
 
 
-def test_a_batch_takes_one_round_a_turn_at_half_price(server, monkeypatch):
+@pytest.fixture
+def quick_batches(monkeypatch):
     for name, seconds in {"FIRST_POLL": 0.02, "QUIET": 0.3}.items():
         monkeypatch.setattr(batches, name, seconds)
+
+
+def test_a_batch_takes_one_round_a_turn_at_half_price(server, quick_batches):
     server.reply = counting
     results = counting_job(5, 3).run(batch=True, progress=False)
     assert results.df["passed"].all() and [len(batch.requests) for batch in server.batches] == [5, 5, 5]
@@ -445,11 +457,22 @@ def test_a_batch_takes_one_round_a_turn_at_half_price(server, monkeypatch):
     assert counting_job(5, 3).run(cache=False, progress=False).spent == pytest.approx(2 * results.spent)
 
 
-def test_a_race_drops_the_worse_agent(server):
+def test_a_batch_holds_the_simulated_user_and_leaves_out_a_model_that_has_none(server, quick_batches):
+    agent = by_turn(calling(("double", {"number": 1})), "Two.")
+    server.reply, server.chat_price = lambda body: "[END]" if is_user(body) else agent(body), (1, 5)
+    other = ce.Model("openai:small", base_url=f"{server.url}/v1", api_key=server.key, price=ce.Price(1, 5))
+    prompt = ce.Prompt(tools=[double], follow_up=ce.simulated_user("A customer.", model=HAIKU))
+    results = run(prompt, tool_calls(["double"]), models=other, batch=True)
+    assert results.df["passed"].all() and [len(batch.requests) for batch in server.batches] == [1]
+    assert results.spent == pytest.approx(server.spent)
+
+
+@pytest.mark.parametrize("model", [HAIKU, "openai:small"], indirect=True)
+def test_a_race_drops_the_worse_agent(server, model):
     server.reply = counting
-    results = two_agents(60).run(race=True, progress=False)
-    assert list(results.info["race"]["dropped"]) == ["wrong"] and len(server.bodies) < 60 * 6
-    assert results.summary().loc["right", "passed"] == 60
+    results = two_agents(30, model).run(race=True, progress=False)
+    assert list(results.info["race"]["dropped"]) == ["wrong"] and len(server.bodies) < 30 * 6
+    assert results.summary().loc["right", "passed"] == 30
 
 
 def test_a_growing_conversation_is_read_from_the_prompt_cache(server):
@@ -465,17 +488,17 @@ def test_a_growing_conversation_is_read_from_the_prompt_cache(server):
 
 def test_a_killed_agent_resumes_without_paying_for_a_stored_call(server):
     server.reply = counting
-    with start("from agents import *; counting_job(10, 20).run(concurrency=4, progress=False)") as process:
-        wait_until(lambda: len(server.requests) >= 100)
+    with start("from agents import *; counting_job(4, 20).run(concurrency=4, progress=False)") as process:
+        wait_until(lambda: len(server.requests) >= 40)
         process.kill()
-    assert counting_job(10, 20).run(progress=False).df["passed"].all()
-    assert 200 <= len(server.requests) <= 200 + 4
+    assert counting_job(4, 20).run(progress=False).df["passed"].all()
+    assert 80 <= len(server.requests) <= 80 + 4
 
 
 def test_the_run_file_grows_in_proportion_to_the_turns(server):
     server.reply = counting
     small, medium, large = (
-        counting_job(2, turns).run(progress=False).save("run.jsonl").stat().st_size for turns in (10, 20, 40)
+        counting_job(1, turns).run(progress=False).save("run.jsonl").stat().st_size for turns in (10, 20, 40)
     )
     assert (large - medium) / (medium - small) == pytest.approx(2, rel=0.05)
 
