@@ -60,6 +60,12 @@ def test_paths_are_relative_to_the_file_of_cases(server, read):
     assert list(results.df["output"]) == ["Read it."] * 3
 
 
+@pytest.mark.parametrize(("on_disk", "typed"), [("caf\xe9", "cafe\u0301"), ("cafe\u0301", "caf\xe9")])
+def test_an_accent_matches_however_it_is_stored(on_disk, typed):
+    saved(f"{on_disk}.png", picture())
+    assert job([f"{typed}.png"]).estimate().calls == 1
+
+
 def test_bytes_and_pillow_images_are_files_too(server):
     data = picture()
     job(

@@ -47,6 +47,17 @@ def test_a_regional_endpoint_costs_a_tenth_more(server, platform, name, options)
     assert spent == pytest.approx(server.spent) == pytest.approx(0.55)
 
 
+@pytest.mark.parametrize("kind", ["AnthropicAWS", "AsyncAnthropicAWS", "AnthropicGoogleCloud"])
+def test_anthropics_own_api_on_a_cloud_lacks_nothing(server, kind):
+    login = {"api_key": server.key, "aws_region": "us-east-1"}
+    if kind == "AnthropicGoogleCloud":
+        login = {"token_provider": lambda: server.key, "project": "ours"}
+    client = getattr(anthropic, kind)(base_url=server.url, workspace_id="ours", **login)
+    job = echo_job(1, ce.Model(HAIKU, client=client, temperature=0))
+    assert job.estimate(batch=True).calls == 1
+    assert job.run(budget=1).spent == pytest.approx(server.spent) != 0
+
+
 def test_a_deployment_with_a_name_of_its_own_needs_a_price(server):
     server.deployments, client = {"ours": HAIKU}, server.client("foundry")
     with pytest.raises(ce.EvalError, match="price of ours is unknown"):

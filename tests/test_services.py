@@ -50,6 +50,23 @@ def test_the_price_follows_the_usage(server, extra, reply, batch):
     assert job.run(batch=batch).df["cost"][0] == pytest.approx(server.spent)
 
 
+@pytest.mark.parametrize(
+    ("step", "dollars"),
+    [
+        ({"type": "message", "model": HAIKU}, 0.006),
+        ({"type": "compaction"}, 0.012),
+        ({"type": "advisor_message", "model": "claude-opus-5"}, 0.036),
+        ({"type": "advisor_message", "model": "claude-unheard-of-9"}, None),
+        ({"type": "fallback_message", "model": "claude-opus-5"}, None),
+    ],
+)
+def test_steps_that_the_usage_leaves_out_are_priced_too(server, step, dollars):
+    tokens = {"input_tokens": 1000, "output_tokens": 1000}
+    server.reply = Answer("Hi", usage=tokens | {"iterations": [step | tokens]})
+    assert echo_job(1).run().spent == pytest.approx(dollars)
+    assert list(echo_job(1).run().df["cost"].dropna()) == pytest.approx([dollars] if dollars else [])
+
+
 @pytest.mark.parametrize("extra", [{}, {"speed": "fast"}, {"system": HANDBOOK, "speed": "fast"}])
 def test_the_worst_case_allows_for_surcharges(server, extra):
     server.reply = Answer("word " * 9000, usage={"inference_geo": "us"})
@@ -83,6 +100,7 @@ def test_a_pdf_that_we_cannot_see_stays_within_the_budget(server, source):
         (Failure(429, "See your usage limits."), "slow down", False),
         (Failure(400, code="image_dimensions_too_large"), "fail", True),
         (Failure(404, code="file_expired"), "fail", True),
+        (Failure(400, code="user_profile_required"), "fail", False),
         (Failure(400, code="organization_on_hold"), "stop run", False),
         (Failure(429, code="contract_spend_limit_reached"), "stop run", False),
     ],

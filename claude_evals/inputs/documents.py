@@ -17,6 +17,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 from urllib.parse import urlsplit
 from weakref import WeakValueDictionary
 
@@ -119,7 +120,8 @@ def _from_path(path: Path) -> Encoded:
 
 # %% ../../nbs/api/inputs/documents.ipynb #d25572fb
 def _find(given: str, folder: str | Path | None) -> Path:
-    spellings = dict.fromkeys([given, given.strip().strip('"').replace("\\", "/")])
+    tidy = given.strip().strip('"').replace("\\", "/")
+    spellings = dict.fromkeys([given, tidy, normalize("NFC", tidy), normalize("NFD", tidy)])
     places = [Path(base, os.path.expanduser(text)) for base in (folder, ".") if base for text in spellings]
     for place in places:
         if os.path.isfile(place):

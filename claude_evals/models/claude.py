@@ -172,6 +172,18 @@ def _cost(
     region = 1.1 if listed and usage.region == "us" else 1
     return tokens * speed * region / (2 if batch else 1) + usage.web_searches / 100
 
+
+def _steps_cost(reply: Reply, prices: PriceList, batch: bool) -> float | None:
+    total = 0.0
+    for step in ((reply.envelope or {}).get("usage") or {}).get("iterations") or ():
+        if step["type"] == "message":
+            continue
+        rates = list_prices("anthropic", step["model"]) if step.get("model") else prices
+        if step["type"] == "fallback_message" or (cost := cost_of(_read_usage(step), rates)) is None:
+            return None
+        total += cost / (2 if batch else 1)
+    return total
+
 # %% ../../nbs/api/models/claude.ipynb #e640e395
 _ANTHROPIC = "https://api.anthropic.com"
 
@@ -216,7 +228,9 @@ class ClaudeProvider(ApiProvider):
     def cost(self, reply: Reply, *, batch: bool = False) -> float | None:
         if reply.cost is not None or reply.usage is None:
             return reply.cost
-        return _cost(reply.usage, self.prices, self.abilities, self.model.price is None, batch)
+        cost = _cost(reply.usage, self.prices, self.abilities, self.model.price is None, batch)
+        steps = _steps_cost(reply, self.prices, batch)
+        return None if cost is None or steps is None else cost + steps
 
     def input_tokens(self, body: Body, request: Request) -> tuple[float, int]:
         likely, most = request_tokens(body, self.capacity, self.token_factor)

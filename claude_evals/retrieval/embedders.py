@@ -25,7 +25,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import EvalError
-from ..models.api import whole_characters
+from ..models.api import packed, whole_characters
 from ..models.provider import environment
 from . import encoders
 from .encoders import FREE_TIER_TOKENS, Kind, TooMuchAtOnce, most_tokens
@@ -56,17 +56,7 @@ _MOST_TEXTS, _MOST_TOKENS = 1000, 120_000
 
 
 def _batches(texts: Iterable[str], most: int = _MOST_TOKENS) -> Iterator[list[str]]:
-    batch: list[str] = []
-    tokens = 0
-    for text in texts:
-        size = most_tokens(text)
-        if batch and (len(batch) == _MOST_TEXTS or tokens + size > most):
-            yield batch
-            batch, tokens = [], 0
-        batch.append(text)
-        tokens += size
-    if batch:
-        yield batch
+    return packed(((text, most_tokens(text)) for text in texts), _MOST_TEXTS, most)
 
 # %% ../../nbs/api/retrieval/embedders.ipynb #4efc50c9
 DRY_RUN = "CLAUDE_EVALS_DRY_RUN"  # a variable, so that it also reaches the process of a config's hooks

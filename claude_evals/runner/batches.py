@@ -15,7 +15,7 @@ from datetime import datetime
 from typing import Any, TypeVar, cast
 from uuid import uuid4
 
-from ..models.api import failure
+from ..models.api import failure, packed
 from ..models.claude import ClaudeProvider, read_message, version_header
 from ..models.provider import Body, CallError, Provider, Unreachable
 from ..records import Reply
@@ -27,17 +27,8 @@ MAX_REQUESTS, MAX_BYTES = 100_000, 250_000_000
 
 def split(bodies: dict[str, Body]) -> Iterator[list[str]]:
     """The keys, in groups that each fit one batch."""
-    group: list[str] = []
-    total = 0
-    for key, body in bodies.items():
-        size = len(json.dumps(body)) + 100  # and its custom_id
-        if group and (len(group) == MAX_REQUESTS or total + size > MAX_BYTES):
-            yield group
-            group, total = [], 0
-        group.append(key)
-        total += size
-    if group:
-        yield group
+    sizes = ((key, len(json.dumps(body)) + 100) for key, body in bodies.items())  # with its custom_id
+    return packed(sizes, MAX_REQUESTS, MAX_BYTES)
 
 # %% ../../nbs/api/runner/batches.ipynb #af0e4df1
 def read_result(result: dict[str, Any]) -> Reply | CallError:
