@@ -19,13 +19,13 @@ def run(*command):
 
 def install_browser():
     """The report's tests take Chromium from the PATH, or else Playwright's own."""
-    if any(map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])):
+    if any(map(shutil.which, ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"])):
         return
     if Path("/etc/debian_version").exists() and os.geteuid() == 0:  # as in a container
         run("apt-get", "update", "-qq")
-        run("apt-get", "install", "-y", "-qq", "--no-install-recommends", "chromium")
+        run("apt-get", "install", "-y", "-qq", "--no-install-recommends", "chromium-headless-shell")
     else:
-        run("playwright", "install", "chromium")
+        run("playwright", "install", "--only-shell", "chromium")
 
 
 def install_actionlint():

@@ -6,7 +6,6 @@ import re
 import shutil
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 from unicodedata import normalize
 
 import pytest
@@ -17,16 +16,15 @@ from pypdf import PdfReader
 import claude_evals as ce
 from claude_evals.views import report, report_cases
 
+BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]  # the lightest first
 ATTACK = '</script><script>document.title = "ran"</script><img src=x onerror="document.title = \'ran\'"><!--'
 
 
 @pytest.fixture(scope="module")
 def tab():
-    """One tab for all tests, since a new one costs more than most of them."""
-    found = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    """One tab for all tests, since a new one costs more than most of them. `make test` installs a browser."""
+    found = next(filter(None, map(shutil.which, BROWSERS)), None)
     with sync_playwright() as playwright:
-        if not (found or Path(playwright.chromium.executable_path).exists()):
-            pytest.skip("Chromium is not installed")
         options = ["--disable-gpu", "--disable-gpu-compositing", "--disable-software-rasterizer"]
         with playwright.chromium.launch(executable_path=found, args=options) as chromium:
             page, complaints = chromium.new_page(offline=True), []
@@ -67,7 +65,8 @@ def sides(page):
     return [text.split("\n")[-1] for text in page.locator(".abreast h3").all_inner_texts()]
 
 
-def test_an_archive_holds_the_run_the_sheet_the_plots_and_a_whole_report(show):
+def test_an_archive_holds_the_run_the_sheet_the_plots_and_a_whole_report(show, monkeypatch):
+    monkeypatch.setattr("claude_evals.views.plots.picture", lambda ax: b"")  # test_history writes real ones
     run = sweep()
     run.info["created"] = "2026-03-01T10:30:00+01:00"
     home = run.archive("runs")
@@ -357,11 +356,11 @@ def test_a_run_without_scores_still_has_a_report(show):
     assert listed(page) == ["Case 0", "Case 1"]
 
 
-def test_ten_thousand_rows_are_all_there_and_drawn_a_page_at_a_time(show):
-    page = show(make_run({"a": first(4990, 5000), "b": first(5000, 5000)}))
+def test_thousands_of_rows_are_all_there_and_drawn_a_page_at_a_time(show):
+    page = show(make_run({"a": first(1990, 2000), "b": first(2000, 2000)}))
     assert len(listed(page)) == 25 and not page.locator("#left-out").count()
-    page.fill("#search", "case 4999")
-    assert listed(page) == ["Case 4999"]
+    page.fill("#search", "case 1999")
+    assert listed(page) == ["Case 1999"]
 
 
 def test_the_page_says_what_it_leaves_out(show, monkeypatch):

@@ -7,6 +7,8 @@ from html.parser import HTMLParser
 import pandas as pd
 import pytest
 from made_up import awkward_text, conversation, first, lookups, make_run
+from PIL import Image
+from stand_in import Answer
 
 import claude_evals as ce
 from claude_evals.analysis.differences import excerpt_text, marked
@@ -150,6 +152,29 @@ def test_the_leaderboard_marks_the_choice_and_keeps_a_long_name_on_one_line():
     assert re.search(
         r'\$0.500 spent; perhaps up to \$0.250 more .* inside "app" is not counted', Page(run).text
     )
+
+
+def test_the_files_of_a_prompt_are_shown_once_and_stay_out_of_a_sheet(server):
+    Image.new("RGB", (40, 30), "red").save("scan.png")
+    prompt = ce.Prompt("Read it.", files="{{path}}")
+    run = ce.Experiment([{"path": "scan.png"}], prompt, ce.grid("claude-haiku-4-5", temperature=[0, 1])).run()
+    for results in (run, ce.load_results(run.save("run.jsonl"))):
+        assert Page(results.show()).tags.count("img") == 1 and "1 turn" not in repr(results.show())
+    sheet = run.export("run.csv").read_text(encoding="utf-8")
+    assert "image/png" in sheet and "iVBOR" not in sheet
+
+
+def test_an_agent_that_runs_out_of_turns_says_so(server):
+    def find(number: int):
+        """Find an order."""
+
+    server.reply = Answer("Looking.", tools=[("find", {"number": 17})])
+    text = repr(
+        ce.Experiment([{"input": "Hi"}], ce.Prompt(tools=[find], max_turns=2), "claude-haiku-4-5")
+        .run()
+        .show()
+    )
+    assert "reached max_turns" in text and text.count("Calls find") == 2 and "tool_use" not in text
 
 
 def test_users_text_stays_text():

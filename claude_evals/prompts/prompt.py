@@ -160,10 +160,13 @@ class Prompt:
         return self.tools is not None or self.follow_up is not None or len(request.messages) > 1
 
     async def _solve(self, row: Asker) -> tuple[Reply, Trace | None]:
-        """The row's final reply, and its trace if more happened than one exchange."""
+        """The row's final reply, and its trace if it holds files or more than one exchange."""
         if self._has_trace(row.request):
             return await converse(row, self.tools, self.follow_up, self.max_turns)
-        return await row.ask(row.model, row.request), None
+        reply, messages = await row.ask(row.model, row.request), row.request.messages
+        if self.files is None:
+            return reply, None
+        return reply, Trace([*messages, reply.message], system=row.request.system, start=len(messages))
 
     def _prepare(self, cases: Sequence[Case]) -> list[str]:
         """Do in one batch what `render` would do case by case. Returns the names of the embedders used."""

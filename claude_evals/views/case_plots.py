@@ -47,13 +47,11 @@ def plot_scores(df: pd.DataFrame, info: RunInfo, scorer: str | None, ax: Axes | 
     tallest, middles = max(share.max() for share in shares.values()), (edges[1:] + edges[:-1]) / 2
     colours = np.where(middles < (-np.inf if threshold is None else threshold), RED, BLUE)
     ax = axes(ax, height=1.8 + max(0.42 * len(shares), 1.6))
-    for row, (variant, share) in enumerate(shares.items()):
+    for row, share in enumerate(shares.values()):
         full, width = share > 0, 0.9 * (edges[1] - edges[0])
         ax.bar(middles[full], -0.8 * share[full] / tallest, width, row + 0.4, color=colours[full], alpha=0.8)
         ax.axhline(row + 0.4, color=GREY, linewidth=0.5, alpha=0.5)
-        mean = f"mean {values[variants == variant].mean():.3g}"
-        ax.annotate(mean, (1.01, row), xycoords=("axes fraction", "data"), va="center", fontsize=9)
-    name_rows(ax, list(shares))
+    name_rows(ax, shares, (f"mean {values[variants == variant].mean():.3g}" for variant in shares))
     ax.set_xlim(2 * edges[0] - edges[1], 2 * edges[-1] - edges[-2])
     note = f"The share of each variant's replies at each score. The tallest bar is {tallest:.0%}."
     if threshold is not None:

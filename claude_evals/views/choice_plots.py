@@ -137,10 +137,8 @@ def plot_difference(
     ax.axvline(0, color="#333333", linewidth=0.9)
     ax.hlines(rows, factor * table["low"], factor * table["high"], colors=colours, alpha=0.3, linewidth=5)
     ax.scatter(factor * table["difference"], rows, c=colours, zorder=3)
-    for row, difference, verdict in zip(rows, table["difference"], table["verdict"], strict=True):
-        text = f"{points(difference) if scale.scorer is None else format(difference, '+.3g')}, {verdict}"
-        ax.annotate(text, (1.01, row), xycoords=("axes fraction", "data"), va="center", fontsize=9)
-    name_rows(ax, table["b"].tolist())
+    spell = points if scale.scorer is None else "{:+.3g}".format
+    name_rows(ax, table["b"], table["difference"].map(spell) + ", " + table["verdict"])
     note = "Bars are 95% intervals" + (
         ", corrected for the number of comparisons." if len(table) > 1 else "."
     )

@@ -194,11 +194,21 @@ def _checks(df: pd.DataFrame) -> Iterator[Check]:
         )
 
 # %% ../../nbs/api/views/exports.ipynb #9ace2523
+def _without_files(part: Any) -> Any:
+    """Messages without the base64 of their files, which would fill the cell."""
+    if isinstance(part, dict):
+        encoded = part.get("type") == "base64"
+        return {key: _without_files(value) for key, value in part.items() if not (encoded and key == "data")}
+    return [_without_files(item) for item in part] if isinstance(part, list) else part
+
+
 def export(df: pd.DataFrame, info: RunInfo, path: PathLike) -> Path:
     """Write a run as CSV (.csv), an Excel workbook (.xlsx) or JUnit XML (.xml)."""
     path = Path(path).expanduser()
     match path.suffix.lower():
         case ".csv" | ".xlsx":
+            if "trace.messages" in df.columns:
+                df = df.assign(**{"trace.messages": df["trace.messages"].map(_without_files)})
             return write_sheet(df, path)
         case ".xml":
             return write_junit(_checks(df), path)

@@ -13,7 +13,6 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-import jinja2
 import pandas as pd
 from matplotlib.text import Text
 
@@ -28,6 +27,7 @@ from ..errors import EvalError
 from ..inputs.files import PathLike, write_atomically
 from ..table import RunInfo
 from .plots import suitable_plots
+from .reading import PAGES
 from .report_cases import case_data
 from .report_tables import categories_table, confusion_table, leaderboard_table
 from .style import picture
@@ -123,9 +123,7 @@ def write_report(df: pd.DataFrame, info: RunInfo, path: PathLike) -> Path:
     confused = confusion_if_any(df, info)
     confusion = None if confused is None else confusion_table(df, info, confused)
     groups = group_columns(df)[:5] if table["pass_rate"].notna().any() else []
-    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
-    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    page = environment.from_string(_read("report.html")).render(
+    page = PAGES.get_template("report.html").render(
         style=_with_digest(_read("report.css")),
         script=_with_digest(_script()),
         extent=extent(df, info),

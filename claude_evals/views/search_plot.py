@@ -9,9 +9,9 @@ __all__ = ['search_plot']
 import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
-from .style import BLUE, GREY, ORANGE, axes, finish, label, legend
+from .style import BLUE, GREY, ORANGE, axes, finish, label, legend, mark_rates
 
 # %% ../../nbs/api/views/search_plot.ipynb #652b7ebe
 def _draw_held_out(
@@ -59,7 +59,6 @@ def search_plot(
     ax.set_xticks(list(ticks), list(ticks.values()))
     ax.margins(y=0.12)
     if scorer is None:
-        ax.yaxis.set_major_formatter(PercentFormatter(1))
-        ax.set_ylim(max(ax.get_ylim()[0], -0.06), min(ax.get_ylim()[1], 1.03))
+        mark_rates(ax.yaxis)
     legend(ax, entries)
     return finish(ax, title, note, x="proposal", y=label(scorer or "pass rate"))

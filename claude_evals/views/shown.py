@@ -11,12 +11,9 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
 from numbers import Integral
 from typing import Any, Literal, NamedTuple
 
-import jinja2
 import pandas as pd
 
 from ..analysis.columns import contenders, find_variant
@@ -26,7 +23,7 @@ from ..errors import EvalError, unknown
 from ..inputs.naming import case_label
 from ..inputs.templates import as_text
 from ..table import RunInfo, table_cases
-from .reading import FOLD_AFTER, OUTCOMES, Reading, Step, readings
+from .reading import FOLD_AFTER, OUTCOMES, PAGES, Reading, Step, readings
 
 # %% ../../nbs/api/views/shown.ipynb #0a031d40
 def _wanted_ids(wanted: Any, df: pd.DataFrame, labels: dict[str, str]) -> list[str]:
@@ -169,8 +166,8 @@ def _part_lines(parts: list[_Part]) -> Iterator[str]:
     for step, other, *_ in parts:
         text = "(an image)" if step.kind == "image" else step.text or "(empty)"
         yield f"{step.title}:\n{textwrap.indent(text, '  ')}" if "\n" in text else f"{step.title}: {text}"
-        if len(text) > 80 and other != step.text:
-            yield f"  (differs at: {excerpt_text(text, other)})"
+        if other != step.text and (place := excerpt_text(text, other)).startswith("…"):
+            yield f"  (differs at: {place})"
 
 
 def _case_text(case: _Case) -> str:
@@ -185,12 +182,6 @@ def _case_text(case: _Case) -> str:
     return "\n".join(lines)
 
 
-@cache
-def _template() -> jinja2.Template:
-    source = files("claude_evals.views").joinpath("page/shown.html").read_text(encoding="utf-8")
-    return jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined).from_string(source)
-
-
 @dataclass(frozen=True, repr=False, eq=False)
 class Shown:
     """Whole cases, for a notebook or for `print`."""
@@ -203,7 +194,7 @@ class Shown:
 
     def _repr_html_(self) -> str:
         values = {"opening": self._opening, "cases": self._cases, "outcomes": OUTCOMES, "abreast": _ABREAST}
-        return _safe(_template().render(values))
+        return _safe(PAGES.get_template("shown.html").render(values))
 
 # %% ../../nbs/api/views/shown.ipynb #97b0cf5c
 def show(

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['COLOURS', 'BLUE', 'ORANGE', 'GREEN', 'RED', 'GREY', 'look', 'label', 'labels', 'offscreen', 'axes', 'picture',
-           'legend', 'finish']
+           'mark_rates', 'legend', 'finish']
 
 # %% ../../nbs/api/views/style.ipynb #56547f3a
 import io
@@ -19,10 +19,12 @@ import seaborn as sns
 from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.text import Text
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from ..analysis.names import short_names, shorten, text_width
 from ..errors import warn
@@ -127,6 +129,14 @@ def picture(ax: Axes, format: Literal["png", "svg"] = "png") -> bytes:
     return content.getvalue()
 
 # %% ../../nbs/api/views/style.ipynb #16708d9d
+def mark_rates(axis: Axis) -> None:
+    """Put percentages on `axis`, from 0 at the least to 100 at the most."""
+    low, high = axis.get_view_interval()
+    ticks = MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(low, high)
+    axis.set_ticks([tick for tick in ticks if max(low, 0) - 1e-9 <= tick <= min(high, 1) + 1e-9])
+    axis.set_major_formatter(PercentFormatter(1, decimals=0 if high - low > 0.06 else None))
+
+
 def legend(ax: Axes, entries: Mapping[str, Artist]) -> None:
     """A legend of these names to the right of the plot, where it hides no data."""
     names = labels(entries, 28)

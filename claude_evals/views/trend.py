@@ -10,10 +10,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
 
 from ..errors import EvalError, unknown
-from .style import GREY, axes, finish, label, legend, look
+from .style import GREY, axes, finish, label, legend, look, mark_rates
 
 # %% ../../nbs/api/views/trend.ipynb #9daa831e
 def _mark_changes(ax: Axes, history: pd.DataFrame, positions: "pd.Series[int]") -> None:
@@ -74,8 +73,7 @@ def plot_trend(history: pd.DataFrame, measure: str = "pass_rate", *, ax: Axes | 
     ax.set_xticks(ticks, times[ticks].tolist(), size=9)
     ax.margins(x=0.06, y=0.2)
     if measure == "pass_rate":
-        ax.yaxis.set_major_formatter(PercentFormatter(1))
-        ax.set_ylim(max(ax.get_ylim()[0], -0.02), min(ax.get_ylim()[1], 1.02))
+        mark_rates(ax.yaxis)
     notes = ["With 95% intervals."] if low != measure else []
     notes += ["Dotted lines mark what changed."] if history["changed"].ne("").any() else []
     notes += ["Hollow points have low coverage."] if (history["coverage"] < 0.95).any() else []

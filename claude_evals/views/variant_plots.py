@@ -7,6 +7,7 @@ __all__ = ['Scale', 'standings', 'series', 'draw_baselines', 'left_out', 'raced'
            'plot_tokens']
 
 # %% ../../nbs/api/views/variant_plots.ipynb #8253a8e6
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -14,14 +15,14 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
+from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from ..analysis.columns import baselines, measure, nothing_scored, raced_out
 from ..analysis.display import counted, percent
 from ..analysis.summary import replied, summary
 from ..errors import EvalError
 from ..table import RunInfo
-from .style import BLUE, GREY, ORANGE, axes, finish, label, labels, legend, look
+from .style import BLUE, GREY, ORANGE, axes, finish, label, labels, legend, look, mark_rates
 
 # %% ../../nbs/api/views/variant_plots.ipynb #6601e533
 @dataclass(frozen=True)
@@ -49,10 +50,7 @@ class Scale:
     def mark(self, axis: Axis) -> None:
         """Put ticks on `axis`. Those of a rate are percentages, and end at 100."""
         if self.scorer is None:
-            low, high = axis.get_view_interval()
-            ticks = MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(low, high)
-            axis.set_ticks([tick for tick in ticks if max(low, 0) - 1e-9 <= tick <= min(high, 1) + 1e-9])
-            axis.set_major_formatter(PercentFormatter(1, decimals=0 if high - low > 0.06 else None))
+            mark_rates(axis)
 
 
 def standings(df: pd.DataFrame, info: RunInfo, scale: Scale) -> pd.DataFrame:
@@ -137,10 +135,13 @@ def plot_sweep(
     return finish(ax, f"{scale.name} against {along}", note, x=along.capitalize(), y=scale.name)
 
 # %% ../../nbs/api/views/variant_plots.ipynb #6728d2e4
-def name_rows(ax: Axes, names: "pd.Index[Any] | list[str]") -> None:
-    """Label the rows 0, 1, 2... from the top down."""
-    ax.set_yticks(range(len(names)), labels(names))
+def name_rows(ax: Axes, names: Iterable[object], figures: Iterable[str] = ()) -> None:
+    """Label the rows 0, 1, 2... from the top down: `names` on the left, and `figures` on the right."""
+    names = labels(names)
+    ax.set_yticks(range(len(names)), names)
     ax.set_ylim(len(names) - 0.5, -0.5)
+    for row, text in enumerate(figures):
+        ax.annotate(text, (1.01, row), xycoords=("axes fraction", "data"), va="center", fontsize=9)
 
 
 def plot_leaderboard(df: pd.DataFrame, info: RunInfo, scale: Scale, ax: Axes | None) -> Axes:
@@ -150,10 +151,11 @@ def plot_leaderboard(df: pd.DataFrame, info: RunInfo, scale: Scale, ax: Axes | N
     ax = axes(ax, height=1.6 + 0.3 * len(table))
     ax.hlines(rows, table["low"], table["high"], colors=colours, alpha=0.3, linewidth=5, capstyle="round")
     ax.scatter(table["value"], rows, c=colours, zorder=3)
-    for row, (value, scored, cases) in enumerate(table[["value", "scored", "cases"]].itertuples(index=False)):
-        text = scale.text(value) + (f" ({scored:,} of {cases:,} scored)" if scored < cases else "")
-        ax.annotate(text, (1.01, row), xycoords=("axes fraction", "data"), va="center", fontsize=9)
-    name_rows(ax, table.index)
+    figures = (
+        scale.text(value) + (f" ({scored:,} of {cases:,} scored)" if scored < cases else "")
+        for value, scored, cases in table[["value", "scored", "cases"]].itertuples(index=False)
+    )
+    name_rows(ax, table.index, figures)
     scale.mark(ax.xaxis)
     note = "Bars are 95% intervals." + (" Baselines are grey." if table["baseline"].any() else "")
     note += left_out(df["variant"].nunique() - len(table), "with no scores") + raced(info)
@@ -178,5 +180,5 @@ def plot_tokens(df: pd.DataFrame, info: RunInfo, ax: Axes | None) -> Axes:
     ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     name_rows(ax, means.index)
     legend(ax, {"Input": inputs[0], "Output": outputs[0]})
-    note = "The mean of a call, as input + output." + left_out(len(totals) - len(means), "with no counts")
-    return finish(ax, "Tokens", note, x="Tokens a call", grid="x")
+    note = "The mean of a row, as input + output." + left_out(len(totals) - len(means), "with no counts")
+    return finish(ax, "Tokens", note, x="Tokens a row", grid="x")

@@ -64,7 +64,9 @@ def spread(seconds):
 
 
 with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-    browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    browser = playwright.chromium.launch(
+        executable_path=shutil.which("chromium") or shutil.which("chromium-headless-shell")
+    )
     for variants in (1, 10):
         run, started = made_up_run(variants), time.process_time()
         path = run.report(Path(folder) / "report.html")
