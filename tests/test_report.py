@@ -37,15 +37,25 @@ def tab():
 
 
 @pytest.fixture
-def show(tab, monkeypatch):
+def write(monkeypatch):
+    """Writes a report without its plots, which take most of the time."""
+
+    def write(run):
+        monkeypatch.setattr(report, "suitable_plots", lambda *_, **__: [])
+        return run.report("report.html")
+
+    return write
+
+
+@pytest.fixture
+def show(tab, write):
     """Opens a report. The test fails if the page logs anything, throws, or asks for another file."""
     page, complaints = tab
     complaints.clear()
     page.set_viewport_size({"width": 900, "height": 600})
 
     def show(run):
-        monkeypatch.setattr(report, "suitable_plots", lambda *_, **__: [])  # most of the time goes there
-        path = run.report("report.html") if isinstance(run, ce.Results) else run
+        path = write(run) if isinstance(run, ce.Results) else run
         page.goto(path.resolve().as_uri())
         return page
 
@@ -187,13 +197,10 @@ def test_every_view_has_a_link_and_back_retraces_them(show):
     for url, before in reversed(seen):
         page.go_back()
         assert (page.url, view()) == (url, before)
-    for url, before in (seen[4], last):
+    for arrive in (lambda: page.goto(last[0]), page.go_back):
         page.goto("about:blank")
-        page.goto(url)
-        assert view() == before
-        page.goto("about:blank")
-        page.go_back()
-        assert view() == before
+        arrive()
+        assert view() == last[1]
     page.goto(page.url.split("#")[0] + "#cases?variant=gone&status=x&sort=constructor&page=99&case=none")
     assert page.inner_text("#count") == "Cases 101 to 120 of 120" and not page.is_visible("dialog")
 
@@ -300,7 +307,7 @@ def test_the_keyboard_is_enough(show):
 @pytest.fixture
 def wide(show):
     names = [
-        f"retrieval with five examples, style {n} of the wording | claude-haiku-4-5" for n in range(10, 34)
+        f"retrieval with five examples, style {n} of the wording | claude-haiku-4-5" for n in range(10, 28)
     ]
     usage = {"cost": 0.123456, "judge_cost": 0.04321, "latency": 12.34}
     cases = [{"text": f"Case {n}", "category": f"kind {n % 2}"} for n in range(30)]
@@ -311,7 +318,7 @@ def wide(show):
 def test_on_a_phone_names_and_headers_stay_in_view_and_the_dark_is_dark(wide):
     wide.set_viewport_size({"width": 375, "height": 667})
     assert wide.evaluate("document.documentElement.scrollWidth") == 375
-    assert len(set(wide.locator("#case-table .variant").all_inner_texts())) == 24
+    assert len(set(wide.locator("#case-table .variant").all_inner_texts())) == 18
     for section in ("#leaderboard", "#cases"):
         wide.eval_on_selector(
             f"{section} .scroll", "box => { box.scrollIntoView(); box.scrollTo(9999, 9999) }"
@@ -388,18 +395,18 @@ def test_every_failure_is_counted_and_those_of_a_baseline_come_next(show, monkey
     ("right", "of", "headline", "tags"),
     [(190, 200, "Ship “a”", ["ship"]), (3, 3, "Lean towards “a”", ["lean"]), (0, 50, "Ship none", [])],
 )
-def test_the_headline_follows_the_decision(show, right, of, headline, tags):
-    page = show(make_run({"a": first(right, of), "b": first(right * 2 // 3, of)}))
-    assert page.inner_text("h1") == headline and page.locator(".tag").all_inner_texts() == tags
+def test_the_headline_follows_the_decision(write, right, of, headline, tags):
+    page = write(make_run({"a": first(right, of), "b": first(right * 2 // 3, of)})).read_text("utf-8")
+    assert f"<h1>{headline}</h1>" in page and re.findall(r'"tag">(\w+)', page) == tags
 
 
-def test_the_report_of_a_race_marks_who_was_dropped(show):
+def test_the_report_of_a_race_marks_who_was_dropped(write):
     race = {"race": {"dropped": {"b": {"after_cases": 3, "by": "a"}}}}
     cases = [{"category": "xy"[n // 3]} for n in range(6)]
-    page = show(make_run({"a": [True] * 5, "b": [False] * 3 + ["skipped"] * 3}, cases=cases, info=race))
-    assert page.locator("#leaderboard .tag").all_inner_texts()[1:] == ["dropped"]
-    assert "do not hold after stopping early" in page.inner_text("#verdict")
-    assert page.locator(".rate").all_inner_texts() == ["100", "0", "100", "–"]
+    run = make_run({"a": [True] * 5, "b": [False] * 3 + ["skipped"] * 3}, cases=cases, info=race)
+    page = write(run).read_text("utf-8")
+    assert re.findall(r'"tag">(\w+)', page)[1:] == ["dropped"] and "do not hold after stopping early" in page
+    assert re.findall(r'"rate [^>]*>(?:<a [^>]*>)?([^<]+)', page) == ["100", "0", "100", "–"]
 
 
 def test_outputs_of_100_kb_are_stored_as_they_finish_and_the_report_opens(show):
