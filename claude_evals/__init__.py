@@ -52,6 +52,7 @@ _HOMES = {
     "scorers": None,
     "simulated_user": "prompts.users",
     "split_cases": "analysis.suites",
+    "track": "runner.tracking",
 }
 
 if TYPE_CHECKING:
@@ -83,6 +84,7 @@ if TYPE_CHECKING:
     from .results import load_results as load_results
     from .retrieval.vector_db import VectorDB as VectorDB
     from .runner.cache import Cache as Cache
+    from .runner.tracking import track as track
 else:
     __all__ = list(_HOMES)
 

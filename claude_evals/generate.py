@@ -27,8 +27,8 @@ from .prompts.prompt import make_request
 from .reading.json_values import find_json
 from .records import Case
 from .runner.cache import CacheOption
+from .runner.call_log import CallLog
 from .runner.dispatcher import Dispatcher
-from .runner.row import CallLog
 from .runner.sender import Options
 
 # %% ../nbs/api/generate.ipynb #9532be61

@@ -28,7 +28,7 @@ from .analysis.summary import summary
 from .errors import EvalError
 from .inputs.files import PathLike
 from .run_file import read_run, write_run
-from .table import RunInfo, implied_calls
+from .table import RunInfo, fair_sample, implied_calls
 
 if TYPE_CHECKING:
     from claude_evals.analysis.calibration import Calibration
@@ -73,6 +73,10 @@ class Results(Displayed):
         return implied_calls(self.df) if self._calls is None else self._calls
 
     @property
+    def _sample(self) -> pd.DataFrame:
+        return fair_sample(self.df, self.info)
+
+    @property
     def spent(self) -> float | None:
         """Dollars that this run paid, judging included. Cached replies are free; `None` is unknown."""
         return self.info.get("spent")
@@ -88,7 +92,7 @@ class Results(Displayed):
         totals, missing where unknown. `cost_per_case` is for one reply, and `latency` is the median.
         After a race, `stopped_early` marks the rows whose figures cover only some cases and are rough.
         """
-        return summary(self.df, self.info, by, scorer=scorer, cluster=cluster)
+        return summary(self._sample, self.info, by, scorer=scorer, cluster=cluster)
 
     @overload
     def compare(self, a: Side, b: Side, **options: Unpack[_CompareOptions]) -> Comparison: ...
@@ -120,12 +124,12 @@ class Results(Displayed):
         """
         options = {"scorer": scorer, "cluster": cluster, "margin": margin, "paired": paired, "metric": metric}
         if isinstance(a, Results) and (b is None or isinstance(b, str)):
-            return compare_runs(a.df, a.info, self.df, self.info, b, **options)
+            return compare_runs(a._sample, a.info, self._sample, self.info, b, **options)
         if isinstance(a, Results) or isinstance(b, Results):
             raise EvalError("To compare two runs, write new.compare(old).")
         if a is None or b is None:
-            return compare_all(self.df, self.info, a or b, **options)
-        return compare(self.df, self.info, a, b, **options)
+            return compare_all(self._sample, self.info, a or b, **options)
+        return compare(self._sample, self.info, a, b, **options)
 
     def recommend(
         self,
@@ -141,20 +145,25 @@ class Results(Displayed):
         `min_pass_rate` of the cases. Otherwise it is "lean", or "none" if no variant is good enough.
         """
         return recommend(
-            self.df, self.info, margin=margin, min_pass_rate=min_pass_rate, scorer=scorer, cluster=cluster
+            self._sample,
+            self.info,
+            margin=margin,
+            min_pass_rate=min_pass_rate,
+            scorer=scorer,
+            cluster=cluster,
         )
 
     def consistency(self, *, scorer: str | None = None) -> pd.DataFrame:
         """pass^k, the chance that k tries at a case all pass: a row a variant, and a column for each k."""
         from claude_evals.analysis.consistency import consistency
 
-        return consistency(self.df, scorer=scorer)
+        return consistency(self._sample, scorer=scorer)
 
     def temperature_effect(self, *, scorer: str | None = None, cluster: str | None = None) -> pd.DataFrame:
         """For each prompt and model, its best temperature against its worst, and whether that gap `matters`."""
         from claude_evals.analysis.temperature import temperature_effect
 
-        return temperature_effect(self.df, self.info, scorer=scorer, cluster=cluster)
+        return temperature_effect(self._sample, self.info, scorer=scorer, cluster=cluster)
 
     def show(
         self,
@@ -189,7 +198,7 @@ class Results(Displayed):
         """
         from claude_evals.analysis.classification import confusion
 
-        return confusion(self.df, self.info, variant, expected=expected, labels=labels)
+        return confusion(self._sample, self.info, variant, expected=expected, labels=labels)
 
     def diagnose(self, variant: str | None = None, *, by: str | None = None) -> Diagnosis:
         """Where to look next: the weakest groups of `by`, confusions, and cases that always fail or flip.
@@ -198,7 +207,7 @@ class Results(Displayed):
         """
         from claude_evals.analysis.diagnosis import diagnose
 
-        return diagnose(self.df, self.info, variant, by=by)
+        return diagnose(self._sample, self.info, variant, by=by)
 
     def rescore(
         self,
@@ -272,7 +281,7 @@ class Results(Displayed):
         """The plots, as in `results.plot.cost()`. Each takes `ax=` and returns its Axes."""
         from claude_evals.views.plots import Plots
 
-        return Plots(self.df, self.info)
+        return Plots(self._sample, self.info)
 
     def save(self, path: PathLike) -> Path:
         """Write the whole run as JSON Lines, for `load_results`. It never holds a key."""
@@ -288,7 +297,7 @@ class Results(Displayed):
         """Write one HTML page that needs no network: the verdict, the plots and every case."""
         from claude_evals.views.report import write_report
 
-        return write_report(self.df, self.info, path)
+        return write_report(self._sample, self.info, path)
 
     def archive(self, folder: PathLike) -> Path:
         """Write the run file, report, plots and CSV to a new dated folder in `folder`, which `history` reads."""
@@ -298,13 +307,13 @@ class Results(Displayed):
         self.save(home / "run.jsonl")
         self.export(home / "results.csv")
         self.report(home / "report.html")
-        save_plots(self.df, self.info, home)
+        save_plots(self._sample, self.info, home)
         return home
 
     def _blocks(self) -> list[Block]:
         from claude_evals.analysis.temperature import temperature_verdict
 
-        df, info, table = self.df, self.info, self.summary()
+        df, info, table = self._sample, self.info, self.summary()
         cached = f"{df['cached'].sum():,} of {len(df):,} replies from the cache" * bool(df["cached"].any())
         opening = ", ".join(filter(None, [*extent(df, info), cached, spending(info)]))
         blocks: list[Block] = [f"{opening}.", marked_leaderboard(table)]
@@ -367,7 +376,7 @@ def gate(results: Results | PathLike, baseline: Results | PathLike | None = None
         run = load_results(source) if isinstance(source, str | os.PathLike) else source
         if not isinstance(run, Results):
             raise EvalError(f"A gate takes Results or the path of a run file, not {type(run).__name__}.")
-        return Run(run.df, run.info)
+        return Run(run._sample, run.info)
 
     return Gate(
         **vars(apply_rules(opened(results), None if baseline is None else opened(baseline), as_rules(rules)))

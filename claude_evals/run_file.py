@@ -28,6 +28,7 @@ from claude_evals.table import (
     calls_table,
     case_columns,
     column_type,
+    fair_sample,
     make_table,
     table_cases,
 )
@@ -88,7 +89,7 @@ def _records(df: pd.DataFrame, info: RunInfo, calls: pd.DataFrame | None) -> Ite
         "columns": list(df.columns),
         "info": info,
     }
-    yield as_json(header | {"summary": summary(df, info).to_dict("index")})
+    yield as_json(header | {"summary": summary(fair_sample(df, info), info).to_dict("index")})
     hashes: dict[str, str] = {}
     files: dict[str, str] = {}
     new_files: list[dict[str, str]] = []
@@ -138,7 +139,13 @@ _HEADER: dict[str, Any] = {
     "info": dict,
     "summary": dict,
 }
-_INFO: dict[str, Any] = {"created": str, "embedders": list, "race": dict, "spent": int | float | None}
+_INFO: dict[str, Any] = {
+    "created": str,
+    "embedders": list,
+    "race": dict,
+    "beyond_sample": dict,
+    "spent": int | float | None,
+}
 
 
 def _damaged(path: PathLike, problem: str) -> EvalError:

@@ -30,8 +30,13 @@ class StorageError(EvalError):
 
 def _explain(path: Path, error: Exception) -> StorageError:
     code = getattr(error, "sqlite_errorname", "")
-    if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-        cure = "It is damaged: move or delete it to start a new one."
+    if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or "no such table" in str(error):
+        cure = (
+            f"It is damaged. To keep what it still holds, run: sqlite3 {path.name} .recover | sqlite3 new.sqlite, "
+            "and put the new file in its place. Or move it away, with its -wal and -shm files, and start afresh."
+        )
+    elif code.startswith(("SQLITE_PROTOCOL", "SQLITE_IOERR_SHM", "SQLITE_IOERR_LOCK")):
+        cure = "It may be on a network drive, which cannot lock it. Set CLAUDE_EVALS_CACHE to a local folder."
     elif code.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
         cure = "The disk may be full: free some space and run again. What was stored is safe."
     else:
@@ -44,10 +49,18 @@ class Database:
 
     def __init__(self, path: Path, schema: Sequence[str], version: int) -> None:
         self.path, self._lock = path, threading.Lock()
+        self.read_only = os.path.isfile(path) and not (
+            os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
+        )
+        mode = "" if not self.read_only else "?mode=ro" if os.path.isfile(f"{path}-wal") else "?immutable=1"
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             self._connection = sqlite3.connect(
-                path, timeout=30, isolation_level=None, check_same_thread=False
+                path.absolute().as_uri() + mode,
+                timeout=30,
+                isolation_level=None,
+                check_same_thread=False,
+                uri=True,
             )
         except (OSError, sqlite3.Error) as error:
             raise _explain(path, error) from error
@@ -55,7 +68,7 @@ class Database:
         if found > version:
             raise StorageError(f"The cache {path} has format {found}, which needs a newer claude_evals.")
         self.query("PRAGMA synchronous = NORMAL")
-        if found < version:  # every format so far only adds to the one before
+        if found < version and not self.read_only:  # every format so far only adds to the one before
             for statement in ("PRAGMA journal_mode = WAL", *schema, f"PRAGMA user_version = {version}"):
                 self.query(statement)
 

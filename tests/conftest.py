@@ -14,7 +14,7 @@ TESTS = Path(__file__).parent
 def isolated(monkeypatch, tmp_path):
     """No test sees the developer's keys, endpoints, .env file or cache."""
     for name in list(os.environ):
-        if name.startswith(("ANTHROPIC_", "VOYAGE_", "OPENAI_")):
+        if name.startswith(("ANTHROPIC_", "VOYAGE_", "OPENAI_", "AWS_", "GOOGLE_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("CLAUDE_EVALS_CACHE", str(tmp_path / "cache"))
     monkeypatch.chdir(tmp_path)
@@ -27,6 +27,12 @@ def server(isolated, monkeypatch):
         monkeypatch.setenv("ANTHROPIC_BASE_URL", stand_in.url)
         monkeypatch.setenv("ANTHROPIC_API_KEY", stand_in.key)
         yield stand_in
+
+
+@pytest.fixture
+def hasty(monkeypatch):
+    """Retries without their pauses."""
+    monkeypatch.setattr("claude_evals.runner.faults.FIRST_PAUSE", 0.001)
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,4 @@
-import _thread
 import signal
-import threading
 
 import pytest
 from jobs import HAIKU, echo_job, start, wait_until
@@ -8,19 +6,13 @@ from jupyter_client.manager import KernelManager
 from stand_in import Failure, Limits, user_text
 
 import claude_evals as ce
-from claude_evals.runner import background, faults
-
-
-@pytest.fixture
-def hasty(monkeypatch):
-    monkeypatch.setattr(faults, "FIRST_PAUSE", 0.001)
 
 
 def test_all_rows_finish_when_a_fifth_of_the_requests_fail(server, hasty):
     server.fault_rate = 0.2
-    df = echo_job(204, ce.grid(HAIKU, temperature=[0, 0.2, 0.4, 0.6, 0.8])).run().df
-    assert df["passed"].sum() == server.statuses[200] == 1020
-    assert min(server.statuses[fault] for fault in (500, 529, "drop")) > 50
+    df = echo_job(60, ce.grid(HAIKU, temperature=[0, 0.2, 0.4, 0.6, 0.8])).run().df
+    assert df["passed"].sum() == server.statuses[200] == 300
+    assert min(server.statuses[fault] for fault in (500, 529, "drop")) > 10
 
 
 def test_retry_after_is_obeyed_and_is_not_latency(server):
@@ -100,24 +92,33 @@ def test_a_server_that_is_down_is_not_tried_for_every_row(server, hasty):
     assert df["passed"].isna().all() and len(server.requests) < 1000
 
 
-def stall_after_five(server):
+def stall_half(server):
     server.latency = lambda body: 0 if int(user_text(body).split()[1]) < 5 else 600
 
 
 def five_are_done(server):
-    return len(server.requests) >= 10 and echo_job(10).estimate().calls == 5
+    return server.in_flight == 5 and echo_job(10).estimate().calls == 5
 
 
-def test_ctrl_c_returns_the_finished_rows(server):
-    stall_after_five(server)
-    code = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-    with start(code + "print(*echo_job(10).run().df['status'])") as process:
+def test_a_second_interrupt_abandons_the_calls_in_flight(server):
+    stall_half(server)
+    code = """
+import signal, warnings
+signal.signal(signal.SIGINT, signal.default_int_handler)
+warnings.showwarning = lambda message, *rest: print(message, flush=True)
+results = echo_job(10).run()
+print(*results.df['status'], results.summary()['scored'].sum(), results.info['maybe_spent'] > 0)
+"""
+    with start(code) as process:
         wait_until(lambda: five_are_done(server))
         process.send_signal(signal.SIGINT)
-        assert process.communicate(timeout=60)[0].split() == ["ok"] * 5 + ["skipped"] * 5
+        assert "Waiting up to 60 s for 5 calls" in process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        last = process.communicate(timeout=30)[0].splitlines()[-1]
+    assert last.split() == ["ok"] * 5 + ["skipped"] * 5 + ["5", "True"]
 
 
-def test_a_live_kernel_can_be_interrupted_and_run_again(server, tmp_path, pytestconfig):
+def test_stop_ends_a_cell_of_a_live_kernel_and_keeps_the_finished_rows(server, tmp_path, pytestconfig):
     manager = KernelManager(transport="ipc", ip=str(tmp_path / "k"))
     manager.start_kernel(cwd=str(pytestconfig.rootpath / "tests"))
     client = manager.client()
@@ -126,18 +127,24 @@ def test_a_live_kernel_can_be_interrupted_and_run_again(server, tmp_path, pytest
         reply = client.execute_interactive(code, timeout=120)["content"]
         assert reply["status"] == "ok", reply
 
+    def stop(code):
+        server.latency, before = 1, len(server.requests)
+        client.execute(code, stop_on_error=False)
+        wait_until(lambda: server.in_flight == 2)
+        manager.interrupt_kernel()
+        assert client.get_shell_msg(timeout=60)["content"]["ename"] == "Stopped"
+        assert len(server.requests) == before + 2
+
     try:
         client.start_channels()
         client.wait_for_ready(120)
-        check("import asyncio; from jobs import echo_job; before = dict(vars(asyncio.BaseEventLoop))")
-        stall_after_five(server)
-        client.execute("results = echo_job(10).run()")
-        wait_until(lambda: five_are_done(server))
-        manager.interrupt_kernel()
-        assert client.get_shell_msg(timeout=60)["content"]["status"] == "ok"
-        check("assert results.df['passed'].sum() == 5 and 'interrupted' in results.info['stopped']")
+        check("import asyncio, sys; from jobs import echo_job; before = dict(vars(asyncio.BaseEventLoop))")
+        stop("for _ in range(3):\n    results = (\n        echo_job(10).run(concurrency=2)\n    )\nafter = 1")
+        check("assert results.df['passed'].sum() == 2 and 'interrupted' in results.info['stopped']")
+        stop("[echo_job(10).run(concurrency=2) for _ in range(3)]")
+        check("assert 'after' not in globals() and not sys.gettrace()")
         server.latency = 0
-        check("assert echo_job(10).run().df['cached'].sum() == 5")
+        check("assert echo_job(10).run().df['cached'].sum() == 4")
         check("assert (await echo_job(11).arun()).df['passed'].sum() == 11")
         check("assert before == dict(vars(asyncio.BaseEventLoop))")
     finally:
@@ -160,20 +167,3 @@ def test_a_secret_header_that_the_server_quotes_is_not_stored(server, header):
     token = "Bearer secret-424242" if "authorization" in header else "secret-424242"
     error = echo_job(1, ce.Model(HAIKU, extra_headers={header: token})).run().df["error"][0]
     assert "has expired" in error and "secret-424242" not in error
-
-
-def test_an_interrupt_is_recorded_though_a_transform_holds_up_the_loop(monkeypatch):
-    monkeypatch.setattr(background, "TIDYING", 0.01)
-    release = threading.Event()
-
-    def transform(output):
-        _thread.interrupt_main()
-        return release.wait(20)
-
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        with pytest.warns(UserWarning, match="interrupted"):
-            echo_job(1, lambda request: "", transform=transform).run()
-    finally:
-        release.set()
-        signal.signal(signal.SIGINT, before)

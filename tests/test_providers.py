@@ -95,7 +95,7 @@ def test_cache_writes_are_priced_and_a_replay_spends_nothing(server):
     assert again.spent == 0 and again.df["input_tokens"][0] == 2100
 
 
-def test_an_unknown_model_has_no_price_and_one_rejection_stops_a_variant(server):
+def test_an_unknown_model_has_no_price_and_three_rejections_stop_a_variant(server):
     server.models["claude-new-9"] = MODELS["claude-opus-5-5"]
     job = echo_job(20, [ce.Model("claude-new-9", temperature=0), ce.Model("claude-new-9")])
     with pytest.raises(ce.EvalError, match=r"price of claude-new-9 is unknown.*Price\("):
@@ -103,9 +103,9 @@ def test_an_unknown_model_has_no_price_and_one_rejection_stops_a_variant(server)
     assert job.estimate().worst is None and "unknown" in repr(job.estimate()) and not server.requests
     with pytest.warns(UserWarning, match="temperature"):
         results = job.run()
-    assert server.statuses == {400: 1, 200: 20}
+    assert server.statuses == {400: 3, 200: 20}
     assert results.spent is None and results.df["cost"].isna().all()
-    assert list(results.summary()["skipped"]) == [19, 0]
+    assert list(results.summary()["skipped"]) == [17, 0]
 
 
 def test_a_key_comes_from_dotenv_and_a_missing_one_has_a_cure(server, monkeypatch):

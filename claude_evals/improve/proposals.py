@@ -23,8 +23,8 @@ from .trials import OUT_OF_MONEY, SearchEnded, Trials
 from ..inputs.templates import as_text, render
 from ..models.model import Model
 from ..prompts.prompt import Prompt
+from ..runner.call_log import CallLog
 from ..runner.outgoing import Outgoing
-from ..runner.row import CallLog
 
 # %% ../../nbs/api/improve/proposals.ipynb #20a6b1d1
 Candidate = dict[str, str]

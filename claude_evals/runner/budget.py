@@ -8,8 +8,10 @@ __all__ = ['Skipped', 'Halted', 'total', 'Budget']
 # %% ../../nbs/api/runner/budget.ipynb #01bb6a3d
 import asyncio
 import math
+import time
 from collections.abc import Sequence
 
+from ..analysis.display import counted, dollars
 from ..errors import EvalError
 from ..records import Purpose
 
@@ -35,15 +37,25 @@ class Budget:
         ):
             raise EvalError(f"budget is a number of dollars, such as 5.00, not {limit!r}.")
         self.limit, self.left = limit, math.inf if limit is None else limit
-        self.exhausted, self.in_flight = False, 0
-        self.reserved = self.dearest_call = 0.0
+        self.exhausted, self.in_flight, self.lost_calls = False, 0, 0
+        self.reserved = self.dearest_call = self._held = 0.0
+        self.waited = 0.0  # the seconds for which money alone held calls or cases back
         self.spent: float | None = 0.0  # `None` once a price is unknown
         self.judge_spent: float | None = 0.0
+        self.maybe_spent: float | None = 0.0
         self._queue, self._settled = asyncio.Lock(), asyncio.Event()
 
     @property
     def refusal(self) -> str:
-        return f"The budget of ${self.limit:g} is used up."
+        lost = (
+            f": {dollars(self.spent)} was spent for sure, and {counted(self.lost_calls, 'call')} that got no "
+            f"reply may have cost up to {dollars(self.maybe_spent)}"
+        )
+        return f"The budget of ${self.limit:g} is used up{lost if self.lost_calls else ''}."
+
+    def hold(self, amount: float) -> None:
+        """Keep `amount` out of reach, in place of what was held before."""
+        self.left, self._held, self.exhausted = self.left + self._held - amount, amount, False
 
     async def reserve(self, worst: float) -> None:
         """Set `worst` aside for a call, or raise `Halted`."""
@@ -54,17 +66,22 @@ class Budget:
                     self.exhausted = True
                     raise Halted(self.refusal)
                 self._settled.clear()
+                began = time.monotonic()
                 await self._settled.wait()
+                self.waited += time.monotonic() - began
         self.reserved += worst
-        self.in_flight += 1
+        self.in_flight += worst > 0  # a function that waits for its own call has nothing to give back
 
     def pay(self, cost: float | None, purpose: Purpose) -> None:
         self.spent = total([self.spent, cost])
         if purpose == "judge":
             self.judge_spent = total([self.judge_spent, cost])
 
+    def lose(self, worst: float | None) -> None:
+        self.maybe_spent, self.lost_calls = total([self.maybe_spent, worst]), self.lost_calls + 1
+
     def settle(self, worst: float, used: float) -> None:
         """End a call, and take back what it did not use."""
         self.reserved, self.left = self.reserved - worst, self.left - used
-        self.in_flight -= 1
+        self.in_flight -= worst > 0
         self._settled.set()

@@ -8,8 +8,8 @@ __all__ = ['FORMAT', 'CacheOption', 'Store', 'Cache', 'as_cache']
 # %% ../../nbs/api/runner/cache.ipynb #8f3db9de
 import json
 import time
-from collections.abc import Iterable
-from contextlib import closing
+from collections.abc import Iterable, Sequence
+from contextlib import closing, suppress
 from dataclasses import fields
 from datetime import timedelta
 from os import PathLike
@@ -27,6 +27,7 @@ _SCHEMA = (
     "CREATE TABLE IF NOT EXISTS replies (key TEXT PRIMARY KEY, created REAL NOT NULL, reply TEXT NOT NULL)",
     "CREATE TABLE IF NOT EXISTS batches (claim TEXT PRIMARY KEY, created REAL NOT NULL, id TEXT)",
     "CREATE TABLE IF NOT EXISTS batch_items (key TEXT PRIMARY KEY, claim TEXT NOT NULL)",
+    "CREATE TABLE IF NOT EXISTS lengths (kind TEXT PRIMARY KEY, tokens REAL NOT NULL)",
 )
 
 
@@ -55,8 +56,8 @@ class Store:
         )
         try:
             return _decode(json.loads(rows[0][0])) if rows else None
-        except (ValueError, TypeError, KeyError) as error:
-            raise StorageError(f"The cache {self.database.path} is damaged: move or delete it.") from error
+        except (ValueError, TypeError, KeyError):
+            return None
 
     def has(self, key: str) -> bool:
         return bool(
@@ -65,10 +66,24 @@ class Store:
 
     def put(self, replies: Iterable[tuple[str, Reply]]) -> None:
         rows = [(key, time.time(), _encode(reply)) for key, reply in replies]
-        self.database.write_many("INSERT OR REPLACE INTO replies VALUES (?, ?, ?)", rows)
+        self._write("INSERT OR REPLACE INTO replies VALUES (?, ?, ?)", rows)
 
     def forget(self, key: str) -> None:
-        self.database.query("DELETE FROM replies WHERE key = ?", (key,))
+        self._write("DELETE FROM replies WHERE key = ?", [(key,)])
+
+    def lengths(self) -> dict[str, float]:
+        """The mean tokens of a reply, by kind of call, in the latest run that made such calls."""
+        with suppress(StorageError):  # a read-only file of format 1 has no such table
+            return dict(self.database.query("SELECT kind, tokens FROM lengths"))
+        return {}
+
+    def put_lengths(self, lengths: dict[str, float]) -> None:
+        with suppress(StorageError):  # a run must not lose its results over this
+            self._write("INSERT OR REPLACE INTO lengths VALUES (?, ?)", list(lengths.items()))
+
+    def _write(self, statement: str, rows: Sequence[Sequence[Any]]) -> None:
+        if rows and not self.database.read_only:
+            self.database.write_many(statement, rows)
 
     def close(self) -> None:
         self.database.close()

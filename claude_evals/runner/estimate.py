@@ -10,6 +10,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from statistics import fmean
 from typing import Any
 
@@ -18,11 +19,12 @@ import pandas as pd
 from ..errors import EvalError
 from ..inputs.templates import as_text
 from ..models.provider import Forecast
-from ..records import MissingColumn, Reply, Trace
+from ..records import MissingColumn, Reply, Trace, fingerprint
 from .batches import claimed_keys
+from .call_log import TRIES
 from .dispatcher import Dispatcher
 from .outgoing import Outgoing
-from .row import TRIES, Row
+from .row import Row
 from .turns import Foreseen, later_calls, later_judging, replay_of
 from ..scorers.base import Scorer
 
@@ -50,16 +52,15 @@ def needs(row: Row, scorers: Mapping[str, Scorer], dispatcher: Dispatcher) -> It
                         yield call
 
 
-def foresee(row: Row, call: Outgoing, output: float | None = None) -> Forecast:
-    """What one of a row's needs may take, if the row's replies have about `output` tokens."""
+def foresee(row: Row, call: Outgoing, output: float | None = None, own: float | None = None) -> Forecast:
+    """What one of a row's needs may take. `output` is the likely size of the row's replies, `own` of another's."""
+    size = output if call.purpose == "answer" else own
     if isinstance(call, Foreseen):
-        return call.forecast(output=output if call.purpose == "answer" else None, more=call.more)
-    if call is row.first or call.purpose == "answer":
-        return call.forecast(output=output)
-    if not row.first or row.stored:
-        return call.forecast()
+        return call.forecast(output=size, more=call.more)
+    if call.purpose == "answer" or not row.first or row.stored:
+        return call.forecast(output=size)
     longest = row.first.provider.max_tokens  # the judge will read a reply that is not there yet
-    return call.forecast(more=(round(min(output or 200, longest)), 4 * longest))
+    return call.forecast(output=size, more=(round(min(output or 200, longest)), 4 * longest))
 
 # %% ../../nbs/api/runner/estimate.ipynb #adfcd712
 def open_needed(rows: Sequence[Row], scorers: Mapping[str, Scorer], dispatcher: Dispatcher) -> float:
@@ -88,6 +89,8 @@ def estimate_table(
         if (known := row.known(dispatcher)) and known[0].usage:
             lengths[row.values["variant"]].append(known[0].usage.output)
     typical = {variant: fmean(found) for variant, found in lengths.items()}
+    learned = dispatcher.store.lengths() if dispatcher.store else {}
+    usual = cache(lambda likeness: learned.get(fingerprint(likeness)))
     columns = ("calls", "judge_calls", "cached", "input_tokens", "output_tokens", "likely", "worst")
     totals: dict[str, dict[str, Any]] = defaultdict(lambda: dict.fromkeys(columns, 0))
     seen = set()
@@ -105,7 +108,10 @@ def estimate_table(
                 seen.add(call.key)
             total["judge_calls" if judging else "calls"] += likely
             if call.provider.billed:
-                found = foresee(row, call, typical.get(row.values["variant"]))
+                output = typical.get(row.values["variant"]) or (
+                    usual(row.first.likeness) if row.first else None
+                )
+                found = foresee(row, call, output, usual(call.likeness))
                 total["input_tokens"] += likely * found.usage.total_input
                 total["output_tokens"] += likely * found.usage.output
                 total["likely"] += math.nan if found.likely is None else likely * found.likely

@@ -7,6 +7,7 @@ __all__ = ['Bucket', 'Turn', 'Pacer']
 
 # %% ../../nbs/api/runner/limits.ipynb #9050b972
 import asyncio
+import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -59,7 +60,8 @@ class Pacer:
     def __init__(self, ceiling: int, start: int = 32) -> None:
         self.ceiling, self.window, self.running = ceiling, float(min(start, ceiling)), 0
         self._buckets: dict[str, Bucket] = {}
-        self._paused_until = self._shrunk_at = 0.0
+        self._paused_until = self._shrunk_at = self._overloads = 0.0
+        self._start, self._safe, self._answered, self._probing = self.window, math.inf, True, False
         self._queue, self._freed = asyncio.Lock(), asyncio.Event()
 
     async def enter(self, check: Callable[[], None] = lambda: None) -> Turn:
@@ -104,12 +106,31 @@ class Pacer:
             if amount:
                 bucket.typical += (amount - bucket.typical) * (0.1 if bucket.typical else 1)
         if usage is not None:
-            step = 0.2 if self._shrunk_at else self.ceiling if self._buckets else 1
-            self.window = min(self.window + step, self.ceiling)
+            self._grow(turn)
 
-    def slow_down(self, turn: Turn, wait: float | None) -> None:
-        """The server said that this call was one too many."""
+    def _grow(self, turn: Turn) -> None:
+        self._overloads *= 0.98
+        self._answered |= turn.started > self._shrunk_at
+        if self._probing:
+            self.window, self._paused_until, self._probing = min(self._start, self._safe), 0, False
+        step = (
+            0.2 if self.window >= self._safe else self.ceiling if self._buckets and not self._shrunk_at else 1
+        )
+        self.window = min(self.window + step, self.ceiling)
+
+    def slow_down(self, turn: Turn, wait: float | None, *, overloaded: bool = False) -> None:
+        """The server said that this call was one too many, or that it is `overloaded`."""
         now = time.monotonic()
+        self._overloads += 0.02 * (1 - self._overloads) * overloaded  # their share of the last 50 or so
+        if overloaded and self._overloads < 0.25:
+            return
         self._paused_until = max(self._paused_until, now + (wait or 0))
         if turn.started > self._shrunk_at:
             self.window, self._shrunk_at = max(1, 0.7 * min(self.window, self.running + 1)), now
+            if self._answered and not overloaded:  # a burst of rejections sets it once
+                self._safe, self._answered = self.window, False
+
+    def probe(self, pause: float) -> None:
+        """Send one call after `pause`, and no more until it ends."""
+        self.window, self._probing = 1, True
+        self._paused_until = max(self._paused_until, time.monotonic() + pause)

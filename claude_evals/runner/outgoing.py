@@ -51,6 +51,12 @@ class Outgoing:
         request = self.request
         return self.provider, *map(bool, (request.prefill, request.schema, request.stop, request.tools))
 
+    @property
+    def likeness(self) -> Hashable:
+        """Calls that have this in common get replies of about the same length."""
+        provider = self.provider
+        return provider.endpoint, repr(provider.model), self.purpose, *self.request.case
+
     def forecast(self, **known: Any) -> Forecast:
         if self.prefix:
             known |= {"cached": self.prefix.tokens(self.provider), "written": self.prefix.written}

@@ -19,9 +19,10 @@ from ..models.prompt_cache import shared_prefix
 from ..prompts.checks import warn_of_slips
 from ..prompts.prompt import Prompt, make_request
 from ..records import Case, MissingColumn, Prepares, Reply, Request, own_copy, transcript
+from .call_log import shown_name
 from .dispatcher import Dispatcher
 from .outgoing import Outgoing
-from .row import Row, Transform, shown_name
+from .row import Row, Transform
 from .variants import Variant
 from ..scorers.base import Scorer
 
@@ -47,6 +48,10 @@ class Planner:
         if (prompt := variant.prompt) not in self._requests:
             self._requests[prompt] = prompt.render(own_copy(case)) if prompt else make_request("", case=case)
         return variant.model, self._requests[prompt]
+
+    def unseen(self) -> list[str]:
+        """The names of code, other than functions that the experiment holds, that may spend out of our sight."""
+        return []
 
     def check(self, rows: Sequence[Row], pays: Callable[[], bool]) -> None:
         """A last chance to raise `EvalError`. `pays` tells whether the run would spend anything."""
@@ -114,7 +119,8 @@ def plan_rows(
             text, shaping = transcript(calls[0].request), transform if variant.prompt else None
             values = _values(case_id, variant, asked[0], texts.setdefault(text, text))
             for repeat, call in enumerate(calls):
-                rows.append(row := Row(values | {"repeat": repeat}, call, variant.prompt, shaping))
+                parts = asked[0], call.request, call.request.case, call, variant.prompt, shaping
+                rows.append(row := Row(values | {"repeat": repeat}, *parts, baseline=variant.prompt is None))
                 row.stored = bool(dispatcher.store and call.key and dispatcher.store.has(call.key))
         groups += [rows] if rows else []
     return groups

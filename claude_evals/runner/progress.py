@@ -7,6 +7,7 @@ __all__ = ['Progress']
 
 # %% ../../nbs/api/runner/progress.ipynb #207c01c3
 import contextvars
+import math
 import os
 import sys
 import threading
@@ -85,7 +86,7 @@ class Progress:
         self._done = self._total = self._cached = self._errors = 0
         self._spent: float | None = 0.0
         self._unit, self._note, self._stage, self._started = "row", "", "", time.monotonic()
-        self._closed = threading.Event()
+        self._note_ends, self._closed = 0.0, threading.Event()
         # The context tells Jupyter which cell the display belongs to.
         self._thread = threading.Thread(target=contextvars.copy_context().run, args=[self._draw], daemon=True)
 
@@ -106,9 +107,9 @@ class Progress:
         self._cached += bool(row.get("cached"))
         self._errors += row.get("status") == "error"
 
-    def note(self, text: str) -> None:
-        """Say why the run is waiting. Empty text takes that back."""
-        self._note = text
+    def note(self, text: str, seconds: float = math.inf) -> None:
+        """Say why the run is waiting, for so long."""
+        self._note, self._note_ends = text, time.monotonic() + seconds
 
     def line(self) -> str:
         facts = [f"{self._done:,} of {counted(self._total, self._unit)}"]
@@ -123,7 +124,9 @@ class Progress:
     def _draw(self) -> None:
         place, pause = _place(), 0.5
         while not self._closed.wait(pause):
-            place.draw(self._done, self._total, self.line(), self._note)
+            place.draw(
+                self._done, self._total, self.line(), self._note * (time.monotonic() < self._note_ends)
+            )
             pause = 0.25
         place.close()
 

@@ -13,16 +13,27 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from ..errors import EvalError
+from ..models.model import Model
 from ..records import Case, Reply, Request, Trace, Usage
 from .background import wait_for
+from .call_log import CallLog, ScorerServices
 from .dispatcher import Dispatcher
+from .outcome import calls_of, outcome
 from .provenance import scorer_records
-from .row import CallLog, Row, ScorerServices
-from .schedule import Schedule, outcome
+from .row import Row
+from .schedule import Schedule
 from .sender import Options
 from .variants import Scorers, named_scorers
 from ..scorers.base import Question, Services
-from ..table import RunInfo, case_columns, column_type, make_table, stored_trace, table_cases
+from claude_evals.table import (
+    RunInfo,
+    case_columns,
+    column_type,
+    make_table,
+    returned_values,
+    stored_trace,
+    table_cases,
+)
 
 # %% ../../nbs/api/runner/rescoring.ipynb #eeea8be8
 class SolvedRow(Row):
@@ -38,13 +49,11 @@ class SolvedRow(Row):
             usage=None if None in counts else Usage(int(counts[0]), int(counts[1])),
             latency=values["latency"],
             cost=values["cost"],
-            extras=_returned(values),
+            extras=returned_values(values),
         )
         self._solution = reply, stored_trace(values.get("trace.messages"), values.get("trace.turns"))
-        self.values, self.case, self.calls = values, case, []
-        self.request = Request([{"role": "user", "content": values["request"] or ""}], case=case)
-        self.first = self.transform = self.shared = None
-        self.finished = self.stored = self.baseline = False
+        request = Request([{"role": "user", "content": values["request"] or ""}], case=case)
+        super().__init__(values, Model(values["model"] or ""), request, case)
         values.update(status="skipped", error=None)
 
     def known(self, dispatcher: Dispatcher) -> tuple[Reply, Trace | None]:
@@ -52,15 +61,6 @@ class SolvedRow(Row):
 
     async def solve(self) -> tuple[Reply, Trace | None]:
         return self._solution
-
-
-def _returned(values: dict[str, Any]) -> dict[str, Any]:
-    found = {
-        name.removeprefix("returned."): value
-        for name, value in values.items()
-        if name.startswith("returned.")
-    }
-    return {name: value for name, value in found.items() if value is not None}
 
 # %% ../../nbs/api/runner/rescoring.ipynb #5a581b3f
 def rescore(
@@ -73,7 +73,7 @@ def rescore(
     stale = ("passed", "score", "reason", "judge_cost")
     kept = df[[name for name in df.columns if column_type(name) and not name.startswith(stale)]]
     lines: list[Any] = kept.astype(object).where(kept.notna(), None).to_dict("records")
-    returned = [cases[line["case_id"]] | found for line in lines if (found := _returned(line))]
+    returned = [cases[line["case_id"]] | found for line in lines if (found := returned_values(line))]
     for scorer in named.values():
         scorer.check([Case(case) for case in returned] or list(cases.values()))
     groups = defaultdict(list)
@@ -86,10 +86,12 @@ def rescore(
     ending = outcome(schedule)
     if any(line["status"] == "skipped" for line in lines):
         ending["stopped"] = ending["stopped"] or info.get("stopped")
+    for variant, beyond in info.get("beyond_sample", {}).items():
+        ending["beyond_sample"][variant] = sorted({*beyond, *ending["beyond_sample"].get(variant, ())})
     table = make_table(lines, cases)
     for column in case_columns(df).values():  # one that the user added may differ within a case
         table[column] = df[column].set_axis(table.index)
-    calls = pd.concat([calls[calls["purpose"] != "judge"], schedule.calls()], ignore_index=True)
+    calls = pd.concat([calls[calls["purpose"] != "judge"], calls_of(schedule.rows)], ignore_index=True)
     return table, {**info, **ending, "scorers": scorer_records(named)}, calls
 
 # %% ../../nbs/api/runner/rescoring.ipynb #9964f04b

@@ -7,20 +7,20 @@ __all__ = ['Options', 'Connection', 'Sender']
 
 # %% ../../nbs/api/runner/sender.ipynb #64470e30
 import asyncio
-from collections.abc import Hashable
-from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import nullcontext
+from collections.abc import AsyncIterator, Hashable
+from concurrent.futures import Executor
+from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
 from dataclasses import dataclass
 
 from ..errors import EvalError
-from ..models.function import FunctionProvider
+from ..models.function import FunctionProvider, current_meter
 from ..models.provider import CallError, Provider
 from ..records import Reply, Usage
 from .batches import Batcher
 from .budget import Budget
 from .cache import CacheOption, Store
-from .faults import LONGEST_WAIT, Stops
-from .limits import Pacer
+from .faults import LONGEST_WAIT, Health, Rejections, Stops
+from .limits import Pacer, Turn
 from .outgoing import Outgoing
 
 # %% ../../nbs/api/runner/sender.ipynb #ff9a22cc
@@ -49,15 +49,29 @@ class Options:
 class Connection:
     """An open provider, with the queue of all that it sends for."""
 
-    def __init__(self, provider: Provider, options: Options, store: Store | None) -> None:
+    def __init__(self, provider: Provider, options: Options, store: Store | None, answered: bool) -> None:
         ceiling = min(provider.concurrency, options.concurrency or provider.concurrency)
         if isinstance(provider, FunctionProvider):
             ceiling = options.concurrency or (Provider.concurrency if options.executor else ceiling)
-            provider.executor = options.executor or ThreadPoolExecutor(ceiling)
+            provider.executor = options.executor or provider.executor
         provider.open()
         self.provider, self.pacer = provider, Pacer(ceiling) if provider.remote else Pacer(ceiling, ceiling)
         self.batcher = Batcher(provider, store) if store and options.batch and provider.can_batch else None
-        self.failures_in_a_row = 0
+        self.health = Health(answered)
+
+# %% ../../nbs/api/runner/sender.ipynb #2f563e5f
+def _charge(budget: Budget, call: Outgoing, worst: float, reply: Reply | None, lost: bool) -> float:
+    """Put an attempt on the bill. Gives the dollars that it takes from the budget."""
+    if not call.provider.billed:
+        own = meter.own_cost if reply and (meter := current_meter.get()) else None
+        budget.pay(own or 0, call.purpose)
+        return own or 0
+    if reply:
+        budget.pay(cost := call.provider.cost(reply, batch=call.batched), call.purpose)
+        return worst if cost is None else cost
+    if lost:
+        budget.lose(call.forecast().worst)
+    return worst * lost
 
 # %% ../../nbs/api/runner/sender.ipynb #69d6f4c5
 class Sender:
@@ -67,6 +81,8 @@ class Sender:
         self._options, self._store = options, store
         self.budget, self.stops = Budget(options.budget), Stops()
         self.waiting, self.moved = 0, asyncio.Event()  # the calls that wait, and news that one has left
+        self.billing = 0  # the calls that are out, and will be billed whether or not we wait
+        self._rejections: dict[Hashable, Rejections] = {}
         self._connections: dict[Hashable, Connection] = {}
         most = options.concurrency
         self._places = [asyncio.Semaphore(most) if most else nullcontext() for _ in ("models", "functions")]
@@ -80,8 +96,15 @@ class Sender:
                 f"The price of {provider.name} is unknown, so a budget cannot be kept. Give it in dollars "
                 "for a million tokens, as in Model(..., price=Price(3, 15))."
             )
+        if provider.billed and self._store and self._store.database.read_only:
+            raise EvalError(
+                f"The cache {self._store.database.path} is read-only and lacks some replies, which would be paid "
+                "for and not kept. Copy it to a folder that you can write to."
+            )
         if (key := provider.limit_key) not in self._connections:
-            self._connections[key] = Connection(provider, self._options, self._store)
+            known = (c for c in self._connections.values() if c.provider.endpoint == provider.endpoint)
+            answered = any(connection.health.answered for connection in known)
+            self._connections[key] = Connection(provider, self._options, self._store, answered)
         return self._connections[key]
 
     def worst(self, call: Outgoing) -> float:
@@ -94,40 +117,63 @@ class Sender:
 
     async def attempt(self, call: Outgoing, connection: Connection) -> Reply:
         """Raises `CallError` if the call fails, and `Skipped` if it is not made."""
-        worst, used, reserved, turn, waiting = self.worst(call), 0.0, False, None, True
-        self.waiting += 1
-        try:
-            if not call.batched:
-                turn = await connection.pacer.enter(lambda: self.stops.check(call))
-            async with self._places[isinstance(call.provider, FunctionProvider)] if turn else nullcontext():
+        worst, turn, self.waiting = self.worst(call), None, self.waiting + 1
+        async with AsyncExitStack() as ending:
+            try:
+                if not call.batched:
+                    turn = await connection.pacer.enter(lambda: self.stops.check(call))
+                    ending.callback(connection.pacer.leave, turn)
+                    await ending.enter_async_context(
+                        self._places[isinstance(call.provider, FunctionProvider)]
+                    )
+                if turn and call.provider.remote:
+                    await ending.enter_async_context(self._watching(call))
                 await self.budget.reserve(worst)
-                reserved, waiting, self.waiting = True, False, self.waiting - 1
+            finally:
+                self.waiting -= 1
                 self.moved.set()
-                self.stops.check(call)
-                if turn:
-                    reply, turn.headers = await call.send(connection.provider)
-                    turn.usage, connection.failures_in_a_row = reply.usage or Usage(), 0
-                else:
-                    assert connection.batcher and call.key
-                    reply = await connection.batcher.send(call.key, call.marked_body())
-            if call.provider.billed:
-                self.budget.pay(cost := call.provider.cost(reply, batch=call.batched), call.purpose)
-                used = worst if cost is None else cost
-            return reply
+            return await self._send(call, connection, turn, worst)
+
+    @asynccontextmanager
+    async def _watching(self, call: Outgoing) -> AsyncIterator[None]:
+        """Stop a kind of call that is rejected again and again."""
+        if (rejections := self._rejections.get(kind := call.kind)) is None:
+            rejections = self._rejections[kind] = Rejections(call.provider.proven)
+        await rejections.enter()
+        answered, failure = False, None
+        try:
+            yield
+            answered = True
         except CallError as error:
-            used = worst if error.maybe_billed else 0
-            if turn:
-                turn.headers = error.headers or {}
-                connection.failures_in_a_row += 1
-                if error.action == "slow down" and (error.wait or 0) <= LONGEST_WAIT:
-                    connection.pacer.slow_down(turn, error.wait)
+            self.stops.note(call, failure := error)
             raise
         finally:
-            self.waiting -= waiting
-            if reserved:
-                self.budget.settle(worst, used)
+            if rejections.leave(answered, failure):
+                message = f"{rejections.count} calls in a row got {rejections.message}"
+                self.stops.note(call, CallError(message, "stop variant"))
+
+    async def _send(self, call: Outgoing, connection: Connection, turn: Turn | None, worst: float) -> Reply:
+        reply, lost, billing = None, False, bool(turn and call.provider.billed)
+        self.billing += billing
+        try:
+            self.stops.check(call)
+            if not turn:
+                assert connection.batcher and call.key
+                return (reply := await connection.batcher.send(call.key, call.marked_body()))
+            lost = True  # if we give up waiting
+            reply, turn.headers = await call.send(connection.provider)
+            turn.usage, connection.health = reply.usage or Usage(), Health(answered=True)
+            return reply
+        except CallError as error:
+            lost = error.maybe_billed
             if turn:
-                connection.pacer.leave(turn)
+                turn.headers = error.headers or {}
+                if error.action == "slow down" and (error.wait or 0) <= LONGEST_WAIT:
+                    connection.pacer.slow_down(turn, error.wait, overloaded=error.status == 529)
+            raise
+        finally:
+            self.billing -= billing
+            self.budget.settle(worst, _charge(self.budget, call, worst, reply, lost))
 
     async def close(self) -> None:
         for connection in self._connections.values():

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from ..analysis.display import Block, Displayed, counted, dollars
+from ..analysis.display import Block, Displayed, counted, dollars, listed
 
 # %% ../../nbs/api/views/estimate.ipynb #646ec604
 @dataclass(frozen=True, repr=False, eq=False)
@@ -19,6 +19,7 @@ class Estimate(Displayed):
 
     df: pd.DataFrame
     notes: list[str] = field(default_factory=list)
+    unseen: list[str] = field(default_factory=list)  # users' functions, whose calls cannot be foreseen
 
     def _total(self, column: str) -> float | None:
         return None if self.df[column].isna().any() else float(self.df[column].sum())
@@ -47,7 +48,9 @@ class Estimate(Displayed):
         elif self.worst:
             money = f"Likely {dollars(self.likely)}, at worst {dollars(self.worst)}."
         else:
-            money = "No API is billed."
+            money = "" if self.unseen else "No API is billed."
+        if self.unseen:
+            money = f"{money} Any spending inside {listed(self.unseen)} cannot be foreseen.".strip()
         shown = {
             str(name).replace("_", " "): values.map(dollars if name in ("likely", "worst") else "{:,}".format)
             for name, values in self.df.items()
