@@ -3,9 +3,11 @@
 import random
 import re
 from html.parser import HTMLParser
+from pathlib import Path
 
 import pandas as pd
 import pytest
+from documents import pdf
 from made_up import awkward_text, conversation, first, lookups, make_run
 from PIL import Image
 from stand_in import Answer
@@ -138,14 +140,14 @@ def test_a_table_brings_its_own_variants_into_view():
         assert all(f" {name}</th>" in in_view for name in variants)
 
 
-def test_the_leaderboard_marks_the_choice_and_keeps_a_long_name_on_one_line():
+def test_the_leaderboard_marks_the_choice_and_keeps_a_long_name_short():
     names = [
         f"retrieval with five examples and a scratchpad | claude-{m} T=0.4" for m in ("haiku-4-5", "opus-5")
     ]
     info = {"spent": 0.5, "maybe_spent": 0.25, "unseen": ["app"]}
     run = make_run({names[0]: first(100, 200), names[1]: first(190, 200)}, info=info)
     best, other = re.findall(
-        r'<tr[^>]*><td [^>]*nowrap" title="([^"]*)">([^<]*)</td><td[^>]*>([^<]*)', run._repr_html_()
+        r'<tr[^>]*><td [^>]*14em" title="([^"]*)">([^<]*)</td><td[^>]*>([^<]*)', run._repr_html_()
     )
     assert best == (names[1], "retrieval with five examples… | opus-5 T=0.4", "← ship")
     assert other[1].endswith("haiku-4-5 T=0.4") and not other[2]
@@ -156,10 +158,12 @@ def test_the_leaderboard_marks_the_choice_and_keeps_a_long_name_on_one_line():
 
 def test_the_files_of_a_prompt_are_shown_once_and_stay_out_of_a_sheet(server):
     Image.new("RGB", (40, 30), "red").save("scan.png")
-    prompt = ce.Prompt("Read it.", files="{{path}}")
+    Path("bill.pdf").write_bytes(pdf("Total: 9", "Thanks"))
+    prompt = ce.Prompt("Read it.", files=["{{path}}", "bill.pdf"])
     run = ce.Experiment([{"path": "scan.png"}], prompt, ce.grid("claude-haiku-4-5", temperature=[0, 1])).run()
     for results in (run, ce.load_results(run.save("run.jsonl"))):
-        assert Page(results.show()).tags.count("img") == 1 and "1 turn" not in repr(results.show())
+        assert Page(results.show()).tags.count("img") == 2 and "1 turn" not in repr(results.show())
+    assert "Document, page 1 of 2" in repr(run.show())
     sheet = run.export("run.csv").read_text(encoding="utf-8")
     assert "image/png" in sheet and "iVBOR" not in sheet
 

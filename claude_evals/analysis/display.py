@@ -59,9 +59,9 @@ def dollars(cost: float | None) -> str:
     """An amount to the cent, or to three digits below a dollar."""
     if cost is None or math.isnan(cost):
         return "unknown"
-    if not 0 < cost < 1:
+    if not 0 < (short := float(f"{cost:.3g}")) < 1:
         return f"${cost:,.2f}" if cost else "$0"
-    return f"${cost:.{2 - math.floor(math.log10(cost))}f}"
+    return f"${cost:.{2 - math.floor(math.log10(short))}f}"
 
 
 def p_text(p_value: float) -> str:
@@ -143,10 +143,13 @@ def _html_table(frame: pd.DataFrame) -> str:
     figures = [all(_FIGURE.fullmatch(row[place]) for row in rows) for place in range(len(header))]
 
     def cell(tag: str, place: int, text: str, name: str) -> str:
-        unbroken = place < named or len(text) <= (30 if figures[place] and tag == "td" else 14)
         style = f"text-align:{'right' if figures[place] else 'left'};padding:3px 6px"
+        if len(text) <= (18 if figures[place] and tag == "td" else 24 if place < named else 14):
+            style += ";white-space:nowrap"
+        elif place < named:
+            style += ";min-width:14em"  # two lines at most
         title = f' title="{escape(name)}"' * (name != text)
-        return f'<{tag} style="{style}{";white-space:nowrap" * unbroken}"{title}>{escape(text)}</{tag}>'
+        return f'<{tag} style="{style}"{title}>{escape(text)}</{tag}>'
 
     def line(row: list[str], names: list[str], tag: str, style: str = "") -> str:
         cells = (cell(tag, place, text, names[place]) for place, text in enumerate(row))

@@ -20,6 +20,7 @@ import pandas as pd
 from PIL import Image, ImageOps
 
 from ..analysis.display import counted, dollars
+from ..inputs.documents import first_page
 from ..inputs.templates import as_text
 from ..records import Message
 from ..table import RunInfo, column_type
@@ -33,21 +34,26 @@ class Step(NamedTuple):
     text: str
 
 # %% ../../nbs/api/views/reading.ipynb #cc8fb075
-@lru_cache(maxsize=16)  # variants and repeats share their images
-def _data_url(data: str) -> str | None:
+@lru_cache(maxsize=16)  # variants and repeats share their files
+def _picture(kind: str, data: str) -> Step | None:
     with suppress(OSError, ValueError, Image.DecompressionBombError):
-        image = Image.open(io.BytesIO(base64.b64decode(data)), formats=["PNG", "JPEG", "GIF", "WEBP"])
+        if kind == "document":
+            image, pages = first_page(base64.b64decode(data))
+            title = f"Document, page 1 of {pages:,}"
+        else:
+            formats = ["PNG", "JPEG", "GIF", "WEBP"]
+            image, title = Image.open(io.BytesIO(base64.b64decode(data)), formats=formats), "Image"
         image.thumbnail((1000, 1000))
         ImageOps.exif_transpose(image).save(content := io.BytesIO(), "WEBP", method=0)
-        return f"data:image/webp;base64,{base64.b64encode(content.getvalue()).decode()}"
+        return Step("image", title, f"data:image/webp;base64,{base64.b64encode(content.getvalue()).decode()}")
     return None
 
 
 def _file_step(block: Mapping[str, Any]) -> Step:
     source, title = block.get("source") or {}, str(block["type"]).capitalize()
     data = as_text(source.get("data"))
-    if block["type"] == "image" and (url := _data_url(data)):
-        return Step("image", title, url)
+    if source.get("type") == "base64" and (picture := _picture(block["type"], data)):
+        return picture
     if source.get("type") == "base64":
         data = f"{source.get('media_type')}, {math.ceil(0.75 * len(data) / 1000):,} kB"
     text = data or as_text(source.get("url") or source.get("file_id") or source.get("content"))

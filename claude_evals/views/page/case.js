@@ -36,7 +36,10 @@ export function caseSettings(item, view, clicked) {
 
 function drawStep({ kind, title, text }, other, patterns) {
   const className = `step ${kind}`;
-  if (kind === "image" && text) return element("div", { className }, element("img", { src: text, alt: title }));
+  if (kind === "image" && text) {
+    const caption = element("div", { className: "title" }, title);
+    return element("div", { className }, caption, element("img", { src: text, alt: title }));
+  }
   const wanted = kind === "prompt" ? [] : patterns;
   const body = element("div", { className: "text" }, marked(text, other, wanted));
   const heading = (ending) => element("span", { className: "title" }, marked(title, title, wanted), ending);
