@@ -23,6 +23,7 @@ website:
       - judging.ipynb
       - agents.ipynb
       - regression.ipynb
+      - migration.ipynb
       - promptfoo.ipynb
       - cookbook_results.ipynb
       - benchmark.ipynb

@@ -12,7 +12,7 @@ def test_the_example_runs(server, capsys):
     (example,) = re.findall(r"```python\n(.*?)```", README, re.DOTALL)
     exec(example, {})
     printed = capsys.readouterr().out
-    assert "600 calls to make" in printed and '"simple | T=0": it passes' in printed
+    assert "600 calls to make" in printed and printed.count("Ship none: no variant passes 50%") == 1
     assert server.statuses == {200: 600} and Path("report.html").stat().st_size
 
 
