@@ -144,12 +144,14 @@ def _html_table(frame: pd.DataFrame) -> str:
 
     def cell(tag: str, place: int, text: str, name: str) -> str:
         style = f"text-align:{'right' if figures[place] else 'left'};padding:3px 6px"
-        if len(text) <= (18 if figures[place] and tag == "td" else 24 if place < named else 14):
-            style += ";white-space:nowrap"
-        elif place < named:
-            style += ";min-width:14em"  # two lines at most
+        content = escape(text)
+        if len(text) <= 14 or place < named or (figures[place] and tag == "td"):
+            if len(parts := re.split(r"(?<=\|) | (?=\()", content)) == 1:
+                style += ";white-space:nowrap"
+            else:  # a line may break before a model or an interval, and nowhere else
+                content = " ".join(f'<span style="white-space:nowrap">{part}</span>' for part in parts)
         title = f' title="{escape(name)}"' * (name != text)
-        return f'<{tag} style="{style}"{title}>{escape(text)}</{tag}>'
+        return f'<{tag} style="{style}"{title}>{content}</{tag}>'
 
     def line(row: list[str], names: list[str], tag: str, style: str = "") -> str:
         cells = (cell(tag, place, text, names[place]) for place, text in enumerate(row))
