@@ -44,7 +44,11 @@ def run(notebook):
             cell.metadata["tags"] = ["skip-execution"]
     with tempfile.TemporaryDirectory() as cache:
         # No key reaches the kernel, and no earlier run's cache changes what it prints.
-        kept = {k: v for k, v in os.environ.items() if not k.startswith(("ANTHROPIC_", "VOYAGE_", "OPENAI_"))}
+        kept = {
+            k: v
+            for k, v in os.environ.items()
+            if not k.startswith(("ANTHROPIC_", "VOYAGE_", "OPENAI_", "AWS_", "GOOGLE_"))
+        }
         client = NotebookClient(content, timeout=600, record_timing=False, coalesce_streams=True)
         client.create_kernel_manager()
         if os.name == "posix":  # a socket file cannot clash with another kernel's port

@@ -108,7 +108,10 @@ def test_a_damaged_or_newer_cache_gets_a_message(server):
     Path("damaged.sqlite").write_bytes(b"not a database " * 100)
     with closing(sqlite3.connect("newer.sqlite")) as database:
         database.execute("PRAGMA user_version = 99")
-    for path, message in {"damaged.sqlite": "move or delete", "newer.sqlite": "newer claude_evals"}.items():
+    for path, message in {
+        "damaged.sqlite": "damaged.*start afresh",
+        "newer.sqlite": "newer claude_evals",
+    }.items():
         with pytest.raises(ce.EvalError, match=message):
             echo_job(1).run(cache=path)
     with pytest.raises(ce.EvalError, match="exported replies"):

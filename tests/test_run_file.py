@@ -146,7 +146,7 @@ def test_what_git_and_editors_do_to_a_file_is_harmless(resave):
         (lambda data: b"".join(data.splitlines(True)[:-1]), "3 rows where 4 were saved"),
         (lambda data: data + data.splitlines(True)[-1], "5 rows where 4 were saved"),
         (lambda data: data.replace(b"\n", b"\n<<<<<<< HEAD\n", 1), "line 2 cannot be read"),
-        (lambda data: data.replace(b'"version": 2', b'"version": 3'), "format 3.*Install a newer one"),
+        (lambda data: data.replace(b'"version": 1', b'"version": 3'), "format 3.*Install a newer one"),
         (lambda data: data.replace(b'"rows": 4', b'"rows": "4"'), "no proper 'rows'"),
         (lambda data: data.replace(b'"passed": true', b'"passed": "yes"'), "wrong kind"),
     ],

@@ -152,7 +152,7 @@ def test_votes_are_separate_calls_and_a_plain_prompt_shares_the_first(server):
     client = ce.track(server.client("anthropic"))
 
     def app(request):
-        return [client.messages.create(**asking(request.text)) for _ in range(3)][0].content[0].text
+        return max(client.messages.create(**asking(request.text)).content[0].text for _ in range(3))
 
     for _ in range(2):
         echo_job(1, app, repeats=2).run(concurrency=1)

@@ -83,7 +83,7 @@ class Progress:
 
     def __init__(self, shown: bool) -> None:
         self._shown = shown and not os.environ.get("TQDM_DISABLE")
-        self._done = self._total = self._cached = self._errors = 0
+        self._done = self._total = self._cached = self._errors = self._instant = 0
         self._spent: float | None = 0.0
         self._unit, self._note, self._stage, self._started = "row", "", "", time.monotonic()
         self._note_ends, self._closed = 0.0, threading.Event()
@@ -92,7 +92,7 @@ class Progress:
 
     def begin(self, stage: str) -> None:
         """Start the counts again for the next `stage` of a job whose whole size is unknown."""
-        self._done = self._total = self._cached = self._errors = 0
+        self._done = self._total = self._cached = self._errors = self._instant = 0
         self._stage, self._started = f"{stage}: ", time.monotonic()
 
     def expect(self, rows: int, unit: str = "row") -> None:
@@ -105,6 +105,7 @@ class Progress:
         """Count one row. `spent` is the whole run's so far."""
         self._done, self._spent = self._done + 1, spent
         self._cached += bool(row.get("cached"))
+        self._instant += bool(row.get("cached") or row.get("prompt", "") is None)  # or a baseline's
         self._errors += row.get("status") == "error"
 
     def note(self, text: str, seconds: float = math.inf) -> None:
@@ -116,7 +117,7 @@ class Progress:
         if self._spent != 0:
             facts.append("cost unknown" if self._spent is None else f"{dollars(self._spent)} spent")
         facts += [f"{self._cached:,} cached", counted(self._errors, "error")]
-        if (fresh := self._done - self._cached) >= 5 and self._done < self._total:
+        if (fresh := self._done - self._instant) >= 5 and self._done < self._total:
             left = (time.monotonic() - self._started) * (self._total - self._done) / fresh
             facts.append(f"about {tqdm.format_interval(left + 1)} left")
         return self._stage + ", ".join(facts)
