@@ -202,7 +202,8 @@ class Experiment:
                 [*(row.values["model"] for row in rows if row.is_function), *coded_scorers(self.scorers)]
             )
             table = estimate_table(rows, self.scorers, dispatcher)
-            return Estimate(table, [*embedding.notes(), *turn_notes(rows)], dispatcher.unseen.names)
+            notes = [*embedding.notes(), *(turn_notes(rows) if table["calls"].any() else ())]
+            return Estimate(table, notes, dispatcher.unseen.names)
 
     def run(
         self,

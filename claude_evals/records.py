@@ -130,6 +130,7 @@ class Reply:
     blocks: list[dict[str, Any]] | None = None  # the content as the Messages API has it, where known
     envelope: dict[str, Any] | None = None  # the rest of the response
     extras: dict[str, Any] | None = None  # what a function returned beside its output
+    steps: list[Message] | None = None  # the tool calls and results of a function's own loop
 
     @property
     def message(self) -> Message:
@@ -159,6 +160,7 @@ class Asker(Protocol):
     model: Any  # the variant's `Model`
     case: Case
     request: Request  # the first one
+    trace: "Trace | None"  # set as soon as it is begun, so that a row that fails still has it
 
     async def ask(
         self, model: Any, request: Request, *, purpose: Purpose = "answer", need_blocks: bool = False

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+import sqlite3
 from dataclasses import dataclass
 from datetime import date
 from functools import cache, partial
@@ -13,7 +14,7 @@ import pytest
 from agents import Counter, counted_right, counting, counting_job
 from anthropic import beta_tool
 from jobs import HAIKU, start, wait_until
-from stand_in import Answer, user_text
+from stand_in import Answer, Failure, user_text
 from stand_in.wire import blocks, by_turn, tool_results, turn
 
 import claude_evals as ce
@@ -172,6 +173,66 @@ def test_a_scorer_of_the_end_state_is_told_that_it_is_not_stored(server):
     server.reply = counting
     results = counting_job(1, 2).run(progress=False)
     assert "Run the experiment again" in results.rescore(counted_right).df["error"][0]
+
+
+def test_a_row_keeps_to_one_thread_as_sqlite_demands(server):
+    class Database:
+        def __init__(self):
+            self._connection = sqlite3.connect(":memory:")
+
+        def add(self, amount: int):
+            self._connection.execute(f"CREATE TABLE t{self.total} (a)")
+
+        @property
+        def total(self):
+            return len(self._connection.execute("SELECT * FROM sqlite_master").fetchall())
+
+    server.reply = counting
+    assert counting_job(40, 2, tools=Database).run(progress=False).df["passed"].tolist() == [True] * 40
+
+
+@pytest.mark.parametrize("tools", [Counter, lambda case: Counter()])
+@pytest.mark.filterwarnings("ignore:The budget cannot cover")
+def test_a_cached_agent_needs_no_budget(server, tools):
+    server.reply, job = counting, counting_job(3, 3, tools=tools)
+    job.run(progress=False)
+    assert job.run(budget=0, progress=False).df["passed"].tolist() == [True] * 3 and len(server.bodies) == 9
+
+
+def test_a_row_that_fails_half_way_keeps_its_conversation_and_its_cost(server):
+    server.reply = by_turn(calling(("double", {"number": 21})), Failure(400))
+    results = run(ce.Prompt(tools=[double]))
+    assert results.df["status"][0] == "error" and results.df["cost"][0] == pytest.approx(server.spent)
+    assert "Result of double: 42" in repr(results.show())
+
+
+@pytest.mark.parametrize("follow_up", [None, ["Again."]])
+def test_an_application_with_a_loop_of_its_own_has_a_trace(server, follow_up):
+    server.reply = by_turn(calling(("double", {"number": "?"})), calling(("double", {"number": 2})), "Four.")
+    client, seen = ce.track(server.client("anthropic")), []
+
+    @beta_tool(name="double")
+    def tool(number: int) -> str:
+        return str(double(number))
+
+    def app(request):
+        seen.append(len(request.messages))
+        asked = {"model": HAIKU, "max_tokens": 50, "messages": request.messages[-1:]}
+        return client.beta.messages.tool_runner(**asked, tools=[tool]).until_done().content[0].text
+
+    times = 2 if follow_up else 1
+    scorers = [
+        tool_calls([{"name": "double", "input": {"number": 2}}] * times),
+        lambda output, case, trace: trace.tool_calls[-1].result == "4",
+    ]
+    for _ in range(2):  # the second time, the function's own answer is in the cache
+        df = run(ce.Prompt(follow_up=follow_up), scorers, models=ce.Model(app, version="1")).df
+        assert df[["passed", "trace.turns", "trace.tool_calls"]].iloc[0].tolist() == [
+            True,
+            3 * times,
+            2 * times,
+        ]
+    assert seen == [1, 3][:times]
 
 
 def test_a_local_model_is_shown_its_tools_or_refused(tmp_path):
@@ -358,8 +419,8 @@ def test_a_simulated_user_sees_only_what_a_user_would_and_costs_apart(server):
         ("**[END]**", "ok", 1),
         ("Yes, do. [END]", "ok", 2),
         ("More!", "truncated", 3),
-        ("", "error", None),
-        (Answer(stop_reason="refusal"), "error", None),
+        ("", "error", 1),
+        (Answer(stop_reason="refusal"), "error", 1),
     ],
 )
 def test_how_a_simulated_conversation_ends(server, said, status, turns):

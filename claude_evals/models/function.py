@@ -10,7 +10,7 @@ import asyncio
 import json
 import math
 import time
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from concurrent.futures import Executor
 from contextvars import ContextVar
 from dataclasses import replace
@@ -21,7 +21,7 @@ from ..inputs.plain import plain
 from .model import Model, settings
 from .provider import Body, CallError, Headers, Provider
 from .threads import Threads, offload
-from ..records import Case, Reply, Request, Usage, own_copy
+from ..records import Case, Message, Reply, Request, Usage, own_copy
 
 # %% ../../nbs/api/models/function.ipynb #f499bc29
 def _as_json(value: Any) -> Any:
@@ -56,12 +56,27 @@ def as_reply(returned: Any, case: Case) -> Reply:
         raise CallError(f"A function model must return a string or a dict, not {returned!r:.100}.")
     return Reply(returned) if isinstance(returned, str) else returned
 
+# %% ../../nbs/api/models/function.ipynb #26a6868c
+def _blocks(messages: Sequence[Message], kind: str) -> list[dict[str, Any]]:
+    contents = (message["content"] for message in messages if isinstance(message.get("content"), list))
+    return [block for content in contents for block in content if block.get("type") == kind]
+
+
+def _steps(replies: list[Reply], results: Mapping[str, Any]) -> list[Message]:
+    steps: list[Message] = []
+    for reply in replies:
+        if calls := _blocks([reply.message], "tool_use"):
+            known = [results[call["id"]] for call in calls if call["id"] in results]
+            steps += [reply.message, *([{"role": "user", "content": known}] if known else [])]
+    return steps
+
 # %% ../../nbs/api/models/function.ipynb #d338971d
 class Meter:
     """The time and the calls of one use of a function."""
 
     def __init__(self) -> None:
         self.replies: list[Reply] = []
+        self._results: dict[str, Any] = {}  # of its tool calls, by id
         self.own_cost: float | None = None  # what the function says that it spent beside them
         self.refusal: Exception | None = None  # a call was not made, so the function's answer is void
         self.faulty = False  # a call failed, so its answer is not worth storing
@@ -73,7 +88,8 @@ class Meter:
     def seconds(self) -> float:
         return self._seconds + (0 if self._out else time.perf_counter() - self._since)
 
-    def call_begins(self) -> float:
+    def call_begins(self, messages: Sequence[Message] = ()) -> float:
+        self._results |= {block.get("tool_use_id", ""): block for block in _blocks(messages, "tool_result")}
         self._seconds, self._out = self.seconds(), self._out + 1
         return self._seconds
 
@@ -84,11 +100,12 @@ class Meter:
             self._seconds = max(self._seconds, began + (reply.latency or 0))
 
     def add_to(self, reply: Reply) -> Reply:
-        """The function's reply, with the cost, the tokens and the time of its calls."""
+        """The function's reply, with the cost, the tokens, the time and the tool use of its calls."""
         costs, usages = [each.cost for each in self.replies], [each.usage or Usage() for each in self.replies]
         cost = None if None in costs else sum(filter(None, [reply.cost, *costs]), 0.0)
         usage = Usage(sum(each.total_input for each in usages), sum(each.output for each in usages))
-        return replace(reply, cost=cost, usage=usage, latency=self.seconds())
+        steps = _steps(self.replies, self._results) or None
+        return replace(reply, cost=cost, usage=usage, latency=self.seconds(), steps=steps)
 
 
 current_meter: ContextVar[Meter | None] = ContextVar("current_meter", default=None)

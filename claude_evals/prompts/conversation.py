@@ -57,8 +57,11 @@ def as_turn(reply: Reply) -> Message:
     }
 
 
-def _sendable(messages: list[Message]) -> list[Message]:
-    return [m for m in messages if not isinstance(m["content"], str) or m["content"].strip()]
+def _sendable(messages: list[Message], steps: list[Message]) -> list[Message]:
+    """The messages that are not blank, without the `steps` that an application took by itself."""
+    private = set(map(id, steps))
+    shared = (message for message in messages if id(message) not in private)
+    return [m for m in shared if not isinstance(m["content"], str) or m["content"].strip()]
 
 # %% ../../nbs/api/prompts/conversation.ipynb #6be3ad38
 async def _results(
@@ -84,12 +87,13 @@ async def converse(row: Asker, tools: Any, follow_up: Any, max_turns: int | None
         request = replace(request, tools=schemas, continues=continues)
     by_name = {tool.schema.get("name", ""): tool for tool in listed}
     trace = Trace(list(request.messages), system=request.system, tools=given, start=len(request.messages))
-    next_turn = user_for(follow_up, row)
+    row.trace, next_turn, steps = trace, user_for(follow_up, row), list[Message]()
     for number in range(expected_turns(tools, follow_up, max_turns, row.case).most):
         if number:
-            request = replace(request, messages=_sendable(trace.messages))
+            request = replace(request, messages=_sendable(trace.messages, steps))
         reply = await row.ask(row.model, request, need_blocks=bool(listed))
-        trace.messages.append(as_turn(reply))
+        steps += reply.steps or ()
+        trace.messages.extend([*(reply.steps or ()), as_turn(reply)])
         if reply.stop_reason == "pause_turn":  # one of Anthropic's own tools needs more time
             continue
         calls = [block for block in reply.blocks or () if block["type"] == "tool_use"]

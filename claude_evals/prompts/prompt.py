@@ -164,9 +164,10 @@ class Prompt:
         if self._has_trace(row.request):
             return await converse(row, self.tools, self.follow_up, self.max_turns)
         reply, messages = await row.ask(row.model, row.request), row.request.messages
-        if self.files is None:
+        if self.files is None and not reply.steps:
             return reply, None
-        return reply, Trace([*messages, reply.message], system=row.request.system, start=len(messages))
+        said = [*messages, *(reply.steps or ()), reply.message]
+        return reply, Trace(said, system=row.request.system, start=len(messages))
 
     def _prepare(self, cases: Sequence[Case]) -> list[str]:
         """Do in one batch what `render` would do case by case. Returns the names of the embedders used."""

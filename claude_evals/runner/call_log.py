@@ -7,6 +7,7 @@ __all__ = ['scope', 'TRIES', 'Scope', 'shown_name', 'CallLog', 'ScorerServices',
 
 # %% ../../nbs/api/runner/call_log.ipynb #7733071b
 from collections.abc import Callable, Mapping
+from concurrent.futures import Executor
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from sys import intern
@@ -44,6 +45,7 @@ class CallLog:
         self.dispatcher, self.repeat, self._baseline = dispatcher, repeat, baseline
         self.calls: list[Call] = []
         self.halted: Halted | None = None  # kept here, since users' code may swallow it
+        self.thread: Executor | None = None  # where the row's tools run, once they have
         self._asked: dict[str, int] = {}
 
     def numbered(self, call: Outgoing) -> Outgoing:
@@ -129,7 +131,8 @@ class ScorerServices:
 
     async def offload(self, function: Callable[..., Any], *arguments: Any) -> Any:
         dispatcher = self.log.dispatcher
-        return (await offload(dispatcher.options.executor or dispatcher.threads, function, *arguments))[0]
+        executor = dispatcher.options.executor or self.log.thread or dispatcher.threads
+        return (await offload(executor, function, *arguments))[0]
 
 # %% ../../nbs/api/runner/call_log.ipynb #54d72c67
 async def score_answer(

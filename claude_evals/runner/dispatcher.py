@@ -9,7 +9,7 @@ __all__ = ['COLLECTING', 'FINISHING', 'Courier', 'Replies', 'Dispatcher']
 import asyncio
 import threading
 import time
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Coroutine, Hashable
 from statistics import fmean
 from typing import Any, ClassVar, Self, TypeVar
@@ -160,6 +160,7 @@ class Dispatcher:
         self.budget, self.stops, self.unseen = self.sender.budget, self.sender.stops, Unseen()
         self.replies = Replies(self.store, Courier(self.sender, self.progress), self.stops)
         self.threads, self.transforming = Threads(32), Threads(1)
+        self.tool_threads = deque(Threads(1) for _ in range(32))  # a row keeps to one of them
         self._providers: dict[Model, Provider] = {}
 
     def call(self, model: Model, request: Request, repeat: int = 0, purpose: Purpose = "answer") -> Outgoing:
@@ -207,7 +208,7 @@ class Dispatcher:
 
     def __exit__(self, *error: object) -> None:
         self.active.discard(self)
-        self.threads.shutdown()
-        self.transforming.shutdown()
+        for threads in (self.threads, self.transforming, *self.tool_threads):
+            threads.shutdown()
         self.progress.close()
         self.replies.close()

@@ -79,6 +79,7 @@ class Row:
     finished: bool = False
     shared: tuple[Outgoing, Usage] | None = None  # if the first call used the prompt cache
     calls: list[Call] = field(default_factory=list)
+    trace: Trace | None = None
     log: CallLog = field(init=False, repr=False)
 
     @property
@@ -101,7 +102,11 @@ class Row:
         return reply
 
     async def offload(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        return (await offload(self.log.dispatcher.threads, function, *arguments))[0]
+        """Run a tool, always on one thread: a SQLite connection, for one, works only where it was made."""
+        if self.log.thread is None:
+            (threads := self.log.dispatcher.tool_threads).rotate()
+            self.log.thread = threads[0]
+        return (await offload(self.log.thread, function, *arguments))[0]
 
     async def solve(self) -> tuple[Reply, Trace | None]:
         """The final reply with the cost of all that led to it, and the trace if there was more than one exchange."""
@@ -141,6 +146,7 @@ class Row:
             values["status"] = "skipped" if isinstance(error, Skipped) else "error"
             values["error"] = f"transform: {describe(error)}" if answer else describe(error)
             raised |= {"transform": error} if answer else {}
+            values |= trace_columns(self.trace) if self.trace and self.trace.turns else {}
         finally:  # a row that ends half way has still cost something
             if answers := [call.cached for call in self.calls if call.purpose == "answer"]:
                 values.update({name: self.log.total("answer", name) for name in _SUMS}, cached=all(answers))
@@ -149,7 +155,7 @@ class Row:
         if self.log.halted:
             self.withdraw(str(self.log.halted))
         self.finished = not self.log.halted
-        del self.log, self.request, self.case  # a large run cannot keep them all
+        del self.log, self.request, self.case, self.trace  # a large run cannot keep them all
         return raised
 
     def withdraw(self, reason: str) -> None:

@@ -20,6 +20,7 @@ from .broken import Breakages
 from .dispatcher import Dispatcher
 from .estimate import foresee, needs, open_needed
 from .row import Row
+from .turns import is_sure
 from .unseen import coded_scorers
 from ..scorers.base import Scorer
 
@@ -60,12 +61,13 @@ class Schedule:
                 self._guess = max(self._guess, budget.limit / 4)  # its calls cannot be foreseen
         dispatcher.progress.expect(len(self.rows))
 
-    def _worsts(self, group: Group) -> list[float]:
+    def _worsts(self, group: Group, *, only_sure: bool = False) -> list[float]:
         calls = ((row, call) for row in group for call in needs(row, self.scorers, self.dispatcher))
-        return [foresee(row, call).worst or 0 for row, call in calls if call.provider.billed]
+        billed = ((row, call) for row, call in calls if call.provider.billed)
+        return [foresee(row, call).worst or 0 for row, call in billed if is_sure(call) or not only_sure]
 
     def _cannot_start(self) -> bool:
-        return max(self._worsts(self.groups[0]), default=0) > self.dispatcher.budget.left
+        return max(self._worsts(self.groups[0], only_sure=True), default=0) > self.dispatcher.budget.left
 
     def _is_full(self) -> bool:
         dispatcher = self.dispatcher
@@ -87,9 +89,9 @@ class Schedule:
 
     def _is_unaffordable(self, group: Group) -> bool:
         budget = self.dispatcher.budget
-        if (budget.exhausted or self._paid > budget.left) and any(row.is_function for row in group):
-            return True
-        return (budget.exhausted or self._dearest > budget.left) and any(self._worsts(group))
+        if budget.exhausted or self._paid > budget.left:
+            return any(row.is_function for row in group) or any(self._worsts(group))
+        return self._dearest > budget.left and any(self._worsts(group, only_sure=True))
 
     async def run(self, groups: Sequence[Group] | None = None) -> None:
         """Fill the rows of `groups`, by default all of them."""

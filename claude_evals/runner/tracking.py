@@ -99,7 +99,7 @@ async def _ask(provider: TrackedProvider, where: Scope) -> Reply:
         raise meter.refusal
     log.dispatcher.unseen.seen.add(where.owner)
     call = log.numbered(TrackedCall(provider, Request([]), log.repeat, where.purpose))
-    began = meter.call_begins() if meter else 0
+    began = meter.call_begins(call.body().get("messages", ())) if meter else 0
     try:
         # The call is billed even if the application stops waiting, so its reply is kept.
         return (reply := await asyncio.shield(log.send(call, need_blocks=True)))
@@ -227,7 +227,8 @@ def track(client: _Client, *, price: Price | None = None) -> _Client:
     """A copy of a client of the anthropic SDK whose calls share a run's cache, pacing and budget.
 
     Use it in a function model, a tool or a scorer. Outside a run it acts as the original, which is unchanged.
-    `price` replaces the list price, as for a deployment whose name we do not know.
+    `price` replaces the list price, as for a deployment whose name we do not know. The tool calls in a function
+    model's replies, and the results that it sends back, become its row's trace.
     """
     platform_of(theirs := cast(Any, client))
     copy = type(theirs).copy
