@@ -12,16 +12,11 @@ demo: $(UV)
 live: $(UV)
 	$(UV) run --locked --no-dev python scripts/live.py
 
-test: lint
+test: $(UV)
 	$(RUN) python scripts/test.py
 
 lint: $(UV)
-	$(RUN) python scripts/notebooks.py check
-	$(RUN) ruff format --check
-	$(RUN) ruff check
-	$(RUN) mypy
-	$(RUN) lint-imports
-	npx --yes @biomejs/biome@2.6.9 ci --error-on-warnings
+	$(RUN) python scripts/test.py lint
 
 .tools/bin/uv:
 	python3 -m venv .tools

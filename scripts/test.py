@@ -1,20 +1,28 @@
-"""The tests: every notebook under nbdev_test, the guide on a real Jupyter kernel, and pytest."""
+"""Every check: the export, the linters, each notebook and pytest. With `lint`, only the first two."""
 
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 COOKBOOK = ROOT.parent / "shared" / "data" / "cookbook"
+VENDORS = ("ANTHROPIC_", "VOYAGE_", "OPENAI_", "AWS_", "GOOGLE_")
+failed = []
 
 
 def run(*command):
-    print("$", *command, flush=True)
-    if subprocess.run(command, cwd=ROOT, timeout=900).returncode:  # nbdev_test has no time limit of its own
-        sys.exit(1)
+    """Several commands run at once, so each prints its output whole when it ends."""
+    started, line = time.monotonic(), " ".join(map(str, command))
+    output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True, "errors": "replace"}
+    done = subprocess.run(command, cwd=ROOT, timeout=900, **output)  # nbdev_test has no time limit of its own
+    print(f"$ {line}  # {time.monotonic() - started:.0f} s\n{done.stdout}", flush=True)
+    if done.returncode:
+        failed.append(line)
 
 
 def install_browser():
@@ -36,25 +44,54 @@ def install_actionlint():
         run("micromamba", "create", "-qy", "-p", home, "-c", "conda-forge", "actionlint")
 
 
-def main(cache):
-    for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "VOYAGE_", "OPENAI_"))]:
-        del os.environ[name]
-    os.environ.update(CLAUDE_EVALS_CACHE=cache, TQDM_DISABLE="1")
-    # Containers often set this, and every kernel and subprocess would then compile its imports anew.
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+def install():
     install_browser()
     install_actionlint()
-    skipped = []
+
+
+def lint():
+    run("ruff", "format", "--check")
+    run("ruff", "check")
+    run("mypy")
+    run("lint-imports")
+    run("npx", "--yes", "@biomejs/biome@2.6.9", "ci", "--error-on-warnings")
+
+
+def notebooks():
+    skipped = "^[_.]|^guide"  # the guide runs on a real Jupyter kernel instead
+    if not COOKBOOK.is_dir():
+        print("Skipping cookbook_results.ipynb, which would download its data.")
+        skipped += "|^cookbook_results"
+    run("nbdev_test", "--n_workers", "1", "--skip_file_re", skipped)
+    run(sys.executable, "scripts/notebooks.py", "run", "nbs/guide.ipynb")
+
+
+def tests(installed):
+    installed.result()
+    coverage = ["--cov", "--cov-report=term:skip-covered", "--cov-fail-under=95"]
+    run("pytest", "-q", "-n", "3", "--dist", "worksteal", "--durations=15", *coverage)
+
+
+def main(cache, only_lint):
+    for name in [name for name in os.environ if name.startswith(VENDORS)]:
+        del os.environ[name]
+    os.environ.update(CLAUDE_EVALS_CACHE=cache, TQDM_DISABLE="1", OMP_NUM_THREADS="1")
     if COOKBOOK.is_dir():
         os.environ["CLAUDE_EVALS_COOKBOOK"] = str(COOKBOOK)
-    else:
-        print("Skipping cookbook_results.ipynb, which would download its data.")
-        skipped = ["--skip_file_re", "^[_.]|^cookbook_results"]
-    run("nbdev_test", "--n_workers", "2", *skipped)
-    run(sys.executable, "scripts/notebooks.py", "run", "nbs/guide.ipynb")
-    run("pytest", "-q", "-n", "2", "--cov", "--cov-report=term:skip-covered", "--cov-fail-under=90")
+    # Containers often set this, and every kernel and subprocess would then compile its imports anew.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    with ThreadPoolExecutor(4) as pool:
+        installed = None if only_lint else pool.submit(install)
+        run(sys.executable, "scripts/notebooks.py", "check")  # alone, since it writes the package anew
+        jobs = [pool.submit(lint)]
+        if installed:
+            jobs += [pool.submit(notebooks), pool.submit(tests, installed)]
+        for job in jobs:
+            job.result()
+    if failed:
+        sys.exit("Failed:\n" + "\n".join(failed))
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        main(folder)
+        main(folder, sys.argv[1:] == ["lint"])
