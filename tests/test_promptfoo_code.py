@@ -10,9 +10,10 @@ from pathlib import Path
 
 import pytest
 from projects import HAIKU, asserting, load, noise, problem, rows, write
+from recorded import application
 
 import claude_evals as ce
-from claude_evals.promptfoo import javascript
+from claude_evals.promptfoo import javascript, python_worker
 
 with_node = pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
 
@@ -192,8 +193,65 @@ def test_each_folder_keeps_its_own_helper():
     assert rows(files, prompts=["a/types.py:ask", "b/types.py:ask"])["output"].tolist() == ["a", "b"]
 
 
+RETURNS = """
+import dataclasses, fractions, types, numpy
+Found = dataclasses.make_dataclass("Found", ["score"], slots=True)
+async def later(number): return number + 1
+def odd(): return [numpy.bool_(1), types.MappingProxyType({"a": 1}), {2}, fractions.Fraction(1, 2), Found(1), 1j]
+def leave(): raise SystemExit(3)
+"""
+
+
+def test_a_worker_answers_with_json_whatever_a_hook_does(monkeypatch):
+    def ask(file, name, *arguments):
+        return json.loads(
+            python_worker.answer({"path": str(folder / file), "name": name, "arguments": arguments})
+        )
+
+    folder = write(files={"odd_returns.py": RETURNS, "broken.py": "1 / 0"})
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    assert ask("odd_returns.py", "later", 1) == {"value": 2}
+    assert ask("odd_returns.py", "odd") == {"value": [True, {"a": 1}, [2], 0.5, {"score": 1}, "1j"]}
+    assert "SystemExit" in ask("odd_returns.py", "leave")["error"]
+    assert "Did you mean 'later'" in ask("odd_returns.py", "latre")["error"]
+    assert "cannot be imported: ZeroDivisionError" in ask("broken.py", "any")["error"]
+    del sys.modules["odd_returns"]
+
+
 def test_programs_as_prompts_and_providers():
     files = {"say.py": "import sys\nprint(len(sys.argv), sys.argv[1][:8])"}
     command = f"exec:'{Path(sys.executable).as_posix()}' say.py"
     assert rows(files, prompts=[command], providers=[command])["output"].tolist() == ['4 2 {"vars']
     assert "names no program" in problem(providers=["exec:./none.sh"])
+
+
+def test_a_run_names_the_code_whose_spending_it_cannot_see(server):
+    code = (
+        "def ask(context): return 'Hi'\ndef trim(output, context): return output\n"
+        "def get_assert(output, context): return True\ndef get_var(*given): return {'output': 'a'}\n"
+        "def call_api(prompt, options, context): return {'output': 'Hi', 'cost': 0.01}"
+    )
+    checks = [{"type": "python", "value": value} for value in ("file://p.py", "import os\nreturn True")]
+    with application() as app:
+        experiment = load(
+            {"p.py": code, "say.py": "print('Hi')"},
+            prompts=["p.py:ask"],
+            providers=[
+                {"id": f"{app.url}/text", "label": "url", "transform": "file://p.py:trim"},
+                {"id": f"exec:'{Path(sys.executable).as_posix()}' say.py", "label": "program"},
+                {"id": "file://p.py", "label": "reports its cost"},
+            ],
+            tests=asserting(*checks, text="file://p.py"),
+        )
+        with pytest.warns(UserWarning, match="budget cannot cover"):
+            unseen = experiment.run(budget=1).info["unseen"]
+    hooks = [f"p.py:{name}" for name in ("ask", "get_assert", "get_var", "trim")]
+    assert sorted(unseen) == ["inline Python", *hooks, "program", "url"]
+
+
+def test_a_project_without_such_code_names_none(server):
+    checks = [script("output === 'Hi'"), {"type": "python", "value": "len(output) == 2"}]
+    tests = asserting(*checks, options={"transform": "output.trim()"}) + asserting(providerOutput="Hi")
+    experiment = load(providers=["echo", HAIKU], tests=tests)
+    assert not experiment.estimate().unseen
+    assert not experiment.run().info["unseen"]

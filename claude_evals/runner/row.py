@@ -33,6 +33,7 @@ from .budget import Skipped, total
 from .call_log import CallLog, Scope, scope, score_answer
 from .dispatcher import Dispatcher
 from .outgoing import Outgoing
+from .unseen import is_users
 from ..scorers.base import Scorer
 from ..table import trace_columns
 
@@ -85,7 +86,9 @@ class Row:
     @property
     def is_function(self) -> bool:
         """Whether a function is yet to answer it, whose calls cannot be foreseen."""
-        return bool(self.first and callable(self.model.name) and not (self.baseline or self.stored))
+        if inspect.isfunction(function := self.model.name) and not is_users(function):
+            return False  # one of ours, such as promptfoo's echo, which calls nothing
+        return bool(self.first and callable(function) and not (self.baseline or self.stored))
 
     async def ask(
         self, model: Model, request: Request, *, purpose: Purpose = "answer", need_blocks: bool = False
