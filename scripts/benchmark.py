@@ -12,6 +12,8 @@ import math
 import os
 import platform
 import re
+import select
+import signal
 import subprocess
 import sys
 import tempfile
@@ -25,7 +27,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 HERE = ROOT / "scripts" / "benchmark"
 PEERS = {"pydantic-evals": "2.82.0", "inspect-ai": "0.3.298", "promptfoo": "0.126.0"}
-OURS, TOOLS = "claude_evals", ("claude_evals", "bare-loop", *PEERS)
+OURS, COMMAND = "claude_evals", "claude-evals-run"
+TOOLS = (OURS, "bare-loop", COMMAND, *PEERS)
 SCRIPTS = {
     OURS: "run_claude_evals.py",
     "bare-loop": "run_bare_loop.py",
@@ -45,26 +48,40 @@ TEMPERATURES = [0, 0.2, 0.4, 0.6, 0.8]
 LIMITED = ("--latency", "0.5", "--requests", "4000", "--burst", "1")
 REPEATS = 3
 LONG_RUN = 60  # seconds; a run that takes longer is not repeated
-TIME_LIMIT = 600  # seconds; a run that takes longer is stopped
 
 
 @dataclass(frozen=True)
 class Row:
-    cases: int  # each makes 15 calls
+    cases: int  # each makes a call for every prompt and temperature
     tools: tuple = TOOLS
+    prompts: int = 3
     concurrency: int | None = 25  # None: a tool's own choice, or 100 where it needs a number
     server: tuple = ()
-    cached: bool = False
+    rerun: str | None = None  # after a first run that is "finished", or "interrupted" half way
     repeats: int = REPEATS
+    time_limit: int = 600  # seconds; a process that takes longer is stopped
+
+    @property
+    def calls(self):
+        return self.cases * self.prompts * len(TEMPERATURES)
+
+
+def bad_day(*server, rerun=None):
+    """500 calls of one second. Every tool may make 100 at a time, so that only its handling of the fault differs."""
+    tools = (OURS, "pydantic-evals", "inspect-ai")
+    return Row(100, tools, 1, 100, ("--latency", "1", *server), rerun, time_limit=120)
 
 
 ROWS = {
-    "small": Row(68),
-    "large": Row(680, repeats=9),  # the quick tools differ by less than a shared machine's noise
-    "limited": Row(68, concurrency=None, server=LIMITED),
-    "tuned": Row(68, TOOLS[1:], concurrency=34, server=LIMITED),  # the limit's rate times the latency
-    "cached": Row(68, (OURS, "inspect-ai", "promptfoo"), cached=True),
-    "huge": Row(6667, (OURS,)),
+    "large": Row(680),
+    "huge": Row(6667, (OURS,), repeats=1, time_limit=3600),
+    "limited": Row(68, (OURS, "bare-loop", *PEERS), concurrency=None, server=LIMITED),
+    "tuned": Row(68, ("bare-loop", *PEERS), concurrency=34, server=LIMITED),  # the limit's rate × the latency
+    "cached": Row(68, (OURS, "inspect-ai", "promptfoo"), rerun="finished"),
+    "500s": bad_day("--fault-rate", "0.05", "--faults", "500"),
+    "529s": bad_day("--fault-rate", "0.05", "--faults", "529"),
+    "outage": bad_day("--outage", "30"),
+    "interrupt": bad_day(rerun="interrupted"),
 }
 
 
@@ -108,7 +125,7 @@ def make_prompts():
 
 def write_job(row, work):
     """Write what the contenders read. Returns what an honest run of it must add up to."""
-    prompts = make_prompts()
+    prompts = make_prompts()[: row.prompts]
     cases = [
         {"id": f"case-{number}", "text": f"Ticket {number}. {ticket['text']}", "label": ticket["label"]}
         for number, ticket in enumerate(islice(cycle(read_sample("test.csv")), row.cases))
@@ -124,7 +141,7 @@ def write_job(row, work):
     (work / "promptfooconfig.json").write_text(json.dumps(promptfoo_config(job)), encoding="utf-8")
     texts = (prompt.replace("{{text}}", case["text"]) for case in cases for prompt in prompts)
     return {
-        "calls": len(cases) * len(prompts) * len(TEMPERATURES),
+        "calls": row.calls,
         "passed": sum(case["label"] == REPLY for case in cases) * len(prompts) * len(TEMPERATURES),
         "input_tokens": sum(math.ceil(len(text.encode()) / 4) for text in texts) * len(TEMPERATURES),
     }
@@ -156,6 +173,8 @@ def command_for(tool, folder):
     if tool == "promptfoo":
         program = folder / tool / "node_modules" / ".bin" / "promptfoo"
         return [program, "eval", "--no-table", "--no-progress-bar", "--no-write"]
+    if tool == COMMAND:
+        return [Path(sys.executable).with_name("claude-evals"), "run", "--no-table", "--no-progress-bar"]
     return [python_for(tool, folder), HERE / SCRIPTS[tool]]
 
 
@@ -166,6 +185,7 @@ def environment(folder, work):
     return {
         "PATH": f"{folder}/node/bin:/usr/bin:/bin",
         "HOME": str(folder / "home"),
+        "PYTHONPATH": str(ROOT),  # this checkout, whichever is installed
         "LANG": "C.UTF-8",
         "NO_COLOR": "1",
         "ANTHROPIC_API_KEY": "dummy-key",
@@ -175,39 +195,50 @@ def environment(folder, work):
     }
 
 
-def run_process(tool, row, folder, work):
-    """One whole process against a fresh server: its figures, and the server's totals."""
-    serve = [sys.executable, "-m", "stand_in", "--port", str(PORT), "--reply", REPLY, *row.server]
-    with (
-        subprocess.Popen(serve, cwd=ROOT / "tests", stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server,
-        open(work / "log.txt", "w+", encoding="utf-8") as log,
-    ):
-        if not server.stdout.readline():
-            sys.exit("The stand-in did not start.")
-        start = time.perf_counter()
-        command, variables = (
-            ["timeout", "--foreground", str(TIME_LIMIT), *command_for(tool, folder)],
-            environment(folder, work),
-        )
+def run_process(tool, row, folder, work, interrupt_on=None):
+    """One whole process: its figures and what it printed. A line on `interrupt_on` brings one Ctrl-C."""
+    command = ["timeout", "--foreground", "-k", "5", str(row.time_limit), *command_for(tool, folder)]
+    with open(work / "log.txt", "w+", encoding="utf-8") as log:
+        start, variables = time.perf_counter(), environment(folder, work)
         with subprocess.Popen(command, cwd=work, env=variables, stdout=log, stderr=log) as process:
+            if interrupt_on and select.select([interrupt_on], [], [], row.time_limit)[0]:
+                os.kill(process.pid, signal.SIGINT)
             _, _, used = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
-        totals = json.loads(server.communicate()[0])
         log.seek(0)
-        output = log.read()
+        figures = {
+            "seconds": round(seconds, 2),
+            "cpu_seconds": round(used.ru_utime + used.ru_stime, 2),
+            "peak_mb": round(used.ru_maxrss * 1024 / 1e6),
+            "stopped": seconds >= row.time_limit,
+        }
+        return figures, log.read()
+
+
+def run_job(tool, row, folder, work, seed):
+    """A job against a fresh server: its figures, and the server's totals."""
+    serve = [sys.executable, "-m", "stand_in", "--port", str(PORT), "--reply", REPLY, *row.server]
+    serve += ["--seed", str(seed), "--after", str(row.calls // 2)]
+    with subprocess.Popen(serve, cwd=ROOT / "tests", stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+        if not server.stdout.readline():
+            sys.exit("The stand-in did not start.")
+        if row.rerun == "interrupted":
+            first, _ = run_process(tool, row, folder, work, interrupt_on=server.stdout)
+        figures, output = run_process(tool, row, folder, work)
+        totals = json.loads(server.communicate()[0].splitlines()[-1])
+    if row.rerun == "interrupted":
+        figures |= {name: round(first[name] + figures[name], 2) for name in ("seconds", "cpu_seconds")}
     counts = {word: int(n.replace(",", "")) for n, word in re.findall(r"([\d,]+) (passed|failed)", output)}
-    if stopped := seconds >= TIME_LIMIT:
+    if figures["stopped"]:
         counts = {"passed": 0, "failed": 0}
     elif len(counts) < 2:
         sys.exit(f"{tool} did not finish:\n{output[-3000:]}")
-    figures = {
-        "seconds": round(seconds, 2),
-        "cpu_seconds": round(used.ru_utime + used.ru_stime, 2),
-        "peak_mb": round(used.ru_maxrss * 1024 / 1e6),
+    figures |= {
         "server_seconds": totals["seconds"] and round(totals["seconds"], 2),
         "requests": sum(totals["statuses"].values()),
-        "rejected": totals["statuses"].get("429", 0),
-        "stopped": stopped,
+        "rejected": sum(count for status, count in totals["statuses"].items() if status != "200"),
+        "billed": sum(count for _, count in totals["temperatures"]),
+        "dollars": round(totals["spent"], 4),
         "scored": counts["passed"] + counts["failed"],
         "passed": counts["passed"],
     }
@@ -215,27 +246,30 @@ def run_process(tool, row, folder, work):
 
 
 def verify(tool, row, expected, figures, totals):
-    """Stop unless the tool really did the work. Under a rate limit, losing rows is a result."""
+    """Stop unless the tool really did the work. Under faults, a row that is lost or paid for twice is a result."""
     if figures["stopped"] or (row.server and figures["scored"] < expected["calls"]):
         return
     found = {
         "calls": figures["scored"],
         "passed": figures["passed"],
-        "input_tokens": totals["usage"].get("input_tokens"),
+        "input_tokens": totals["usage"].get("input_tokens", 0),
         "temperatures": Counter(dict(totals["temperatures"])),
     }
     expected = expected | {"temperatures": Counter(TEMPERATURES * (expected["calls"] // len(TEMPERATURES)))}
+    if row.server:
+        found["input_tokens"] = min(found["input_tokens"], expected["input_tokens"])
+        found["temperatures"] &= expected["temperatures"]
     if found != expected:
         sys.exit(f"{tool} did other work than it was given: {found}, not {expected}.")
 
 
-def measure(tool, row, folder):
+def measure(tool, row, folder, seed=0):
     with tempfile.TemporaryDirectory(dir=folder) as name:
         work = Path(name)
         expected = write_job(row, work)
-        figures, totals = run_process(tool, row, folder, work)
-        if row.cached:  # the totals stay those of the run that filled the cache
-            figures, _ = run_process(tool, row, folder, work)
+        figures, totals = run_job(tool, row, folder, work, seed)
+        if row.rerun == "finished":  # the totals stay those of the run that filled the cache
+            figures, _ = run_job(tool, row, folder, work, seed)
         verify(tool, row, expected, figures, totals)
     return {"calls": expected["calls"], **figures}
 
@@ -246,11 +280,18 @@ def measure_import(tool, statement, folder):
     return {"seconds": round(float(subprocess.check_output(command, env=environment(folder, folder))), 4)}
 
 
-def record(path, name, tool, runs):
-    """Keep the median run. The file is written after each one, so a benchmark can be done in parts."""
-    runs = sorted(runs, key=lambda run: run["seconds"])
-    entry = {"row": name, "tool": tool, **runs[len(runs) // 2], "all_seconds": [r["seconds"] for r in runs]}
-    print(json.dumps(entry), flush=True)
+def record(path, stamp, name, tool, runs):
+    """Keep the median run, and every run's times and bill in the order of the rounds.
+
+    The file is written after each run, so a benchmark can be done in parts.
+    """
+    median = sorted(runs, key=lambda run: run["seconds"])[len(runs) // 2]
+    spread = [
+        figure for figure in ("seconds", "cpu_seconds", "server_seconds", "dollars") if figure in median
+    ]
+    entry = {"row": name, "tool": tool, **stamp, **median}
+    entry |= {f"all_{figure}": [run[figure] for run in runs] for figure in spread}
+    print(name, tool, json.dumps(runs[-1]), flush=True)
     if path:
         earlier = json.loads(path.read_text(encoding="utf-8"))["runs"] if path.exists() else []
         entries = {(each["row"], each["tool"]): each for each in [*earlier, entry]}
@@ -261,7 +302,6 @@ def record(path, name, tool, runs):
 def setting():
     name = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text(encoding="utf-8"))
     return {
-        "date": time.strftime("%Y-%m-%d"),
         "processor": name[1] if name else platform.machine(),
         "cores": len(os.sched_getaffinity(0)),
         "python": platform.python_version(),
@@ -273,21 +313,25 @@ def setting():
 def benchmark(options):
     folder, output = options.folder.resolve(), options.output
     (folder / "home").mkdir(exist_ok=True)
-    for tool in options.tools:
-        measure(tool, Row(1), folder)  # compiles bytecode and fills the file cache
-    for name, row in ROWS.items():
-        runs = {tool: [] for tool in row.tools if tool in options.tools and name in options.rows}
-        row = replace(row, cases=options.cases or row.cases)
+    commit = subprocess.check_output(["git", "rev-parse", "--short", "HEAD"], cwd=ROOT, text=True).strip()
+    stamp = {"measured": time.strftime("%Y-%m-%d %H:%M"), "commit": commit}
+    warm = set()
+    for name in filter(ROWS.get, options.rows):
+        row = replace(ROWS[name], cases=options.cases or ROWS[name].cases)
+        runs = {tool: [] for tool in row.tools if tool in options.tools}
+        for tool in runs.keys() - warm:
+            measure(tool, Row(1), folder)  # compiles bytecode and fills the file cache
+            warm.add(tool)
         # The tools take turns, so that a slow spell falls on all of them.
-        for _ in range(options.repeats or row.repeats):
+        for seed in range(options.repeats or row.repeats):
             for tool, done in runs.items():
                 if not done or done[0]["seconds"] < LONG_RUN:
-                    done.append(measure(tool, row, folder))
-                    record(output, name, tool, done)
+                    done.append(measure(tool, row, folder, seed))
+                    record(output, stamp, name, tool, done)
     for tool in options.tools if "import" in options.rows else ():
         for statement in IMPORTS.get(tool, ()):
             runs = [measure_import(tool, statement, folder) for _ in range(options.repeats or REPEATS)]
-            record(output, "import", statement, runs)
+            record(output, stamp, "import", statement, runs)
 
 
 def main():

@@ -35,7 +35,8 @@ def main(cases=1000, turns=20):
             wait_until(lambda: len(asked) >= cases * turns / 2, seconds=1800)
             process.kill()
         time.sleep(1)  # for the server to finish what had arrived
-        before, stored = asked.total(), len(ce.Cache())
+        ce.Cache().export(exported := Path(folder) / "replies.jsonl")
+        before, stored = asked.total(), len(exported.read_bytes().splitlines()) - 1
         print(f"Killed after {before:,} requests, with {stored:,} replies stored.")
 
         results = counting_job(cases, turns).run(progress=False)
@@ -44,10 +45,12 @@ def main(cases=1000, turns=20):
         print(f"Stored replies that were paid for again: {stored + paid - cases * turns:,}.")
         assert stored + paid == cases * turns and results.df["passed"].all()
 
-        for length in (turns // 4, turns // 2, turns):
-            run = results if length == turns else counting_job(cases, length).run(progress=False)
-            size = run.save(Path(folder) / "run.jsonl").stat().st_size
-            print(f"{length} turns: the run file has {size:,} bytes, {size / cases / length:.0f} a turn.")
+        others = (counting_job(20, length).run(progress=False) for length in (10, 20, 40, 80))
+        for run in (results, *others):
+            size, replies = run.save(Path(folder) / "run.jsonl").stat().st_size, run.df["trace.turns"].sum()
+            print(
+                f"{len(run.df):,} cases, {replies:,.0f} turns: {size:,} bytes, {size / replies:.0f} a turn."
+            )
 
 
 if __name__ == "__main__":

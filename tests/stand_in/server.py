@@ -99,6 +99,7 @@ class StandIn:
         return {
             "statuses": self.statuses,
             "usage": self.usage,
+            "spent": self.spent,
             "temperatures": list(self.temperatures.items()),
             "peak_concurrency": self.peak_concurrency,
             "seconds": self.last_response and self.last_response - self.first_request,
