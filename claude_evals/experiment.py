@@ -124,7 +124,7 @@ def improve(
     concurrency: int | None = None,
     cache: CacheOption = True,
     progress: bool = True,
-) -> "Improvement":
+) -> Improvement:
     """Search for a better prompt for one `variant`, and test it once on cases that the search never saw.
 
     `proposer` is the model that rewrites the prompt; with `None`, only examples are chosen. `budget` is a hard
@@ -201,8 +201,8 @@ class Experiment:
             dispatcher.unseen.add(
                 [*(row.values["model"] for row in rows if row.is_function), *coded_scorers(self.scorers)]
             )
-            table = estimate_table(rows, self.scorers, dispatcher)
-            notes = [*embedding.notes(), *(turn_notes(rows) if table["calls"].any() else ())]
+            table, guesses = estimate_table(rows, self.scorers, dispatcher)
+            notes = [*guesses, *embedding.notes(), *(turn_notes(rows) if table["calls"].any() else ())]
             return Estimate(table, notes, dispatcher.unseen.names)
 
     def run(

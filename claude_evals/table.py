@@ -179,6 +179,7 @@ def fair_sample(df: pd.DataFrame, info: RunInfo) -> pd.DataFrame:
         return df
     places = [(variant, case_id) for variant, cases in beyond.items() for case_id in cases]
     unfair, df = pd.MultiIndex.from_frame(df[["variant", "case_id"]]).isin(places), df.copy()
-    df.loc[unfair, [name for name in df if column_type(name) and name.startswith(("passed", "score"))]] = None
+    verdicts = [name for name in df.columns if column_type(name) and name.startswith(("passed", "score"))]
+    df.loc[unfair, verdicts] = None
     df.loc[unfair, ["status", "error"]] = ["skipped", "It finished out of turn in a run that stopped early."]
     return df

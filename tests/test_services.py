@@ -81,14 +81,17 @@ def test_a_server_tool_cannot_be_capped(server):
     with pytest.raises(ce.EvalError, match=r"budget cannot be kept.*web_search"):
         job.run(budget=0.25)
     assert job.estimate().worst is None and not server.requests
+    assert "leaves out what web_search" in repr(job.estimate())
 
 
 @pytest.mark.parametrize("source", [{"type": "url", "url": "report"}, {"type": "file", "file_id": "report"}])
 def test_a_pdf_that_we_cannot_see_stays_within_the_budget(server, source):
     server.files["report"], server.latency = pdf(*["word " * 200] * 90), 0.02
     content = [{"type": "document", "source": source}, {"type": "text", "text": "{{input}}"}]
+    job = echo_job(30, prompts=[{"role": "user", "content": content}])
+    assert "cannot be measured" in repr(job.estimate())
     with pytest.warns(UserWarning, match="budget"):
-        results = echo_job(30, prompts=[{"role": "user", "content": content}]).run(budget=1)
+        results = job.run(budget=1)
     assert 0.5 < results.spent == pytest.approx(server.spent) and server.spent <= 1
 
 

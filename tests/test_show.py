@@ -146,9 +146,8 @@ def test_the_leaderboard_marks_the_choice_and_keeps_a_long_name_short():
     ]
     info = {"spent": 0.5, "maybe_spent": 0.25, "unseen": ["app"]}
     run = make_run({names[0]: first(100, 200), names[1]: first(190, 200)}, info=info)
-    best, other = re.findall(
-        r'<tr[^>]*><td [^>]*14em" title="([^"]*)">([^<]*)</td><td[^>]*>([^<]*)', run._repr_html_()
-    )
+    unwrapped = re.sub(r"</?span[^>]*>", "", run._repr_html_())
+    best, other = re.findall(r'<tr[^>]*><td [^>]*title="([^"]*)">([^<]*)</td><td[^>]*>([^<]*)', unwrapped)
     assert best == (names[1], "retrieval with five examples… | opus-5 T=0.4", "← ship")
     assert other[1].endswith("haiku-4-5 T=0.4") and not other[2]
     assert re.search(

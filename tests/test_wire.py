@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 from documents import block, picture
-from jobs import HAIKU
+from jobs import HAIKU, echo_job
 from stand_in import Answer, by_turn, tool_results
 
 import claude_evals as ce
@@ -108,3 +108,22 @@ def test_openai_takes_a_text_document_and_an_image_by_url():
         {"type": "text", "text": "Hi"},
         {"type": "image_url", "image_url": {"url": "https://example.invalid/a.png"}},
     ]
+
+
+@pytest.mark.parametrize("name", [HAIKU, "openai:any"])
+def test_a_copied_request_differs_from_the_sdks_only_in_its_body(server, hasty, name):
+    server.fail(None, None, 529, "drop")
+    model = {
+        "base_url": server.url + "/v1" * (name != HAIKU),
+        "api_key": server.key,
+        "extra_headers": {"x-team": "a"},
+    }
+    job = echo_job(6, ce.grid(name, temperature=[None, 0], **{key: [value] for key, value in model.items()}))
+    assert job.run(concurrency=1).df["passed"].sum() == 12
+    for warm in (False, True):
+        sent = [
+            {name: value for name, value in call.headers.items() if name.lower() != "content-length"}
+            for call in server.requests
+            if ("temperature" in call.body) == warm
+        ]
+        assert len(sent) >= 6 and all(headers == sent[0] for headers in sent)

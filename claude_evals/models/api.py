@@ -192,6 +192,31 @@ _STREAM_STATUS = {"overloaded_error": 529, "rate_limit_error": 429, "throttlingE
 _STREAM_STATUS |= {"invalid_request_error": 400, "validationException": 400}
 
 # %% ../../nbs/api/models/api.ipynb #317bf667
+_PER_REQUEST = ("cookie", "traceparent", "idempotency-key")
+
+
+def _can_be_copied(response: Any) -> bool:
+    unique = any(name in response.request.headers for name in _PER_REQUEST)
+    return not (unique or response.history)
+
+
+async def _send_copy(sdk: Any, client: Any, earlier: Any, content: bytes) -> Any:
+    """The response to `earlier` with another body, or `None` for a redirect. Raises the SDK's own errors."""
+    headers = [pair for pair in earlier.headers.raw if pair[0].lower() != b"content-length"]
+    request = type(earlier)(
+        "POST", earlier.url, headers=headers, content=content, extensions=earlier.extensions
+    )
+    if client._client.cookies:
+        client._client.cookies.set_cookie_header(request)
+    try:
+        response = await client._client.send(request, follow_redirects=False)
+    except Exception as error:
+        raise sdk.APIConnectionError(request=request) from error
+    if response.is_error:
+        raise client._make_status_error_from_response(response)
+    return response if response.is_success else None
+
+# %% ../../nbs/api/models/api.ipynb #8e9944a1
 class ApiProvider(Provider):
     """A provider behind the anthropic or openai SDK, whose clients have the same shape."""
 
@@ -222,6 +247,7 @@ class ApiProvider(Provider):
         return text
 
     def _connect(self, client_type: Any, *, own_host: bool, **key: str) -> None:
+        self._answered: dict[tuple[tuple[str, str], ...], Any] = {}  # a request to copy, by its own headers
         self.client = client_type(
             **key,
             base_url=self.endpoint,
@@ -255,7 +281,14 @@ class ApiProvider(Provider):
         if body is not None:
             arguments["content"] = as_json(body)
         url = path if "?" in self.endpoint else self.endpoint + path  # the SDK is slow to join the two
-        return await exchange(self.client, method, url, arguments)
+        if path != self.path or arguments.get("stream"):
+            return await exchange(self.client, method, url, arguments)
+        earlier = self._answered.get(kind := tuple(arguments["options"]["headers"].items()))
+        if earlier and (response := await _send_copy(self.sdk, self.client, earlier, arguments["content"])):
+            return response
+        response = await exchange(self.client, method, url, arguments)
+        self._answered[kind] = response.request if _can_be_copied(response) else None
+        return response
 
     async def fetch(
         self,

@@ -138,6 +138,10 @@ def _outgoing(body: Body, abilities: Abilities | None) -> Body:
 
 # %% ../../nbs/api/models/claude.ipynb #2f6112f3
 _OPEN_ENDED = ("mcp_servers", "container", "fallbacks", "compaction", "context_management", "thread")
+_UNSEEN_PDF = (
+    "A PDF by URL or id cannot be measured: the likely cost is a guess, and the worst case a whole context window. "
+    "Give its path in files= for true figures."
+)
 
 
 def _terms(body: Body) -> Terms:
@@ -147,18 +151,22 @@ def _terms(body: Body) -> Terms:
         *blocks_of(body.get("system")),
         *blocks_of(body["messages"]),
     ]
-    unbounded = None
+    unbounded = guess = None
+    if any(p.get("type") == "document" and p["source"].get("type") in ("url", "file") for p in parts):
+        guess = _UNSEEN_PDF
     if open_ended := [*server_tools(body), *(name for name in _OPEN_ENDED if body.get(name))]:
         unbounded = (
             f"with {open_ended[0]}, the service decides how much input a call is billed for. "
             "Try a few cases without a budget to see the cost, and set a spend limit on the workspace."
         )
+        guess = f"The likely cost leaves out what {open_ended[0]} adds, which may be far more."
     return Terms(
         body["max_tokens"],
         speed="fast" if body.get("speed") == "fast" else None,
         region=body.get("inference_geo"),
         hour=any((part.get("cache_control") or {}).get("ttl") == "1h" for part in parts),
         unbounded=unbounded,
+        guess=guess,
     )
 
 # %% ../../nbs/api/models/claude.ipynb #e22ddebb

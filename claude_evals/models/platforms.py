@@ -10,7 +10,6 @@ import asyncio
 import inspect
 import json
 import re
-import threading
 from collections.abc import Hashable
 from concurrent.futures import Future
 from dataclasses import dataclass
@@ -26,6 +25,7 @@ from .model import Model
 from .prices import PriceList, scaled
 from .provider import Body, CallError
 from .streams import LONGEST_UNSTREAMED
+from .threads import Threads, lasting_loop
 from .tokens import blocks_of
 from ..records import Request
 
@@ -85,34 +85,21 @@ def listed_name(name: str) -> str:
 
 # %% ../../nbs/api/models/platforms.ipynb #935f00bf
 @cache
-def _lasting_loop() -> asyncio.AbstractEventLoop:
-    loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name="claude_evals clients", daemon=True).start()
-    return loop
-
-
-@cache
 def _shared_pool() -> Any:
     from anthropic import DefaultAsyncHttpxClient
 
     return DefaultAsyncHttpxClient()
 
 
-def _submit(client: Any, method: str, path: str, arguments: dict[str, Any]) -> Future[Any]:
+def _blocking_exchange(client: Any, method: str, path: str, arguments: dict[str, Any]) -> Any:
+    answer = getattr(client, method)(path, **arguments)
+    return (list(answer), answer.response) if arguments.get("stream") else answer
+
+
+def _submit(threads: Threads, client: Any, *request: Any) -> Future[Any]:
     if inspect.iscoroutinefunction(client.post):
-        return asyncio.run_coroutine_threadsafe(exchange(client, method, path, arguments), _lasting_loop())
-    future: Future[Any] = Future()
-    future.set_running_or_notify_cancel()
-
-    def work() -> None:
-        try:
-            answer = getattr(client, method)(path, **arguments)
-            future.set_result((list(answer), answer.response) if arguments.get("stream") else answer)
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=work, daemon=True).start()
-    return future
+        return asyncio.run_coroutine_threadsafe(exchange(client, *request), lasting_loop())
+    return threads.submit(_blocking_exchange, client, *request)
 
 # %% ../../nbs/api/models/platforms.ipynb #e9b82eee
 class ClientProvider(ClaudeProvider):
@@ -123,6 +110,7 @@ class ClientProvider(ClaudeProvider):
         if model.base_url or model.api_key:
             raise EvalError("A client has its own address and key. Leave out base_url and api_key.")
         super().__init__(model, str(model.client.base_url), listed_name(str(model.name)))
+        self._threads = Threads()
         self.can_batch, self.image_megabytes = platform.batches, platform.image_megabytes
         self.lacks_batches = None if platform.batches else f"{platform.name} has no Message Batches."
         self._regional = platform.name.startswith("Bedrock") and not re.search(r"(^|/)global\.", self.name)
@@ -183,7 +171,7 @@ class ClientProvider(ClaudeProvider):
         if body is not None:  # a platform's client rewrites the body, so it cannot be given bytes
             arguments["body"] = json.loads(as_json(body))
         try:
-            return await asyncio.wrap_future(_submit(self.client, method, path, arguments))
+            return await asyncio.wrap_future(_submit(self._threads, self.client, method, path, arguments))
         except (self.sdk.APIError, json.JSONDecodeError):  # the second: a stream that cannot be read
             raise
         except Exception as error:  # it found no credentials, say
@@ -193,4 +181,4 @@ class ClientProvider(ClaudeProvider):
             ) from None
 
     async def close(self) -> None:
-        """The connections are not ours to close."""
+        self._threads.shutdown()  # the connections are not ours to close

@@ -58,6 +58,7 @@ class Forecast:
     likely: float | None
     worst: float | None
     unbounded: str | None = None  # why there is no `worst`, though the price is known
+    guess: str | None = None  # what the figures could not measure
 
 
 class Terms(NamedTuple):
@@ -68,6 +69,7 @@ class Terms(NamedTuple):
     region: str | None = None
     hour: bool = False  # whether it writes to the prompt cache for an hour
     unbounded: str | None = None
+    guess: str | None = None
 
     def usage(self, tokens: float, output: float, cached: float, written: float) -> Usage:
         """That of a likely call, some of whose `tokens` go through the prompt cache."""
@@ -168,7 +170,7 @@ class Provider(ABC):
         usages = usage, *terms.dearest(most + more[1], self.dearest_region)
         cost, plain, marked = (self.cost(Reply("", usage=each), batch=batch) for each in usages)
         worst = None if plain is None or terms.unbounded else max(plain, marked or 0)
-        return Forecast(usage, cost, worst, terms.unbounded)
+        return Forecast(usage, cost, worst, terms.unbounded, terms.guess)
 
     def open(self) -> None:  # noqa: B027
         """Find the key or load the weights. Called once, before any call of the run, and may block."""

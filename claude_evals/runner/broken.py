@@ -7,7 +7,7 @@ __all__ = ['ENOUGH', 'Breakages', 'check_returned']
 
 # %% ../../nbs/api/runner/broken.ipynb #d8d3bff3
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ..errors import describe, users_lines
@@ -27,17 +27,19 @@ class Breakages:
         self._cases: dict[str, set[str]] = defaultdict(set)
         self._sound = False
 
-    def verdict(self, values: Mapping[str, Any], raised: Mapping[str, Exception]) -> str | None:
-        """Count one row. Gives the reason to stop, if there is one."""
+    def verdict(
+        self, values: Mapping[str, Any], raised: Mapping[str, Exception], case: Callable[[], str]
+    ) -> str | None:
+        """Count one row, whose `case` can be named. Gives the reason to stop, if there is one."""
         self._sound |= "output" in values and not raised
         for name, error in () if self._sound else raised.items():
             if not isinstance(error, Skipped):
                 self._cases[name].add(values["case_id"])
             if len(self._cases[name]) >= ENOUGH:
-                place = "".join(f" at {line}" for line in users_lines(error)[-1:])
+                place = "".join(f" at {line.rstrip(': ')}" for line in users_lines(error)[-1:])
                 cure = "run again: the replies are cached" if name == "transform" else "use results.rescore()"
                 return (
-                    f"{name!r} has raised on each of its first {ENOUGH} cases, as on case {values['case_id']}"
+                    f"{name!r} has raised on each of its first {ENOUGH} cases, as on {case()}"
                     f"{place} ({describe(error):.500}). Mend it, and {cure}."
                 )
         return None

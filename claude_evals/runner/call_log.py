@@ -96,9 +96,9 @@ class CallLog:
 
     def _record(self, call: Outgoing, reply: Reply, cached: bool) -> Reply:
         cost, usage = call.provider.cost(reply, batch=call.batched), reply.usage
-        tokens = (usage.total_input, usage.output) if usage else (None, None)
+        read, written = (usage.total_input, usage.output) if usage else (None, None)
         name = shown_name(call.provider.model)
-        self.calls.append(Call(call.purpose, name, *tokens, cost, reply.latency, cached, reply.refusal))
+        self.calls.append(Call(call.purpose, name, read, written, cost, reply.latency, cached, reply.refusal))
         return replace(reply, cost=cost)
 
     def total(self, purpose: Purpose, field: str = "cost") -> float | None:

@@ -82,8 +82,8 @@ def open_needed(rows: Sequence[Row], scorers: Mapping[str, Scorer], dispatcher: 
 # %% ../../nbs/api/runner/estimate.ipynb #f77adb92
 def estimate_table(
     rows: Sequence[Row], scorers: Mapping[str, Scorer], dispatcher: Dispatcher
-) -> pd.DataFrame:
-    """Calls, tokens and dollars by variant. Dollars are missing where a price is unknown."""
+) -> tuple[pd.DataFrame, list[str]]:
+    """Calls, tokens and dollars by variant (missing where a price is unknown), and what they leave out."""
     lengths = defaultdict(list)
     for row in rows:
         if (known := row.known(dispatcher)) and known[0].usage:
@@ -93,7 +93,7 @@ def estimate_table(
     usual = cache(lambda likeness: learned.get(fingerprint(likeness)))
     columns = ("calls", "judge_calls", "cached", "input_tokens", "output_tokens", "likely", "worst")
     totals: dict[str, dict[str, Any]] = defaultdict(lambda: dict.fromkeys(columns, 0))
-    seen = set()
+    seen, guesses = set(), set()
     for row in rows:
         total = totals[row.values["variant"]]
         replay = replay_of(row, dispatcher)
@@ -112,9 +112,11 @@ def estimate_table(
                     usual(row.first.likeness) if row.first else None
                 )
                 found = foresee(row, call, output, usual(call.likeness))
+                guesses.add(found.guess)
                 total["input_tokens"] += likely * found.usage.total_input
                 total["output_tokens"] += likely * found.usage.output
                 total["likely"] += math.nan if found.likely is None else likely * found.likely
                 unbounded = found.worst is None or (replay and replay.turns.runs_code)
                 total["worst"] += math.nan if unbounded else (found.worst or 0) * (TRIES if judging else 1)
-    return pd.DataFrame.from_dict(totals, orient="index").rename_axis("variant")
+    table = pd.DataFrame.from_dict(totals, orient="index").rename_axis("variant")
+    return table, sorted(filter(None, guesses))

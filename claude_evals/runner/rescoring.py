@@ -7,7 +7,7 @@ __all__ = ['SolvedRow', 'rescore', 'with_services']
 
 # %% ../../nbs/api/runner/rescoring.ipynb #d1ad1ee1
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -116,7 +116,7 @@ class _CountedServices(ScorerServices):
 
 
 def with_services(
-    work: Callable[[Services], Awaitable[_Result]], questions: Sequence[Question], **options: Any
+    work: Callable[[Services], Coroutine[Any, Any, _Result]], questions: Sequence[Question], **options: Any
 ) -> tuple[_Result, float | None]:
     """What `work` returns, and the dollars that it spent on asking `questions`."""
     with Dispatcher(Options(**options)) as dispatcher:

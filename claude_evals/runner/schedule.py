@@ -11,11 +11,14 @@ import random
 import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import partial
 from statistics import fmean
 from typing import Any
 
 from ..analysis.racing import BLOCK, Race
 from ..errors import EvalError
+from ..inputs.naming import case_name
+from ..records import Case
 from .broken import Breakages
 from .dispatcher import Dispatcher
 from .estimate import foresee, needs, open_needed
@@ -40,9 +43,7 @@ class Schedule:
         ordered = sorted(groups, key=lambda group: group[0].values["case_id"])
         self.groups = random.Random(SEED).sample(ordered, len(ordered))
         self._cases = self._rows = 0  # under way
-        self._dearest = self._paid = self._guess = (
-            0.0  # the dollars of one case; `_paid` leaves out the cache
-        )
+        self._dearest = self._paid = self._guess = 0.0  # dollars a case; `_paid` leaves out the cache
         self._breakages = Breakages()
         dispatcher.unseen.add(coded_scorers(scorers))
         dearest_call = open_needed(self.rows, scorers, dispatcher)
@@ -54,7 +55,7 @@ class Schedule:
             ):
                 raise EvalError(
                     f"A budget of ${budget.limit:g} does not cover one case, where a call could cost "
-                    f"${dearest_call:.4f} at worst. Raise the budget, or lower max_tokens."
+                    f"${dearest_call:.4f} at worst. Raise the budget, or lower max_tokens or the input: see estimate()."
                 )
             self._guess = sum(self._worsts(self.groups[0]))
             if any(row.is_function for row in self.groups[0]):
@@ -107,9 +108,8 @@ class Schedule:
                     continue
                 self._cases, self._rows = self._cases + 1, self._rows + len(group)
                 tasks.create_task(self._run_case(group))
-                if (
-                    started := started + len(group)
-                ) >= MOST_WAITING / 2:  # let them join the queue, so that its length is known
+                started += len(group)
+                if started >= MOST_WAITING / 2:  # let them join the queue, so that its length is known
                     started = 0
                     await asyncio.sleep(0)
 
@@ -122,10 +122,8 @@ class Schedule:
 
     def _learn_cost(self, group: Group) -> None:
         budget, calls = self.dispatcher.budget, [call for row in group for call in row.calls]
-        self._dearest, self._guess = (
-            max(self._dearest, sum(call.cost or 0 for call in calls)),
-            self._guess / 2,
-        )
+        self._dearest = max(self._dearest, sum(call.cost or 0 for call in calls))
+        self._guess /= 2
         self._paid = max(self._paid, sum(call.cost or 0 for call in calls if not call.cached))
         self.dispatcher.unseen.warn_of_budget()
         if budget.waited > SLOWED:
@@ -135,10 +133,15 @@ class Schedule:
                 row.withdraw(budget.refusal)
 
     async def _run_row(self, row: Row) -> None:
+        name = partial(self._case_name, row.values["case_id"], row.case)
         raised = await row.run(self.dispatcher, self.scorers)
-        if not row.baseline and (reason := self._breakages.verdict(row.values, raised)):
+        if not row.baseline and (reason := self._breakages.verdict(row.values, raised, name)):
             self.dispatcher.stops.setdefault(None, reason)
         self.dispatcher.progress.finish(row.values, self.dispatcher.budget.spent)
+
+    def _case_name(self, case_id: str, case: Case) -> str:
+        ids = list(dict.fromkeys(row.values["case_id"] for row in self.rows))
+        return case_name(ids.index(case_id) + 1, case, case_id)
 
     def skip(self, rows: Sequence[Row], reason: str) -> None:
         for row in rows:

@@ -46,18 +46,10 @@ class TrackedProvider(ClientProvider):
         self._body: Body = json.loads(
             json.dumps(request.json, default=lambda part: part.to_dict(mode="json"))
         )
-        timeout = getattr(request.timeout, "read", request.timeout) or getattr(
-            client.timeout, "read", client.timeout
-        )
-        super().__init__(
-            Model(
-                self._body["model"],
-                client=client,
-                extra_headers=headers,
-                timeout=timeout or 3600,
-                price=price,
-            )
-        )
+        limits: list[Any] = [getattr(limit, "read", limit) for limit in (request.timeout, client.timeout)]
+        timeout = limits[0] or limits[1] or 3600
+        model = Model(self._body["model"], client=client, extra_headers=headers, timeout=timeout, price=price)
+        super().__init__(model)
         self.path = str(httpx2.URL(request.url).copy_merge_params(request.query_params))  # type: ignore[arg-type]
         self.streams, self.cacheable = self._body.pop("stream", False), not self._body.get("thread")
 
@@ -131,10 +123,8 @@ def _events(message: dict[str, Any]) -> Iterator[dict[str, Any]]:
     yield {"type": "message_start", "message": message | dict.fromkeys(ending) | {"content": []}}
     for index, block in enumerate(message["content"]):
         texts = [name for name in ("text", "thinking", "signature") if block.get(name)]
-        deltas, opening = (
-            [{"type": f"{name}_delta", name: block[name]} for name in texts],
-            dict.fromkeys(texts, ""),
-        )
+        deltas = [{"type": f"{name}_delta", name: block[name]} for name in texts]
+        opening: dict[str, Any] = dict.fromkeys(texts, "")
         if block["type"] in ("tool_use", "server_tool_use"):
             deltas = [{"type": "input_json_delta", "partial_json": json.dumps(block["input"])}]
         start = block | (opening or ({"input": {}} if deltas else {}))

@@ -85,7 +85,7 @@ def _conversation(messages: list[Message]) -> list[Step]:
     for message in messages:
         kind, title = _ROLES.get(message["role"], ("user", str(message["role"])))
         for block in message["content"] if isinstance(message["content"], list) else [message["content"]]:
-            groups.append(own := [])
+            groups.append(own := list[Step]())
             match block:
                 case {"tool_use_id": key}:
                     name, own = calls.get(key, ("a tool", own))
