@@ -72,7 +72,7 @@ def test_an_overloaded_judge_gives_errors_and_a_rerun_repeats_only_the_judging(j
     monkeypatch.setattr("claude_evals.runner.faults.LONGEST_OUTAGE", 0.05)
     judging.verdict = Failure(529)
     df = run(judge(model=HAIKU)).df
-    assert df["status"].tolist() == ["error"] * 3
+    assert set(df["status"]) - {"skipped"} == {"error"}  # the first to give up stops the others
     assert df["passed"].isna().all()
     assert df["output"].tolist() == ["An answer."] * 3
     judging.verdict = marks()
