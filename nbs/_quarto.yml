@@ -21,6 +21,7 @@ website:
       - running.ipynb
       - ab_testing.ipynb
       - judging.ipynb
+      - rag.ipynb
       - agents.ipynb
       - regression.ipynb
       - migration.ipynb
