@@ -158,23 +158,3 @@ def columns(results):
 
 def fingerprints(results):
     return {name: results.info[name] for name in ("cases", "variants", "scorers", "transform")}
-
-
-def guide_job():
-    """The guide's 1,020 calls, on Claude. It has no key, so it cannot send one."""
-    tickets = ce.datasets.tickets()
-    database = ce.VectorDB(letters).load_data(tickets.train)
-    temperatures = [0, 0.2, 0.4, 0.6, 0.8]
-    return ce.Experiment(
-        cases=tickets.test,
-        prompts={
-            "simple": ce.prompts.simple_classify(tickets.categories),
-            "rag": ce.prompts.rag_classify(tickets.categories, database),
-            "rag+cot": ce.prompts.rag_chain_of_thought_classify(tickets.categories, database),
-        },
-        models=ce.grid(
-            "claude-haiku-4-5", temperature=temperatures, max_tokens=150, base_url="http://127.0.0.1:8765"
-        ),
-        transform=ce.extract_tag("category"),
-        scorers=ce.scorers.equals("{{label}}"),
-    )
