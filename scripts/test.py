@@ -68,8 +68,9 @@ def notebooks():
 
 def tests(installed):
     installed.result()
-    coverage = ["--cov", "--cov-report=term:skip-covered", "--cov-fail-under=95"]
-    run("pytest", "-q", "-n", "3", "--dist", "worksteal", "--durations=15", *coverage)
+    # Slipcover takes out each probe once it has fired. On Python 3.11, coverage.py doubles the tests' time.
+    coverage = ["slipcover", "--source", "claude_evals", "--omit", "*/_modidx.py", "--fail-under", "95"]
+    run(*coverage, "--skip-covered", "-m", "pytest", "-q", "-n", "3", "--dist", "worksteal", "--durations=15")
 
 
 def main(cache, only_lint):
