@@ -10,7 +10,6 @@ import io
 import os
 import random
 import re
-import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -18,7 +17,7 @@ from typing import Any
 import regex
 from dotenv import dotenv_values
 
-from ..errors import EvalError, unknown
+from ..errors import EvalError, unknown, warn
 from ..experiment import Experiment
 from ..inputs.files import PathLike, read_text
 from .experiment import ProjectExperiment
@@ -116,9 +115,7 @@ def _check_names(
             if not any(is_named(name, *names) for names in known[key].values()):
                 raise unknown(key[:-1], name, known[key])
     if any(test.entry.from_sheet for test in tests) and not any(test.assertions for test in tests):
-        warnings.warn(
-            "No test has an assertion, so all will pass. A sheet's go in a column __expected.", stacklevel=1
-        )
+        warn("No test has an assertion, so all will pass. A sheet's go in a column __expected.")
     variables = {name: None for test in tests for name in test.values}
     folded = {name.lower() for name in variables} if any(test.entry.from_sheet for test in tests) else set()
     reads_prompt = any(target.hosted or target.id == "echo" for target in targets)
@@ -128,10 +125,7 @@ def _check_names(
         if not (source.hook or "{%" in source.raw or any(test.transform_variables for test in tests)):
             for name in dict.fromkeys(PLACEHOLDER.findall(source.raw)):
                 if name not in variables and name.lower() not in folded:
-                    warnings.warn(
-                        f"{source.label}: {unknown('variable', name, variables)} It prints as nothing.",
-                        stacklevel=1,
-                    )
+                    warn(f"{source.label}: {unknown('variable', name, variables)} It prints as nothing.")
 
 # %% ../../nbs/api/promptfoo/config.ipynb #8573f011
 _NOT_RUN = {
@@ -253,7 +247,7 @@ def _load(file: Path, given: Mapping[str, Any], directory: Path) -> ProjectExper
         _check_names(project, sources, targets, tests)
         _check_unread(project, sources, targets, tests)
     for message in project.ignored:
-        warnings.warn(message, stacklevel=1)
+        warn(message)
     if project.problems:
         raise EvalError(f"{file.name} cannot be run as it stands:\n{summarise(project.problems)}")
     sources = [source for source in sources if _found(options.get("filterPrompts"), source.label, source.id)]

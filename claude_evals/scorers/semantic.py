@@ -7,13 +7,13 @@ __all__ = ['Similarity', 'similarity']
 
 # %% ../../nbs/api/scorers/semantic.ipynb #ab393b03
 import asyncio
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import regex
 
+from ..errors import warn
 from ..inputs.templates import as_text
 from ..records import Answer, Case, Score
 from .base import Scorer, Services, as_score
@@ -84,7 +84,7 @@ class Similarity(Scorer):
                 f"The embedder {self.embedder.name!r} knows only English, so its scores for Chinese mean little. "
                 'Use embedder="local:BAAI/bge-small-zh-v1.5", or a Voyage model for both languages.'
             )
-            warnings.warn_explicit(message, UserWarning, "similarity", 0)  # no line of the user's is at fault
+            warn(message)
 
     def check(self, cases: Sequence[Case]) -> None:
         check_each(cases, self.name, self._references)

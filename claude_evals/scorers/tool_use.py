@@ -6,13 +6,12 @@
 __all__ = ['Expected', 'differences', 'read_calls', 'match_calls', 'ToolCalls', 'tool_calls']
 
 # %% ../../nbs/api/scorers/tool_use.ipynb #d90ab234
-import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Any
 
-from ..errors import EvalError
+from ..errors import EvalError, warn
 from ..inputs.literals import cell_value
 from ..inputs.templates import as_text, resolve
 from ..records import Answer, Case, Score, ToolCall, Trace
@@ -159,7 +158,7 @@ class ToolCalls(Scorer):
             message = (
                 f"only={self.only} leaves out every expected call. They are to: {', '.join(sorted(names))}."
             )
-            warnings.warn_explicit(message, UserWarning, "tool_calls", 0)  # no line of the user's is at hand
+            warn(message)
 
     def __call__(self, output: str, case: Mapping[str, Any], trace: Trace) -> Score:
         expected = [call for call in read_calls(resolve(self.expected, case)) if self._counts(call[0])]
