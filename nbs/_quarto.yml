@@ -23,6 +23,7 @@ website:
       - judging.ipynb
       - rag.ipynb
       - agents.ipynb
+      - improving.ipynb
       - regression.ipynb
       - migration.ipynb
       - promptfoo.ipynb

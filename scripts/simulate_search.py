@@ -1,6 +1,7 @@
 """How often `improve` claims a gain where the truth is known. It takes some minutes; the tests run a small part."""
 
 import sys
+import warnings
 from pathlib import Path
 from statistics import fmean
 
@@ -41,6 +42,7 @@ def hidden_rules(cases):
 
 
 if __name__ == "__main__":
+    warnings.filterwarnings("ignore", "The budget cannot cover")  # these models are functions, and spend nothing
     equally_good(200)
     hidden_rules(400)
     hidden_rules(200)
