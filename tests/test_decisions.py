@@ -72,6 +72,13 @@ def test_nothing_is_shipped_that_a_free_baseline_beats():
     assert make_run({"a": first(80, 100), "copy": first(81, 100)}, info=info).recommend().decision == "ship"
 
 
+@pytest.mark.parametrize(("rivals", "decision"), [(1, "ship"), (14, "lean")])
+def test_more_rivals_ask_for_more_proof(rivals, decision):
+    outcomes = {"small": first(446, 500)} | {f"large {n}": first(450, 500) for n in range(rivals)}
+    advice = make_run(outcomes, parts={name: PRICES[name.split()[0]] for name in outcomes}).recommend()
+    assert (advice.variant, advice.decision) == ("small", decision)
+
+
 def random_run(rng):
     size, scores = rng.choice([4, 40, 400]), rng.random() < 0.3
     hardness, outcomes = [rng.random() for _ in range(size)], {}

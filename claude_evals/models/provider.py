@@ -138,11 +138,8 @@ class Provider(ABC):
         return fingerprint([self.endpoint, body, repeat, *self.betas, *more], 64) if self.cacheable else None
 
     def cost(self, reply: Reply, *, batch: bool = False) -> float | None:
-        """The dollars that a reply costs. A batch is half price."""
-        if reply.cost is not None:
-            return reply.cost
-        cost = cost_of(reply.usage, self.prices)
-        return cost / 2 if cost and batch else cost
+        """The dollars that a reply costs. A provider that `can_batch` also has a price for that."""
+        return cost_of(reply.usage, self.prices) if reply.cost is None else reply.cost
 
     def input_tokens(self, body: Body, request: Request) -> tuple[float, int]:
         """The likely size of a request, and its greatest."""
