@@ -149,6 +149,17 @@ def improve(
     splitting = {"held_out": held_out, "text": text, "near": near, "cluster": cluster}
     return find_better(self, variant, settings, options, scorer=scorer, examples=examples, **splitting)
 
+# %% ../nbs/api/experiment.ipynb #e8d88dc1
+def _estimate(experiment: Experiment, options: Options) -> Estimate:
+    with Dispatcher(options) as dispatcher, estimating() as embedding:
+        rows = [row for group in plan(experiment, dispatcher)[0] for row in group]
+        dispatcher.unseen.add(
+            [*(row.values["model"] for row in rows if row.is_function), *coded_scorers(experiment.scorers)]
+        )
+        table, guesses = estimate_table(rows, experiment.scorers, dispatcher)
+        notes = [*guesses, *embedding.notes(), *(turn_notes(rows) if table["calls"].any() else ())]
+        return Estimate(table, notes, dispatcher.unseen.names)
+
 # %% ../nbs/api/experiment.ipynb #f6dc0ac9
 class Experiment:
     """Every prompt with every model, over the same cases.
@@ -196,14 +207,7 @@ class Experiment:
 
     def estimate(self, *, cache: CacheOption = True, batch: bool = False) -> Estimate:
         """The calls, tokens and dollars that `run` would take. No model is asked."""
-        with Dispatcher(Options(cache=cache, batch=batch)) as dispatcher, estimating() as embedding:
-            rows = [row for group in plan(self, dispatcher)[0] for row in group]
-            dispatcher.unseen.add(
-                [*(row.values["model"] for row in rows if row.is_function), *coded_scorers(self.scorers)]
-            )
-            table, guesses = estimate_table(rows, self.scorers, dispatcher)
-            notes = [*guesses, *embedding.notes(), *(turn_notes(rows) if table["calls"].any() else ())]
-            return Estimate(table, notes, dispatcher.unseen.names)
+        return _estimate(self, Options(cache=cache, batch=batch))
 
     def run(
         self,

@@ -42,22 +42,7 @@ if TYPE_CHECKING:
     from claude_evals.views.shown import Only, Shown
 
 # %% ../nbs/api/results.ipynb #3b430e00
-class _CompareOptions(TypedDict, total=False):
-    scorer: str | None
-    cluster: str | None
-    margin: float | None
-    paired: bool
-    metric: str | None
-
-
-class Results(Displayed):
-    """A finished run. Print it for the leaderboard and the verdict.
-
-    `df` has a row for each case, variant and repeat, and `info` says what was measured, and when.
-    Methods that take `scorer` go by the pass rate unless it names a scorer, or is "score" for their mean.
-    `cluster` names a column whose cases are related, and so count as one piece of evidence.
-    """
-
+class _Tables:
     def __init__(
         self, df: pd.DataFrame, info: RunInfo | None = None, calls: pd.DataFrame | None = None
     ) -> None:
@@ -81,6 +66,16 @@ class Results(Displayed):
         """Dollars that this run paid, judging included. Cached replies are free; `None` is unknown."""
         return self.info.get("spent")
 
+# %% ../nbs/api/results.ipynb #dcc33c7a
+class _CompareOptions(TypedDict, total=False):
+    scorer: str | None
+    cluster: str | None
+    margin: float | None
+    paired: bool
+    metric: str | None
+
+
+class _Verdicts(_Tables):
     def summary(
         self, by: str | Sequence[str] | None = None, *, scorer: str | None = None, cluster: str | None = None
     ) -> pd.DataFrame:
@@ -153,6 +148,8 @@ class Results(Displayed):
             cluster=cluster,
         )
 
+# %% ../nbs/api/results.ipynb #f2551463
+class _Details(_Tables):
     def consistency(self, *, scorer: str | None = None) -> pd.DataFrame:
         """pass^k, the chance that k tries at a case all pass: a row a variant, and a column for each k."""
         from claude_evals.analysis.consistency import consistency
@@ -209,6 +206,8 @@ class Results(Displayed):
 
         return diagnose(self._sample, self.info, variant, by=by)
 
+# %% ../nbs/api/results.ipynb #431413af
+class _Marking(_Tables):
     def rescore(
         self,
         scorers: Any,
@@ -276,6 +275,8 @@ class Results(Displayed):
 
         return calibrate(self.df, self.info, labels, scorer=scorer)
 
+# %% ../nbs/api/results.ipynb #61499795
+class _Outputs(_Tables):
     @property
     def plot(self) -> Plots:
         """The plots, as in `results.plot.cost()`. Each takes `ax=` and returns its Axes."""
@@ -309,6 +310,15 @@ class Results(Displayed):
         self.report(home / "report.html")
         save_plots(self._sample, self.info, home)
         return home
+
+# %% ../nbs/api/results.ipynb #ae708a3d
+class Results(_Verdicts, _Details, _Marking, _Outputs, Displayed):
+    """A finished run. Print it for the leaderboard and the verdict.
+
+    `df` has a row for each case, variant and repeat, and `info` says what was measured, and when.
+    Methods that take `scorer` go by the pass rate unless it names a scorer, or is "score" for their mean.
+    `cluster` names a column whose cases are related, and so count as one piece of evidence.
+    """
 
     def _blocks(self) -> list[Block]:
         from claude_evals.analysis.temperature import temperature_verdict

@@ -99,10 +99,18 @@ class Allowance:
         self._budget.left += self._set_aside - amount
         self._set_aside = amount
 
-# %% ../../nbs/api/improve/trials.ipynb #01d2e2b9
+# %% ../../nbs/api/improve/trials.ipynb #2b547b20
 Job = tuple[Prompt, Collection[str]]  # a prompt, and the ids of the cases to score it on
 
 
+def _headroom(experiment: Experiment) -> float:
+    with Dispatcher(Options(cache=False)) as uncached:
+        rows = [row for group in plan(experiment, uncached)[0] for row in group]
+        row = max(rows, key=lambda row: len(row.values["request"] or ""))
+        calls = [call for call in needs(row, experiment.scorers, uncached) if call.provider.billed]
+        return max((foresee(row, call).worst or 0 for call in calls), default=0)
+
+# %% ../../nbs/api/improve/trials.ipynb #01d2e2b9
 class Trials:
     """Scores prompts on the tuning cases of an experiment that has one prompt and one model."""
 
@@ -115,12 +123,7 @@ class Trials:
         self.unseen: set[str] = set()  # functions whose own spending is out of sight
         self.stage = "Scoring your prompt"
         self._calls = 1.0  # the answering calls of one case
-        with Dispatcher(Options(cache=False)) as uncached:  # this checks every case, before any is paid for
-            rows = [row for group in plan(experiment, uncached)[0] for row in group]
-            row = max(rows, key=lambda row: len(row.values["request"] or ""))
-            calls = [call for call in needs(row, experiment.scorers, uncached) if call.provider.billed]
-            headroom = max((foresee(row, call).worst or 0 for call in calls), default=0)
-        self.allowance = Allowance(dispatcher, len(split.held_out), headroom)
+        self.allowance = Allowance(dispatcher, len(split.held_out), _headroom(experiment))
 
     def mean(self, prompt: Prompt | None) -> float:
         """The score over all the tuning cases, or NaN if some were not scored."""

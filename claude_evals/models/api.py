@@ -13,7 +13,7 @@ import socket
 import ssl
 import time
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -217,6 +217,17 @@ async def _send_copy(sdk: Any, client: Any, earlier: Any, content: bytes) -> Any
     return response if response.is_success else None
 
 # %% ../../nbs/api/models/api.ipynb #8e9944a1
+def _status_failure(error: Any, without_secrets: Callable[[str], str]) -> CallError:
+    message = str(getattr(error, "api_message", None) or error.message)
+    code = getattr(error, "error_code", None) or getattr(error, "code", None) or ""
+    headers, status = dict(error.response.headers), error.status_code
+    if status == 200:  # an error in the middle of a stream
+        status = _STREAM_STATUS.get(error.type, 500)
+    found = failure(status, without_secrets(message), str(code), headers)
+    found.headers, found.status = headers, status
+    return found
+
+# %% ../../nbs/api/models/api.ipynb #14310c0e
 class ApiProvider(Provider):
     """A provider behind the anthropic or openai SDK, whose clients have the same shape."""
 
@@ -265,14 +276,7 @@ class ApiProvider(Provider):
         try:
             yield
         except self.sdk.APIStatusError as error:
-            message = str(getattr(error, "api_message", None) or error.message)
-            code = getattr(error, "error_code", None) or getattr(error, "code", None) or ""
-            headers, status = dict(error.response.headers), error.status_code
-            if status == 200:  # an error in the middle of a stream
-                status = _STREAM_STATUS.get(error.type, 500)
-            found = failure(status, self.without_secrets(message), str(code), headers)
-            found.headers, found.status = headers, status
-            raise found from None
+            raise _status_failure(error, self.without_secrets) from None
         except self.sdk.APIConnectionError as error:
             raise connection_failure(error, self.endpoint, self.model.timeout) from None
 

@@ -75,7 +75,7 @@ def _kind(written: Any) -> str:
         raise unknown("assertion type", as_string(written)[:80], SUPPORTED)
     return ALIASES.get(kind, kind)
 
-# %% ../../nbs/api/promptfoo/assertions.ipynb #7d7be614
+# %% ../../nbs/api/promptfoo/assertions.ipynb #965c7cbc
 _SETTINGS: tuple[str, ...] = (
     "type",
     "value",
@@ -113,7 +113,7 @@ class Assertion:
     similarity: Similarity | None = None
     scorer: Scorer | None = None  # one of ours that does its work
 
-
+# %% ../../nbs/api/promptfoo/assertions.ipynb #7d7be614
 def read_assertion(
     project: Project, graders: Graders, entry: Any, options: Mapping[str, Any], place: str
 ) -> Assertion:

@@ -80,6 +80,26 @@ def _may_spend(test: Test, *others: Hook | None) -> Iterator[str]:
             yield "inline Python"
     yield from (str(hook) for hook in hooks if isinstance(hook, Hook) and not isinstance(hook, Snippet))
 
+# %% ../../nbs/api/promptfoo/experiment.ipynb #9ebe814e
+def _request(
+    project: Project, variant: Variant, source: Source | None, context: TestContext, test: Test, *, chat: bool
+) -> Request:
+    """Render the prompt. Without `chat`, messages stay JSON text, as echo and Python providers get them."""
+    raw, options = source.raw if source else "", context.test["options"]
+    context.variables = variables_for(test, raw)
+    context.prompt = {"raw": raw, "template": raw, "label": variant.prompt_name, "config": {}}
+    if source is None:
+        assert variant.prompt
+        context.text = (request := variant.prompt.render(context)).text
+        return request
+    text, config = source.text(context.variables, context.provider)
+    before, after = (
+        project.templates.render(as_string(options.get(key)), context.variables)
+        for key in ("prefix", "suffix")
+    )
+    context.text, context.prompt["config"] = before + text + after, config | options
+    return (text_request if chat else make_request)(context.text, case=context)
+
 # %% ../../nbs/api/promptfoo/experiment.ipynb #59fd34c6
 class ProjectPlanner(Planner):
     """The rows of a promptfoo project. `models` gives the experiment's, which a user may have replaced."""
@@ -140,8 +160,8 @@ class ProjectPlanner(Planner):
         context.transforms = [hook for hook in (context.provider_transform, test.transform) if hook]
         self._hooks.update(_may_spend(test, context.provider_transform, source.hook if source else None))
         try:
-            request = self._request(
-                variant, source, context, test, chat=isinstance(model.name, str) or not target
+            request = _request(
+                self._project, variant, source, context, test, chat=isinstance(model.name, str) or not target
             )
             if target and not target.function:
                 model = target.model(context.prompt["config"] | fields["options"], context.variables)
@@ -152,25 +172,6 @@ class ProjectPlanner(Planner):
             name = model.name if isinstance(model.name, str) else label
             model = self._stand_ins.setdefault(name, Model(unasked, label=name))
         return model, request
-
-    def _request(
-        self, variant: Variant, source: Source | None, context: TestContext, test: Test, *, chat: bool
-    ) -> Request:
-        """Render the prompt. Without `chat`, messages stay JSON text, as echo and Python providers get them."""
-        raw, options = source.raw if source else "", context.test["options"]
-        context.variables = variables_for(test, raw)
-        context.prompt = {"raw": raw, "template": raw, "label": variant.prompt_name, "config": {}}
-        if source is None:
-            assert variant.prompt
-            context.text = (request := variant.prompt.render(context)).text
-            return request
-        text, config = source.text(context.variables, context.provider)
-        before, after = (
-            self._project.templates.render(as_string(options.get(key)), context.variables)
-            for key in ("prefix", "suffix")
-        )
-        context.text, context.prompt["config"] = before + text + after, config | options
-        return (text_request if chat else make_request)(context.text, case=context)
 
     def _problem(self, context: TestContext, test: Test) -> EvalError | None:
         """Why no answer to this test could be scored."""

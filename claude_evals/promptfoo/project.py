@@ -128,10 +128,6 @@ def _read_any(path: Path, templates: Templates) -> str:
     raise EvalError(f"{path.name} has no text. To send the file itself, set PROMPTFOO_DISABLE_PDF_AS_TEXT.")
 
 # %% ../../nbs/api/promptfoo/project.ipynb #026693f5
-_FUNCTION = re.compile(r"\s*(async\s*)?((\([^()]+\)|\w+)\s*=>|function\s*\()")
-_OTHER_LANGUAGE = re.compile(r"\.(rb|go|sh)(:[\w.]+)?$")
-
-
 def summarise(found: Mapping[str, list[str]]) -> str:
     """A line for each message, after the places that it is about."""
     lines = []
@@ -141,23 +137,11 @@ def summarise(found: Mapping[str, list[str]]) -> str:
     return "\n".join(lines + [f"- and {len(found) - 100:,} more"] * (len(found) > 100))
 
 
-class Project:
-    """The folder of a config whose `env` is given, and whose Python runs in `directory`."""
-
-    def __init__(
-        self, folder: Path, env: Mapping[str, Any] | None = None, directory: Path | None = None
-    ) -> None:
+class _Notes:
+    def __init__(self, folder: Path) -> None:
         self.folder = folder
-        saved = dotenv_values(folder / ".env", encoding="utf-8-sig")
-        variables = {name: value for name, value in saved.items() if value and not os.environ.get(name)}
-        self.templates = Templates(folder, variables, env)
-        self.workspace = Workspace(folder, self.templates.variables, directory)
         self.problems: dict[str, list[str]] = {}
-        self.files: set[Path] = set()  # all that it has been asked for
         self.ignored: dict[str, None] = {}  # a warning for each setting that has no effect
-        self.seconds: float = 600  # that one call may take
-        self._texts: dict[Path, str] = {}
-        self._hooks: dict[tuple[str, tuple[str, ...]], Hook] = {}
 
     @contextmanager
     def at(self, place: str) -> Iterator[None]:
@@ -179,6 +163,19 @@ class Project:
                     f"Did you mean {close!r}?" for close in get_close_matches(key[:200], known, n=1)
                 )
                 self.ignore(f"The {kind} setting {key!r:.80}", guess)
+
+# %% ../../nbs/api/promptfoo/project.ipynb #68ad3385
+_OTHER_LANGUAGE = re.compile(r"\.(rb|go|sh)(:[\w.]+)?$")
+
+
+class _Files(_Notes):
+    def __init__(self, folder: Path, env: Mapping[str, Any] | None) -> None:
+        super().__init__(folder)
+        saved = dotenv_values(folder / ".env", encoding="utf-8-sig")
+        variables = {name: value for name, value in saved.items() if value and not os.environ.get(name)}
+        self.templates = Templates(folder, variables, env)
+        self.files: set[Path] = set()  # all that it has been asked for
+        self._texts: dict[Path, str] = {}
 
     def path(self, reference: str) -> Path:
         """The file that `reference` names, with or without `file://`."""
@@ -225,6 +222,21 @@ class Project:
     def include(self, value: Any) -> Any:
         """`value` with each `file://` in it replaced by what the file holds."""
         return map_text(value, lambda text: self.read(text) if text.startswith("file://") else text)
+
+# %% ../../nbs/api/promptfoo/project.ipynb #cbfd709a
+_FUNCTION = re.compile(r"\s*(async\s*)?((\([^()]+\)|\w+)\s*=>|function\s*\()")
+
+
+class Project(_Files):
+    """The folder of a config whose `env` is given, and whose Python runs in `directory`."""
+
+    def __init__(
+        self, folder: Path, env: Mapping[str, Any] | None = None, directory: Path | None = None
+    ) -> None:
+        super().__init__(folder, env)
+        self.workspace = Workspace(folder, self.templates.variables, directory)
+        self.seconds: float = 600  # that one call may take
+        self._hooks: dict[tuple[str, tuple[str, ...]], Hook] = {}
 
     def hook(self, reference: str, default: str) -> Hook:
         """The function that `reference` names. Without a name, that is `default` in a Python file."""

@@ -63,6 +63,16 @@ async def _transformed(answer: Answer, transform: Transform | None, dispatcher: 
         return as_text(transform(answer))
     return as_text((await offload(dispatcher.transforming, transform, answer))[0])
 
+# %% ../../nbs/api/runner/row.ipynb #66ae9758
+def _totals(log: CallLog) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    if cached := [call.cached for call in log.calls if call.purpose == "answer"]:
+        found = {name: log.total("answer", name) for name in ("input_tokens", "output_tokens", "cost")}
+        found["cached"] = all(cached)
+    if any(call.purpose == "user" for call in log.calls):
+        found["trace.user_cost"] = log.total("user")
+    return found
+
 # %% ../../nbs/api/runner/row.ipynb #9fd5d69e
 @dataclass(slots=True, eq=False)
 class Row:
@@ -151,10 +161,7 @@ class Row:
             raised |= {"transform": error} if answer else {}
             values |= trace_columns(self.trace) if self.trace and self.trace.turns else {}
         finally:  # a row that ends half way has still cost something
-            if answers := [call.cached for call in self.calls if call.purpose == "answer"]:
-                values.update({name: self.log.total("answer", name) for name in _SUMS}, cached=all(answers))
-            if any(call.purpose == "user" for call in self.calls):
-                values["trace.user_cost"] = self.log.total("user")
+            values |= _totals(self.log)
         if self.log.halted:
             self.withdraw(str(self.log.halted))
         self.finished = not self.log.halted
@@ -166,6 +173,3 @@ class Row:
         for name in [name for name in self.values if name.startswith(("passed", "score"))]:
             del self.values[name]
         self.values.update(status="skipped", error=reason, reason=None)
-
-
-_SUMS = ("input_tokens", "output_tokens", "cost")

@@ -73,6 +73,20 @@ def _charge(budget: Budget, call: Outgoing, worst: float, reply: Reply | None, l
         budget.lose(call.forecast().worst)
     return worst * lost
 
+# %% ../../nbs/api/runner/sender.ipynb #be6cc480
+def _check_payable(provider: Provider, budget: Budget, store: Store | None) -> None:
+    # Prices are looked up even without a budget, or loading them would hold up the first replies.
+    if provider.billed and not provider.prices and budget.limit is not None:
+        raise EvalError(
+            f"The price of {provider.name} is unknown, so a budget cannot be kept. Give it in dollars "
+            "for a million tokens, as in Model(..., price=Price(3, 15))."
+        )
+    if provider.billed and store and store.database.read_only:
+        raise EvalError(
+            f"The cache {store.database.path} is read-only and lacks some replies, which would be paid "
+            "for and not kept. Copy it to a folder that you can write to."
+        )
+
 # %% ../../nbs/api/runner/sender.ipynb #69d6f4c5
 class Sender:
     """Makes single attempts, and knows nothing of retries."""
@@ -90,17 +104,7 @@ class Sender:
     def open(self, call: Outgoing) -> Connection:
         """The call's connection. The first time, this finds the key or loads the weights."""
         provider = call.provider
-        # Prices are looked up even without a budget, or loading them would hold up the first replies.
-        if provider.billed and not provider.prices and self.budget.limit is not None:
-            raise EvalError(
-                f"The price of {provider.name} is unknown, so a budget cannot be kept. Give it in dollars "
-                "for a million tokens, as in Model(..., price=Price(3, 15))."
-            )
-        if provider.billed and self._store and self._store.database.read_only:
-            raise EvalError(
-                f"The cache {self._store.database.path} is read-only and lacks some replies, which would be paid "
-                "for and not kept. Copy it to a folder that you can write to."
-            )
+        _check_payable(provider, self.budget, self._store)
         if (key := provider.limit_key) not in self._connections:
             known = (c for c in self._connections.values() if c.provider.endpoint == provider.endpoint)
             answered = any(connection.health.answered for connection in known)
