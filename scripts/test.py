@@ -1,5 +1,6 @@
 """Every check: the export, the linters, each notebook and pytest. With `lint`, only the first two."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -66,11 +67,16 @@ def notebooks():
     run(sys.executable, "scripts/notebooks.py", "run", "nbs/guide.ipynb")
 
 
-def tests(installed):
+def tests(installed, folder):
     installed.result()
     # Slipcover takes out each probe once it has fired. On Python 3.11, coverage.py doubles the tests' time.
-    coverage = ["slipcover", "--source", "claude_evals", "--omit", "*/_modidx.py", "--fail-under", "95"]
-    run(*coverage, "--skip-covered", "-m", "pytest", "-q", "-n", "3", "--dist", "worksteal", "--durations=15")
+    report = Path(folder) / "coverage.json"
+    coverage = ["slipcover", "--source", "claude_evals", "--omit", "*/_modidx.py", "--json", "--out", report]
+    run(*coverage, "-m", "pytest", "-q", "-n", "3", "--dist", "worksteal", "--durations=15")
+    covered = json.loads(report.read_bytes())["summary"]["percent_covered"]
+    print(f"The tests cover {covered:.2f}% of the lines.")
+    if covered < 95:  # its own --fail-under loses the workers' figures from the report
+        failed.append("coverage of 95%")
 
 
 def main(cache, only_lint):
@@ -86,7 +92,7 @@ def main(cache, only_lint):
         run(sys.executable, "scripts/notebooks.py", "check")  # alone, since it writes the package anew
         jobs = [pool.submit(lint)]
         if installed:
-            jobs += [pool.submit(notebooks), pool.submit(tests, installed)]
+            jobs += [pool.submit(notebooks), pool.submit(tests, installed, cache)]
         for job in jobs:
             job.result()
     if failed:

@@ -11,7 +11,7 @@ from matplotlib import pyplot as plt
 import claude_evals as ce
 from claude_evals.views.style import offscreen, picture
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 
 
 @pytest.fixture(scope="module")

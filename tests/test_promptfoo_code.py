@@ -158,15 +158,18 @@ def test_python_hooks_leave_this_process_alone(monkeypatch):
 
 
 def test_the_worker_follows_the_environment_outlives_a_crash_and_ends(monkeypatch):
-    tests = [{"vars": {"text": ["crash", "Hi"]}}]
-    experiment = load({"where.py": WHERE}, providers=["file://where.py"], env={"SHOP": "a"}, tests=tests)
-    monkeypatch.setenv("LATER", "set")
-    df = experiment.run(concurrency=1).df
-    assert "ended with the code 7" in df["error"][0] and json.loads(df["output"][1])[3] == "set"
-    experiment.cases.pop(df["case_id"][0])
-    worker = json.loads(experiment.run().df["output"][0])[0]
-    os.kill(worker, 0)
-    del experiment, df
+    def use():
+        tests = [{"vars": {"text": ["crash", "Hi"]}}]
+        experiment = load({"where.py": WHERE}, providers=["file://where.py"], env={"SHOP": "a"}, tests=tests)
+        monkeypatch.setenv("LATER", "set")
+        df = experiment.run(concurrency=1).df
+        assert "ended with the code 7" in df["error"][0] and json.loads(df["output"][1])[3] == "set"
+        experiment.cases.pop(df["case_id"][0])
+        worker = json.loads(experiment.run().df["output"][0])[0]
+        os.kill(worker, 0)
+        return worker
+
+    worker = use()
     gc.collect()
     with pytest.raises(ProcessLookupError):
         os.kill(worker, 0)

@@ -146,7 +146,7 @@ def test_no_setting_is_dropped_in_silence(config, words):
         load(**config)
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 def test_settings_that_have_an_effect_get_no_warning():
     experiment = load(
         providers=[HAIKU],

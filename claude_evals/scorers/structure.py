@@ -123,7 +123,8 @@ def _validator(schema: Any) -> Callable[[Any], Any]:
         if not isinstance(schema, dict):
             raise ValueError(f"{schema!r:.100} is not an object")
         kind = validators.validator_for(schema, Draft202012Validator)
-        kind.check_schema(schema, format_checker=None)  # or `re` would compile each pattern, without a limit
+        # With a format checker, `re` would compile each pattern without a limit. The stubs lack the argument.
+        kind.check_schema(schema, format_checker=None)  # type: ignore[call-arg]
         root = Resource.from_contents(schema, DRAFT202012)
         fixed = _for_keys(schema, set())  # which also tries every pattern
         follow(root, Registry().resolver_with_root(root))
