@@ -1,9 +1,11 @@
 """The command line: a thin shell over the library. Exit code 1 means that a command could not run."""
 
+import gc
 import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -38,6 +40,9 @@ class _Commands(click.Group):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
+        # A run makes many objects and little garbage. Only a command may tune this: a library is a guest.
+        ctx.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
+        gc.set_threshold(50_000)
         with _as_exit_code_1():
             return super().invoke(ctx)
 

@@ -10,7 +10,7 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, Literal, NamedTuple
 
 from ..errors import EvalError
@@ -114,6 +114,10 @@ class Provider(ABC):
         self.model, self.name = model, model_name(model)
         # Other headers may hold a key, and cannot change a reply.
         self.betas = [v for name, v in model.extra_headers.items() if name.lower() == "anthropic-beta"]
+
+    @cached_property
+    def settings_text(self) -> str:
+        return repr(self.model)
 
     @property
     def limit_key(self) -> Hashable:

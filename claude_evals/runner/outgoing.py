@@ -55,7 +55,7 @@ class Outgoing:
     def likeness(self) -> Hashable:
         """Calls that have this in common get replies of about the same length."""
         provider = self.provider
-        return provider.endpoint, repr(provider.model), self.purpose, *self.request.case
+        return provider.endpoint, provider.settings_text, self.purpose, *self.request.case
 
     def forecast(self, **known: Any) -> Forecast:
         if self.prefix:

@@ -9,6 +9,7 @@ __all__ = ['Transform', 'as_transform', 'Row']
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
 from ..errors import EvalError, describe
@@ -72,6 +73,21 @@ def _totals(log: CallLog) -> dict[str, Any]:
     if any(call.purpose == "user" for call in log.calls):
         found["trace.user_cost"] = log.total("user")
     return found
+
+# %% ../../nbs/api/runner/row.ipynb #a5c9a2a1
+@lru_cache(1024)
+def _shared(text: str) -> str:
+    return text
+
+
+def _compact(values: dict[str, Any]) -> None:
+    kept = {
+        name: _shared(value) if type(value) is str and len(value) < 200 else value
+        for name, value in values.items()
+        if value is not None or name not in ("effort", "thinking", "reason", "error")
+    }
+    values.clear()  # which gives its memory back, as deleting keys does not
+    values.update(kept)
 
 # %% ../../nbs/api/runner/row.ipynb #9fd5d69e
 @dataclass(slots=True, eq=False)
@@ -165,6 +181,7 @@ class Row:
         if self.log.halted:
             self.withdraw(str(self.log.halted))
         self.finished = not self.log.halted
+        _compact(values)
         del self.log, self.request, self.case, self.trace  # a large run cannot keep them all
         return raised
 
