@@ -605,3 +605,13 @@ def test_a_tool_loop_runs_against_llama_cpp(llama_server, name, path):
     scorers = [tool_calls([{"name": "weather", "input": {"city": "Oslo"}}]), ce.scorers.contains("snow")]
     row = run(ce.Prompt(example, tools=[weather], max_turns=3), scorers, models=model).df.iloc[0]
     assert (row["status"], row["passed"], row["trace.turns"]) == ("ok", True, 2), row["trace.messages"][5:]
+
+
+def test_few_shot_turns_are_not_compared_as_an_agents(server):
+    shots = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hi"}]
+    question = [{"role": "user", "content": "{{input}}"}]
+    prompts = {"one": ce.Prompt(shots + question), "two": ce.Prompt(shots * 2 + question)}
+    cases = [{"input": word} for word in "abc"]
+    results = ce.Experiment(cases, prompts, "claude-haiku-4-5", ce.scorers.equals("{{input}}")).run()
+    shown = str(results.compare("one", "two"))
+    assert "cost" in shown and "For each case" not in shown

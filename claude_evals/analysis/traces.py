@@ -31,6 +31,8 @@ def trace_differences(
     if not all("trace.turns" in rows.columns for rows in sides):
         return []
     a, b = (trace_counts(rows).assign(cost=rows["cost"]).groupby(rows["case_id"]).mean() for rows in sides)
+    if all(side["turns"].max() == 1 and not side["tool_calls"].any() for side in (a, b)):
+        return []  # few-shot examples, and no agent
     parts = []
     for name, differences in (b - a).reindex(cases).items():
         if differences.notna().all() and differences.any():
