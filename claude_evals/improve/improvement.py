@@ -112,9 +112,12 @@ class Improvement(Displayed):
     def _blocks(self) -> list[Block]:
         if not self.comparison:
             return [" ".join([f"{self._advice}.", *self.notes]), self._search_text()]
-        reason, *details = self.comparison._blocks()
+        reason, *details, _ = self.comparison._blocks()  # its pointer names its own attributes
+        pointer = "To read cases whole, pass .fixed or .broken to .results.show()." * bool(
+            len(self.comparison.changed)
+        )
         opening = f"{self._advice}. The best proposal was tested once, on cases that the search never saw."
-        return [opening, reason, *self.notes, self._search_text(), *details]
+        return [opening, reason, *self.notes, self._search_text(), *details, pointer]
 
     def __repr__(self) -> str:
         return super().__repr__() + (f"\n\n{self.diff}" if self.verdict == "better" else "")
