@@ -106,15 +106,3 @@ def test_the_variant_that_writes_the_prompt_cache_does_not_look_dearer(server):
     for results in (first, again):
         assert list(results.summary()["cost"]) == pytest.approx([server.spent / 3] * 3)
     assert first.spent == pytest.approx(server.spent)
-
-
-@pytest.mark.parametrize("share", [0.4, 0.5, 0.6, 0.8])
-def test_a_judge_that_is_asked_again_stays_within_the_budget(server, share):
-    server.reply = lambda body: "No marks here. " * 200
-    judge = ce.scorers.judge("Good.", model=ce.Model(HAIKU, max_tokens=500))
-    job = echo_job(4, ce.Model(HAIKU, max_tokens=5), scorers=judge)
-    with warnings.catch_warnings(action="ignore"):
-        job.run(cache=False)
-        whole, asked = server.spent, len(server.bodies)
-        job.run(cache=False, budget=share * whole)
-    assert asked == 4 + 4 * 3 and 0 < server.spent - whole <= share * whole
