@@ -30,6 +30,14 @@ def application(request):
     return {"output": "已退款 ✅", "cost": 0.25, "retrieved": ["refunds", "returns"]}
 
 
+def test_a_saved_prompt_opens_and_a_later_format_is_refused():
+    request = ce.load_prompt(FORMATS / "prompt-1.json").render({"text": "退款"})
+    assert (request.text, request.system, list(request.stop)) == ("Ticket: 退款", "Name the team.", ["."])
+    Path("later.json").write_text('{"version": 2, "user": "Hi"}')
+    with pytest.raises(ce.EvalError, match="newer claude_evals"):
+        ce.load_prompt("later.json")
+
+
 def test_a_stored_agent_keeps_its_conversations_calls_and_bill():
     run = ce.load_results(FORMATS / "run-2-agent.jsonl")
     assert run.df[["passed", "trace.turns", "trace.tool_calls"]].to_numpy().tolist() == [[True, 3, 2]] * 2
