@@ -42,9 +42,8 @@ def hidden_rules(cases):
 
 
 if __name__ == "__main__":
-    warnings.filterwarnings(
-        "ignore", "The budget cannot cover"
-    )  # these models are functions, and spend nothing
+    # These models are functions, and spend nothing.
+    warnings.filterwarnings("ignore", "The budget cannot cover")
     equally_good(200)
     hidden_rules(400)
     hidden_rules(200)

@@ -91,7 +91,7 @@ def test_the_result_shows_the_change_and_its_evidence(better):
     )
     assert better.comparison.difference == pytest.approx(len(better.fixed) / len(held))
     assert said(better).startswith("Use the new prompt.") and "95% interval" in said(better)
-    assert "Think first" in better._repr_html_()
+    assert "Think first" in better._repr_html_() and f"({len(better.fixed)} in all)" in said(better)
     ax = better.plot()
     assert [label.get_text() for label in ax.get_xticklabels()][-1] == "held out"
 

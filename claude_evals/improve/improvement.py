@@ -113,11 +113,10 @@ class Improvement(Displayed):
         if not self.comparison:
             return [" ".join([f"{self._advice}.", *self.notes]), self._search_text()]
         reason, *details, _ = self.comparison._blocks()  # its pointer names its own attributes
-        pointer = "To read cases whole, pass .fixed or .broken to .results.show()." * bool(
-            len(self.comparison.changed)
-        )
+        moved = len(self.comparison.changed)
+        pointer = f"To read cases whole, pass .fixed or .broken ({moved:,} in all) to .results.show()."
         opening = f"{self._advice}. The best proposal was tested once, on cases that the search never saw."
-        return [opening, reason, *self.notes, self._search_text(), *details, pointer]
+        return [opening, reason, *self.notes, self._search_text(), *details, pointer * bool(moved)]
 
     def __repr__(self) -> str:
         return super().__repr__() + (f"\n\n{self.diff}" if self.verdict == "better" else "")

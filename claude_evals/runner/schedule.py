@@ -45,7 +45,7 @@ class CaseCosts:
         return [foresee(row, call).worst or 0 for row, call in billed if is_sure(call) or not only_sure]
 
     def guess(self, group: Group, limit: float) -> None:
-        unforeseen = limit / 4 if any(row.is_function for row in group) else 0
+        unforeseen = limit / 4 if any(row.is_function for row in group) else 0  # a function's calls
         self._guess = max(sum(self.worsts(group)), unforeseen)
 
     def learn(self, group: Group) -> None:

@@ -50,12 +50,12 @@ def search_plot(
         for tick in MaxNLocator(8, integer=True).tick_values(0, last or 1)
         if 0 <= tick <= last
     }
-    note = "The search's own scores are too high, since it keeps what was lucky."
+    note = "The search's own scores tend to be too high, since it keeps what was lucky."
     if held_out is not None:
         step = max(last, 4) / 14
         entries |= _draw_held_out(ax, held_out, scorer is None, last + step, step)
         ticks[last + 2.5 * step] = "held out"
-        note += " The held-out ones are not. Their lines are 95% intervals."
+        note += " The held-out ones do not. Their lines are 95% intervals."
     ax.set_xticks(list(ticks), list(ticks.values()))
     ax.margins(y=0.12)
     if scorer is None:
