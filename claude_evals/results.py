@@ -22,7 +22,8 @@ import pandas as pd
 
 from .analysis.columns import nothing_scored, only_reported
 from .analysis.compare import Comparison, Side, compare, compare_all, compare_runs
-from .analysis.display import Block, Displayed, caveats, extent, marked_leaderboard, spending
+from .analysis.display import Block, Displayed
+from .analysis.overview import caveats, extent, marked_leaderboard, spending
 from .analysis.recommend import Recommendation, default_scorer, recommend
 from .analysis.summary import summary
 from .errors import EvalError

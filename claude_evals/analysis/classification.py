@@ -15,7 +15,8 @@ import numpy as np
 import pandas as pd
 
 from .columns import encode, find_column, find_variant
-from .display import Block, Displayed, counted, percent, race_note
+from .display import Block, Displayed, counted, percent
+from .overview import race_note
 from .recommend import variant_in_focus
 from .roles import label_template, looks_like_groups, text_column
 from .statistics import Interval, mean_interval, units

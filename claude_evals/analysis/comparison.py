@@ -27,12 +27,11 @@ from claude_evals.analysis.display import (
     listed,
     p_text,
     points,
-    race_note,
     span,
     told_apart,
-    written_note,
 )
 from .margins import MANY_LOST, MarginTest
+from .overview import race_note, written_note
 from .roles import text_column
 from .statistics import Verdict
 from .summary import replied, summary

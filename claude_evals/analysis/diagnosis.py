@@ -22,15 +22,8 @@ from claude_evals.analysis.columns import (
     nothing_scored,
     with_cases,
 )
-from claude_evals.analysis.display import (
-    Block,
-    CaseTable,
-    Displayed,
-    counted,
-    leaderboard,
-    percent,
-    race_note,
-)
+from .display import Block, CaseTable, Displayed, counted, percent
+from .overview import leaderboard, race_note
 from .recommend import variant_in_focus
 from .roles import group_columns, text_column
 from .summary import summary

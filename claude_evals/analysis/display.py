@@ -4,8 +4,7 @@
 
 # %% auto #0
 __all__ = ['Block', 'percent', 'points', 'amount', 'gap', 'span', 'dollars', 'p_text', 'counted', 'about', 'listed', 'text_table',
-           'told_apart', 'Alert', 'Displayed', 'CaseTable', 'leaderboard', 'best_first', 'choice_mark',
-           'marked_leaderboard', 'extent', 'spending', 'race_note', 'written_note', 'caveats']
+           'told_apart', 'Alert', 'Displayed', 'CaseTable']
 
 # %% ../../nbs/api/analysis/display.ipynb #0f28fde5
 import math
@@ -22,8 +21,6 @@ import pandas as pd
 from .differences import excerpt_text
 from .names import short_names, text_width
 from ..inputs.templates import as_text
-from ..inputs.usual_columns import WRITER
-from ..table import RunInfo
 
 # %% ../../nbs/api/analysis/display.ipynb #045c2cc0
 def percent(rate: float) -> str:
@@ -226,131 +223,3 @@ class CaseTable(pd.DataFrame):
         if table is None:
             return None
         return _NO_FORMULAS.format(re.sub("<t[dh](?=>)", r'\g<0> style="text-align:left"', table) + pointer)
-
-# %% ../../nbs/api/analysis/display.ipynb #e458486d
-def leaderboard(table: pd.DataFrame) -> pd.DataFrame:
-    """A summary as text for people to read."""
-    rows = table.to_dict("records")
-    shown: dict[str, list[str]] = {}
-    if table["pass_rate"].notna().any():
-        shown["passed"] = [f"{round(row['passed'], 2):.10g}/{row['scored']}" for row in rows]
-        shown["pass rate"] = [percent(row["pass_rate"]) for row in rows]
-        shown["95% interval"] = [
-            f"{percent(row['low'])[:-1]} to {percent(row['high'])}" if row["scored"] else "-" for row in rows
-        ]
-    if (table["score"].notna() & ~((table["score"] - table["pass_rate"]).abs() < 1e-9)).any():
-        shown["score"] = [
-            "{score:.3f} ({score_low:.3f} to {score_high:.3f})".format_map(row) if row["scored"] else "-"
-            for row in rows
-        ]
-    for column in table.columns[table.columns.str.startswith("score.")]:
-        shown[column] = ["-" if math.isnan(row[column]) else amount(row[column], False) for row in rows]
-    if (table["coverage"] < 1).any():
-        shown["coverage"] = [percent(row["coverage"]) for row in rows]
-    for column in ("errors", "truncated", "refused", "skipped"):
-        if table[column].any():
-            shown[column] = [f"{row[column]:,}" for row in rows]
-    shown["cost"] = [dollars(row["cost"]) for row in rows]
-    if (table["cost"] > 0).any():
-        shown["per 1,000"] = [dollars(1000 * row["cost_per_case"]) for row in rows]
-    if (table["judge_cost"] > 0).any():
-        shown["judging"] = [dollars(row["judge_cost"]) for row in rows]
-    if "user_cost" in table.columns and (table["user_cost"] > 0).any():
-        shown["simulated user"] = ["-" if math.isnan(cost) else dollars(cost) for cost in table["user_cost"]]
-    for column, plain in {"turns": 1, "tool_calls": 0}.items():
-        if column in table.columns and (table[column] > plain).any():
-            shown[column.replace("_", " ")] = ["-" if math.isnan(n) else f"{n:.1f}" for n in table[column]]
-    if (table["latency"] >= 0.005).any():
-        shown["latency"] = ["-" if math.isnan(row["latency"]) else f"{row['latency']:.2f} s" for row in rows]
-    return pd.DataFrame(shown, table.index, dtype=object)
-
-# %% ../../nbs/api/analysis/display.ipynb #4a106964
-def best_first(table: pd.DataFrame) -> pd.DataFrame:
-    """A summary in order of merit."""
-    return table.sort_values(["pass_rate", "score"], ascending=False, kind="stable")
-
-
-def choice_mark(decision: str) -> str:
-    """The word beside the chosen variant. There is none if nothing should ship."""
-    return {"ship": "ship", "lean": "lean"}.get(decision, "")
-
-
-def marked_leaderboard(
-    table: pd.DataFrame, variant: str | None = None, decision: str = "none"
-) -> pd.DataFrame:
-    """The leaderboard, best first, with a mark on the chosen `variant`."""
-    shown = leaderboard(best_first(table))
-    if mark := choice_mark(decision):
-        shown.insert(0, "", [f"← {mark}" if name == variant else "" for name in shown.index])
-        shown.attrs["chosen"] = variant
-    return shown
-
-
-def extent(df: pd.DataFrame, info: RunInfo) -> list[str]:
-    """How much was run, in phrases."""
-    yardsticks = [name for name, variant in info.get("variants", {}).items() if variant.get("baseline")]
-    models = df.loc[~df["variant"].isin(yardsticks), "model"].dropna().unique()
-    phrases = [counted(df["case_id"].nunique(), "case"), counted(df["variant"].nunique(), "variant")]
-    phrases += [counted(repeats, "repeat")] if (repeats := df["repeat"].nunique()) > 1 else []
-    return phrases + ([f"model {models[0]}"] if len(models) == 1 else [])
-
-# %% ../../nbs/api/analysis/display.ipynb #65f60764
-def spending(info: RunInfo) -> str:
-    """What a run paid, as a phrase. It is empty for a run that does not say."""
-    if "spent" not in info:
-        return ""
-    spent, maybe, unseen = info["spent"], info.get("maybe_spent", 0), info.get("unseen")
-    if spent is None:
-        return "spending unknown"
-    phrases = [f"{dollars(spent)} spent"] if spent or not unseen else []
-    if maybe != 0:
-        more = "an unknown sum" if maybe is None else f"up to {dollars(maybe)}"
-        phrases.append(f"perhaps {more} {'more ' * bool(spent)}for calls whose replies were lost")
-    if unseen:
-        phrases.append(f"any spending inside {listed(unseen)} is not counted")
-    return "; ".join(phrases)
-
-# %% ../../nbs/api/analysis/display.ipynb #42f3f899
-def race_note(info: RunInfo, variants: Iterable[str]) -> list[str]:
-    """A sentence on those of `variants` that racing dropped, if there are any."""
-    dropped = info.get("race", {}).get("dropped", {})
-    stops = [f'"{name}" after {dropped[name]["after_cases"]:,}' for name in variants if name in dropped]
-    if not stops:
-        return []
-    return [
-        f"Racing dropped {', '.join(stops)} cases. Their figures cover only the cases that were run, and "
-        "ordinary intervals and p-values do not hold after stopping early: read them as rough."
-    ]
-
-
-def written_note(df: pd.DataFrame) -> list[str]:
-    """A sentence on the cases that a model wrote, if there are any."""
-    if WRITER not in df.columns:
-        return []
-    marks = df.loc[~df["case_id"].duplicated(), WRITER].dropna().map(as_text).astype(str).str.strip()
-    if (writers := marks[~marks.str.lower().isin(["", "false", "no", "0", "0.0"])]).empty:
-        return []
-    return [
-        f"A model wrote {len(writers):,} of the {counted(df['case_id'].nunique(), 'case')}. Real inputs differ "
-        "and its labels may be wrong, so check this on real cases."
-    ]
-
-
-def caveats(df: pd.DataFrame, info: RunInfo) -> list[str]:
-    """What a reader of the leaderboard should know, in sentences."""
-    notes = [f"The run stopped early: {info['stopped']}"] if info.get("stopped") else []
-    notes += race_note(info, df["variant"].unique())
-    if saved := info.get("race", {}).get("calls_saved"):
-        notes[-1:] = [" ".join([*notes[-1:], f"That saved {saved:,} of {len(df):,} calls."])]
-    notes += written_note(df)
-    statuses = df["status"].value_counts()
-    if errors := statuses.get("error", 0):
-        causes = df.loc[df["status"] == "error", "error"].value_counts()
-        cause = f" The most common: {causes.index[0]:.300}" if len(causes) else ""
-        notes.append(f"{errors:,} of {len(df):,} rows ended in an error, and rates leave them out.{cause}")
-    if truncated := statuses.get("truncated", 0):
-        limit = "max_turns or max_tokens" if "trace.turns" in df.columns else "max_tokens"
-        notes.append(
-            f"{truncated:,} of {len(df):,} replies were cut off, and are scored as they stand. Raise {limit}."
-        )
-    return notes

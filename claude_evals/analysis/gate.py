@@ -27,7 +27,7 @@ from claude_evals.analysis.columns import (
 from .compare import compare_many
 from .comparison import describe
 from .contrast import contrast
-from .display import counted, gap, listed, p_text, percent, span, written_note
+from .display import counted, gap, listed, p_text, percent, span
 from claude_evals.analysis.gate_rules import (
     ROUNDING,
     Finding,
@@ -40,6 +40,7 @@ from claude_evals.analysis.gate_rules import (
 )
 from .matching import match_variants
 from .metrics import labelled, metric_value
+from .overview import written_note
 from .pairs import compare_pairs
 from .recommend import default_scorer
 from .rereading import reread

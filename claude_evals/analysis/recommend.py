@@ -15,18 +15,9 @@ import pandas as pd
 
 from .choice import Choice, Decision, Evidence, choose, shown_worse
 from .columns import baselines, raced_out
-from claude_evals.analysis.display import (
-    Block,
-    Displayed,
-    about,
-    amount,
-    counted,
-    gap,
-    listed,
-    percent,
-    written_note,
-)
+from .display import Block, Displayed, about, amount, counted, gap, listed, percent
 from .margins import check_margin
+from .overview import written_note
 from .pairs import compare_pairs
 from .temperature import temperature_effect
 from ..errors import EvalError

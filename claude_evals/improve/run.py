@@ -11,7 +11,8 @@ from dataclasses import replace
 from typing import Any
 
 from ..analysis.columns import case_clusters, case_scores
-from ..analysis.display import caveats, counted, listed
+from ..analysis.display import counted, listed
+from ..analysis.overview import caveats
 from ..analysis.statistics import paired
 from ..errors import EvalError, unknown, warn
 from ..experiment import Experiment, Run

@@ -18,7 +18,8 @@ from matplotlib.text import Text
 
 from ..analysis.classification import confusion_if_any
 from ..analysis.columns import contenders, nothing_scored, only_reported
-from ..analysis.display import amount, caveats, dollars, extent, percent, spending
+from ..analysis.display import amount, dollars, percent
+from ..analysis.overview import caveats, extent, spending
 from ..analysis.recommend import Recommendation, default_scorer, recommend
 from ..analysis.roles import group_columns
 from ..analysis.summary import summary

@@ -16,8 +16,9 @@ import pandas as pd
 
 from ..analysis.classification import Confusion, label_matcher, right_labels
 from ..analysis.columns import baselines, find_variant, raced_out
-from ..analysis.display import best_first, choice_mark, leaderboard, percent
+from ..analysis.display import percent
 from ..analysis.names import short_names
+from ..analysis.overview import best_first, choice_mark, leaderboard
 from ..analysis.recommend import Recommendation
 from ..inputs.templates import as_text
 from ..table import RunInfo
