@@ -1,5 +1,7 @@
 """What a notebook shows: whole cases, names that can be told apart, and text that stays text."""
 
+import base64
+import io
 import random
 import re
 from html.parser import HTMLParser
@@ -112,6 +114,29 @@ def test_a_conversation_shows_its_tools_and_only_images_that_it_holds():
     for said in ('Calls find_order: {"number": "71"}', "Error from find_order: No such", "context: p1"):
         assert said in repr(shown)
     assert Page(shown).tags.count("img") == 1 and "example.invalid" in Page(shown).text
+
+
+@pytest.mark.parametrize("damage", ["exif", "chunk"])
+def test_an_image_that_pillow_cannot_decode_is_named(damage):
+    file, noise = io.BytesIO(), Image.frombytes("RGB", (200, 200), random.Random(0).randbytes(120_000))
+    noise.save(file, "WEBP" if damage == "exif" else "PNG", exif=b"Exif\0\0not a TIFF header")
+    data = file.getvalue() if damage == "exif" else b"\0\0\0\0".join(file.getvalue().rsplit(b"IDAT", 1))
+    source = {"type": "base64", "media_type": "image/x", "data": base64.b64encode(data).decode()}
+    messages = [{"role": "user", "content": [{"type": "image", "source": source}]}]
+    run = make_run({"a": [{"output": "A cat.", "passed": True, "trace.messages": messages}]})
+    assert "Image: image/x, " in repr(run.show())
+    assert "image/x, " in run.report("report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("column", ["a", "difference", "before", "agreement", "repeats"])
+def test_a_case_is_known_by_its_text_even_if_a_finding_has_a_column_of_that_name(column):
+    cases = [{column: text} for text in ("It fell.", "It never passed.", "It flips.")]
+    outcomes = {"old": [True, False, (True, False)], "new": [False, False, (True, False)]}
+    run = make_run(outcomes, cases=cases)
+    gate = ce.gate(run, run, variant="new", baseline_variant="old")
+    for text in (repr(run.compare("old", "new")), repr(gate), gate.markdown()):
+        assert "It fell." in text
+    assert "It never passed." in repr(run.diagnose()) and "It flips." in repr(run.diagnose())
 
 
 def test_a_result_follows_its_call_and_a_step_that_only_moved_is_no_difference():

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .columns import measure, nothing_scored, with_cases
+from .columns import joined_name, measure, nothing_scored, with_cases
 from .contrast import Contrast, Method, contrast
 from claude_evals.analysis.display import (
     Block,
@@ -267,7 +267,7 @@ def describe(
         changed=changed,
         usage=usage.assign(change=usage["b"] / usage["a"] - 1),
         notes=notes,
-        _text=text_column(sides[1]),
+        _text=joined_name(changed, text_column(sides[1])),
         reason=" ".join(sentences),
         saving=float(1 - cost_b / cost_a) if cost_a > 0 and cost_b >= 0 else None,
         margin=method.margin,

@@ -19,6 +19,7 @@ from claude_evals.analysis.columns import (
     encode_categories,
     find_column,
     find_variant,
+    joined_name,
     nothing_scored,
     with_cases,
 )
@@ -117,8 +118,7 @@ class Diagnosis(Displayed):
         always = f"{counted(len(self.always_failed), 'case')} never passed."
         if (self.always_failed["variants"] > 1).any():
             always += " Where the variants agree on another answer, check the label."
-        text = [self._text] if self._text else []
-        never = self.always_failed.filter([*text, "output"])
+        never = self.always_failed.filter([joined_name(self.always_failed, self._text), "output"])
         never = never.assign(agreement=self.always_failed["agreement"].map(percent))
         stages = self.retrieval.filter(["rows", "look_at", "example"]).rename(columns={"look_at": "look at"})
         findings = {
@@ -129,7 +129,7 @@ class Diagnosis(Displayed):
             "always_failed": (always, never),
             "flaky": (
                 f"{counted(self.flaky.index.nunique(), 'case')} passed in some repeats and failed in others.",
-                self.flaky.filter([*text, "variant", "passed", "repeats"]),
+                self.flaky.filter([joined_name(self.flaky, self._text), "variant", "passed", "repeats"]),
             ),
         }
         blocks: list[Block] = []

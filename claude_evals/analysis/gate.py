@@ -19,6 +19,7 @@ from claude_evals.analysis.columns import (
     contenders,
     find_column,
     find_variant,
+    joined_name,
     measure,
     nothing_scored,
     only_reported,
@@ -345,7 +346,8 @@ def apply_rules(new: Run, old: Run | None, rules: Rules) -> Outcome:
         raise EvalError("The run has no variant to check. Run an experiment with a prompt and a model.")
     new, old, findings = (new, None, []) if old is None else _read_alike(new, old)
     findings += [Finding("model_written", "", "pass", note) for note in written_note(new.df)]
-    outcome = Outcome([*_alone(new, names, rules), *findings], _text=text_column(new.df))
+    outcome = Outcome([*_alone(new, names, rules), *findings])
     if old is not None:
         _against(new, old, names, rules, outcome)
+    outcome._text = joined_name(outcome.regressed, text_column(new.df))
     return outcome

@@ -36,7 +36,7 @@ class Step(NamedTuple):
 # %% ../../nbs/api/views/reading.ipynb #cc8fb075
 @lru_cache(maxsize=16)  # variants and repeats share their files
 def _picture(kind: str, data: str) -> Step | None:
-    with suppress(OSError, ValueError, Image.DecompressionBombError):
+    with suppress(Exception):  # for a damaged file, Pillow raises even SyntaxError and struct.error
         if kind == "document":
             image, pages = first_page(base64.b64decode(data))
             title = f"Document, page 1 of {pages:,}"
