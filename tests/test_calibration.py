@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from made_up import make_run
 from openpyxl import load_workbook
 
 import claude_evals as ce
@@ -108,6 +109,17 @@ def test_blank_rows_and_unscored_answers_are_reported(results):
 def test_a_spoilt_sheet_is_refused(results, spoil, message):
     with pytest.raises(ce.EvalError, match=message):
         results.calibrate(spoil(labelled(results)))
+
+
+@pytest.mark.parametrize("name", ["judge", "judge v1.2", "Is polite."])
+@pytest.mark.parametrize("part", ["", ".tone"])
+def test_a_scorer_keeps_its_threshold_whatever_its_name(name, part):
+    rows = [
+        {"output": str(n), f"score.{name}": n / 100, f"score.{name}.tone": n / 100, f"passed.{name}": n >= 30}
+        for n in range(100)
+    ]
+    run = make_run({"only": rows}, info={"scorers": {"judge v1": {}, name: {"threshold": 0.3}}})
+    assert run.calibrate(labelled(run), scorer=name + part).pass_rate == 0.7
 
 
 def test_labels_are_never_applied_to_other_answers(results):

@@ -247,3 +247,11 @@ def test_noise_rarely_fails_the_default_gate():
 
 def test_a_ten_point_drop_is_caught():
     assert failure_rate(0.1, 60) >= 0.9
+
+
+def test_a_run_without_a_record_knows_its_scorers_by_their_whole_names():
+    old, new = (made_up().df.assign(**{f"score.judge v1.{n}": 1.0}) for n in (2, 3))
+    found = ce.gate(ce.Results(new), ce.Results(old))
+    assert found.status == "inconclusive" and '"judge v1.2" and "judge v1.3"' in repr(found).replace(
+        "\n", " "
+    )

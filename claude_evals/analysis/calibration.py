@@ -19,7 +19,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .agreement import best_threshold, corrected_rate, cross_validated, kappa
-from .columns import encode, find_column, measure, numbers
+from .columns import encode, find_column, measure, numbers, verdict_column
 from .display import Block, Displayed, counted, percent
 from .statistics import Interval, wilson
 from ..errors import EvalError
@@ -171,10 +171,11 @@ _Floats = NDArray[np.float64]
 
 def _scores_and_verdicts(df: pd.DataFrame, info: RunInfo, scorer: str | None) -> tuple[_Floats, _Floats]:
     column = measure(df, scorer or "score")
-    scores, name = numbers(df[column]), column.partition(".")[2]
-    if (verdicts := f"passed.{name}".rstrip(".")) in df.columns:
+    scores, records = numbers(df[column]), info.get("scorers", {})
+    if (verdicts := verdict_column(column)) in df.columns:
         return scores, numbers(df[verdicts])
-    threshold = info.get("scorers", {}).get(name.partition(".")[0], {}).get("threshold", 0.5)
+    owner = max((name for name in records if f"{column}.".startswith(f"score.{name}.")), key=len, default="")
+    threshold = records.get(owner, {}).get("threshold", 0.5)
     return scores, np.where(np.isnan(scores), np.nan, scores >= threshold)
 
 

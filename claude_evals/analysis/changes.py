@@ -11,6 +11,7 @@ from typing import Any
 
 import pandas as pd
 
+from .columns import scorer_names
 from .display import counted, listed
 from .rereading import brought_up_to_date
 from ..inputs.templates import as_text
@@ -60,7 +61,7 @@ class Changes:
 # %% ../../nbs/api/analysis/changes.ipynb #ec7ae850
 def _scorers(df: pd.DataFrame, info: RunInfo) -> dict[str, Any]:
     """Each scorer's settings, or only its name for a run that did not record them."""
-    return info.get("scorers") or {name.split(".")[1]: {} for name in df.columns if name.startswith("score.")}
+    return info.get("scorers") or {name: {} for name in scorer_names(df)}
 
 
 def _same(old: Any, new: Any) -> bool:

@@ -8,14 +8,13 @@ __all__ = ['consistency']
 # %% ../../nbs/api/analysis/consistency.ipynb #4226b966
 import pandas as pd
 
-from .columns import measure, nothing_scored, numbers
+from .columns import measure, nothing_scored, numbers, verdict_column
 from ..errors import EvalError
 
 # %% ../../nbs/api/analysis/consistency.ipynb #d36dd952
 def consistency(df: pd.DataFrame, *, scorer: str | None = None) -> pd.DataFrame:
     """pass^k, with a row for each variant and a column for each k."""
-    _, dot, name = measure(df, scorer).partition(".")
-    if (column := f"passed{dot}{name}") not in df.columns or df[column].isna().all():
+    if (column := verdict_column(measure(df, scorer))) not in df.columns or df[column].isna().all():
         if scorer is None and df["score"].isna().all():
             raise nothing_scored(df)
         raise EvalError(

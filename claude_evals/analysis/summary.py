@@ -23,6 +23,7 @@ from claude_evals.analysis.columns import (
     numbers,
     only_reported,
     raced_out,
+    verdict_column,
 )
 from .statistics import mean_interval, units
 from .traces import trace_counts
@@ -129,8 +130,7 @@ def summary(
 ) -> pd.DataFrame:
     """A row for each variant in run order, or for each group of `by`. See `Results.summary` for the columns."""
     column = measure(df, "score" if scorer is None else scorer)
-    score = numbers(df[column])
-    verdicts = "passed" if scorer is None else "passed" + column.removeprefix(column.partition(".")[0])
+    score, verdicts = numbers(df[column]), verdict_column(column)
     passed = numbers(df[verdicts]) if verdicts in df.columns else np.full(len(df), np.nan)
     (group, index), (case, ids) = _groups(df, info, by), encode(df["case_id"])
     clusters, size = case_clusters(df, cluster), len(index)
