@@ -453,3 +453,20 @@ def test_a_python_provider_can_go_to_another_process():
     model, request = experiment._planner.request(experiment._variants()[0], *experiment.cases.values(), 1)
     function, request = pickle.loads(pickle.dumps((model.name, request)))
     assert function(request).text == "HiHi"
+
+
+def test_an_included_file_is_read_again_after_an_edit():
+    for text in ("one", "two"):
+        assert rows({"part.txt": text}, prompts=['{% include "part.txt" %}'])["output"][0] == text
+
+
+def test_a_number_that_json_lacks_is_null():
+    files = {
+        "tests.py": "def generate_tests(): return [{'vars': {'gap': float('nan'), 'far': [float('inf')]}}]",
+        "check.js": "module.exports = (output, context) => context.vars.gap === null",
+    }
+    checks = [
+        {"type": "javascript", "value": code} for code in ("context.vars.gap === null", "file://check.js")
+    ]
+    df = rows(files, prompts=["{{gap}} {{far | dump}}"], tests="tests.py", defaultTest={"assert": checks})
+    assert df[["output", "reason"]].to_numpy().tolist() == [["NaN [null]", "All assertions passed"]]

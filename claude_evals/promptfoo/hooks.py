@@ -6,7 +6,6 @@
 __all__ = ['SCRIPT_SECONDS', 'Workspace', 'split_reference', 'Raised', 'Hook', 'Snippet', 'Script', 'Program']
 
 # %% ../../nbs/api/promptfoo/hooks.ipynb #1c5ebe70
-import json
 import os
 import pickle
 import re
@@ -22,7 +21,7 @@ from typing import Any
 
 from ..errors import EvalError
 from ..inputs.files import read_text
-from .javascript import HOOKS_FILE, Engine, needs_node, standalone_module
+from .javascript import HOOKS_FILE, Engine, needs_node, request_json, standalone_module
 from .values import to_json
 from .workers import Worker
 from ..records import fingerprint
@@ -39,7 +38,7 @@ def _pickled(number: int, request: Mapping[str, Any]) -> bytes:
 
 
 def _json_line(number: int, request: Mapping[str, Any]) -> bytes:
-    return f"{number} {json.dumps(request, default=str)}\n".encode()
+    return f"{number} {request_json(request)}\n".encode()
 
 
 class Workspace:

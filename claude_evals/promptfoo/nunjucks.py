@@ -24,7 +24,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.visitor import NodeTransformer
 
 from ..errors import EvalError
-from ..inputs.files import read_text
+from ..inputs.files import read_bytes, read_text
 from .values import as_number, as_string, same, to_json
 from ..reading.json_values import parse_json
 
@@ -241,12 +241,13 @@ class _Files(BaseLoader):
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def get_source(self, environment: Environment, template: str) -> tuple[str, None, None]:
+    def get_source(self, environment: Environment, template: str) -> tuple[str, None, Callable[[], bool]]:
         if Path(template).anchor or any(part.startswith(".") for part in Path(template).parts):
             raise EvalError(
                 f"A template may include only visible files in the config's folder, not {template:.80}."
             )
-        return read_text(self.folder / template), None, None
+        content = read_bytes(path := self.folder / template)
+        return read_text(path), None, lambda: read_bytes(path) == content  # Jinja keeps it while this holds
 
 # %% ../../nbs/api/promptfoo/nunjucks.ipynb #0b671309
 class Nunjucks(ImmutableSandboxedEnvironment):

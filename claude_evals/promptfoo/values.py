@@ -22,7 +22,11 @@ from ..reading.patterns import compiled
 # %% ../../nbs/api/promptfoo/values.ipynb #940a858b
 def _leaf(value: Any) -> Any:
     value = value.tolist() if hasattr(type(value), "tolist") else value  # numpy
-    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 1e21 else value
+    if not isinstance(value, float):
+        return value
+    if not math.isfinite(value):
+        return None
+    return int(value) if value.is_integer() and abs(value) < 1e21 else value
 
 
 def to_json(value: Any, indent: int | None = None) -> str:
@@ -36,6 +40,8 @@ def as_string(value: Any) -> str:
     """`value` as a template prints it. An object is JSON, where JavaScript would print `[object Object]`."""
     if isinstance(value, list | tuple):
         return ",".join(map(as_string, value))
+    if isinstance(value, float) and not math.isfinite(value):
+        return json.dumps(value)  # NaN or Infinity
     if isinstance(value, bool | float | Mapping):
         return to_json(value)
     return "" if value is None else str(value)
