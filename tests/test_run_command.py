@@ -228,3 +228,34 @@ def test_only_what_follows_an_o_is_written_to():
     assert Path("cases.csv").read_text() == "text\nHi\n"
     run("-o", "out.csv", "out.xml", "promptfooconfig.yaml")
     assert Path("out.xml").exists()
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        {"files": {".env": "PROMPTFOO_FAILED_TEST_EXIT_CODE=7"}},
+        {"env": {"PROMPTFOO_FAILED_TEST_EXIT_CODE": 7}},
+    ],
+)
+def test_the_project_may_set_the_exit_code(setting):
+    run(str(write("project", tests=TESTS, **setting)), code=7)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_files_of_variables_in_any_usual_encoding(encoding):
+    Path("ci.env").write_text("SHOP=Café", encoding)
+    write("project", {".env": "TOWN=Zürich".encode(encoding)}, prompts=["{{env.SHOP}} {{env.TOWN}}"])
+    assert outputs("project", "--env-file", "ci.env") == ["Café Zürich"]
+
+
+def test_a_virtual_environment_may_be_called_env():
+    write(files={".env/pyvenv.cfg": ""})
+    run()
+
+
+@pytest.mark.parametrize("earlier", ["earlier.csv", "earlier.json"])
+def test_failing_tests_are_found_whatever_their_variables_hold(earlier):
+    values = {"a": 1, "b": 1, "c": True, "d": {"size": [2.5]}, "e": None, "f": "=1"}
+    write(tests=[{"vars": {"text": text, "more": more}} | HAS_A for text, more in values.items()])
+    run("-o", earlier, code=100)
+    assert outputs("--filter-failing", earlier, code=100) == list("bcdef")

@@ -22,6 +22,7 @@ from ..errors import EvalError, describe
 if TYPE_CHECKING:
     from claude_evals.experiment import Experiment
     from claude_evals.promptfoo.experiment import ProjectExperiment
+    from claude_evals.promptfoo.vendors import Variable
     from claude_evals.results import Results
 
 # %% ../../nbs/api/cli/run.ipynb #a3fd7ed8
@@ -62,10 +63,10 @@ def _from_config(path: str, options: dict[str, Any]) -> "ProjectExperiment":
     return load_project(path, options)
 
 # %% ../../nbs/api/cli/run.ipynb #45ace8b1
-def _load(paths: Sequence[str], given: dict[str, Any]) -> tuple["Experiment", list[str]]:
-    """The experiment, and the files to write."""
-    from dotenv import load_dotenv
-
+def _load(paths: Sequence[str], given: dict[str, Any]) -> tuple["Experiment", list[str], "Variable"]:
+    """The experiment, the files to write, and what reads its environment."""
+    from claude_evals.models.provider import environment
+    from claude_evals.promptfoo.project import read_env
     from claude_evals.promptfoo.writing import check_outputs
 
     options = {
@@ -75,13 +76,13 @@ def _load(paths: Sequence[str], given: dict[str, Any]) -> tuple["Experiment", li
     if others:
         raise EvalError(f"Run one config at a time, not {source} and {others[0]}.")
     for file in options.pop("env_file", ()):
-        load_dotenv(file, override=True, encoding="utf-8-sig")
+        os.environ.update(read_env(Path(file)))
     if source.endswith(".py"):
         check_outputs(outputs := options.get("output", []), ())
-        return _from_python(Path(source), options), outputs
+        return _from_python(Path(source), options), outputs, environment
     project = _from_config(source, options)
     check_outputs(project._outputs, project._project.files)
-    return project, project._outputs
+    return project, project._outputs, project._project.templates.variable
 
 # %% ../../nbs/api/cli/run.ipynb #291af43b
 def _is_output(path: str) -> bool:
@@ -161,10 +162,8 @@ def _finish(experiment: "Experiment", results: "Results", outputs: Sequence[str]
         click.echo(f"\nNo model replied, so {', '.join(kept)} still holds the earlier results.")
 
 # %% ../../nbs/api/cli/run.ipynb #29994c7c
-def _setting(name: str, default: int, most: int, convert: Callable[[str], float]) -> Any:
-    from claude_evals.models.provider import environment
-
-    text = environment(name) or str(default)
+def _setting(variable: "Variable", name: str, most: int, convert: Callable[[str], float]) -> Any:
+    text = variable(name) or "100"  # the default of both
     try:
         if 0 <= convert(text) <= most:
             return convert(text)
@@ -235,9 +234,9 @@ def command(
         click.get_current_context().with_resource(dry_running())
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: click.echo(f"Warning: {message}", err=True)
-        experiment, outputs = _load(paths, given)
-        least = _setting("PROMPTFOO_PASS_RATE_THRESHOLD", 100, 100, float)
-        failure_code = _setting("PROMPTFOO_FAILED_TEST_EXIT_CODE", 100, 255, int)
+        experiment, outputs, variable = _load(paths, given)
+        least = _setting(variable, "PROMPTFOO_PASS_RATE_THRESHOLD", 100, float)
+        failure_code = _setting(variable, "PROMPTFOO_FAILED_TEST_EXIT_CODE", 255, int)
         how = {"concurrency": given["maxConcurrency"], "cache": given["cache"]}
         how = {name: value for name, value in how.items() if value is not None}
         if dry_run:

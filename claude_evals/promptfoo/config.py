@@ -6,7 +6,6 @@
 __all__ = ['find_config', 'load_project', 'load_config']
 
 # %% ../../nbs/api/promptfoo/config.ipynb #7327208a
-import io
 import os
 import random
 import re
@@ -15,11 +14,10 @@ from pathlib import Path
 from typing import Any
 
 import regex
-from dotenv import dotenv_values
 
 from ..errors import EvalError, unknown, warn
 from ..experiment import Experiment
-from ..inputs.files import PathLike, read_text
+from ..inputs.files import PathLike
 from .experiment import ProjectExperiment
 from .graded import Graders
 from claude_evals.promptfoo.project import (
@@ -30,6 +28,7 @@ from claude_evals.promptfoo.project import (
     mapping,
     number,
     read_document,
+    read_env,
     summarise,
 )
 from .prompts import Source, is_named, read_sources
@@ -38,7 +37,7 @@ from .python_worker import NOT_IMPORTED
 from .reading import case_ids, read_results
 from .templates import PLACEHOLDER
 from .tests import Entry, Test, make_tests, read_entries, read_entry, read_scenarios
-from .values import as_string, search
+from .values import as_output, as_string, search
 from .vendors import split_settings
 
 # %% ../../nbs/api/promptfoo/config.ipynb #382e2d9b
@@ -68,6 +67,18 @@ def _found(pattern: Any, *texts: Any) -> bool:
         raise EvalError(f"The filter {pattern!r:.80} is not a usable regular expression ({error}).") from None
 
 
+def _failing(tests: Sequence[Test], path: str) -> set[Test]:
+    df = read_results(path).df
+    failed = set(df.loc[~df["passed"].fillna(False), "case_id"])
+    written = [test.written for test in tests]
+    # A CSV file has every variable as text, which gives its test another id.
+    in_csv = [
+        {name: as_output(value) for name, value in each.items() if value is not None} for each in written
+    ]
+    ids = zip(tests, case_ids(written), case_ids(in_csv), strict=True)
+    return {test for test, own, as_text in ids if own in failed or as_text in failed}
+
+
 def _select(tests: Sequence[Test], options: Mapping[str, Any]) -> dict[str, Test]:
     chosen = dict(zip(case_ids(test.written for test in tests), tests, strict=True))
     for condition in listed(options.get("filterMetadata")):
@@ -81,9 +92,8 @@ def _select(tests: Sequence[Test], options: Mapping[str, Any]) -> dict[str, Test
             if key in metadata[i] and value in as_string(metadata[i][key])
         }
     if earlier := options.get("filterFailing"):
-        df = read_results(as_string(earlier)).df
-        failing = set(df.loc[~df["passed"].fillna(False), "case_id"])
-        chosen = {case_id: test for case_id, test in chosen.items() if case_id in failing}
+        failing = _failing(tests, as_string(earlier))
+        chosen = {case_id: test for case_id, test in chosen.items() if test in failing}
     pattern = options.get("filterPattern")
     chosen = {i: test for i, test in chosen.items() if _found(pattern, test.entry.fields.get("description"))}
     entries = list({id(test.entry): None for test in chosen.values()})  # a list variable counts as one test
@@ -213,7 +223,7 @@ def _open(
     config |= {key: given[key] for key in ("prompts", "providers", "tests") if key in given}
     env: dict[str, Any] = {}
     for name in listed(options.get("envPath")):
-        env |= dotenv_values(stream=io.StringIO(read_text(file.parent / as_string(name))))
+        env |= read_env(file.parent / as_string(name))
     project = Project(file.parent, env | mapping(config.get("env"), "env"), directory)
     project.files.add(file)
     for key, message in _NOT_RUN.items():
