@@ -136,6 +136,7 @@ def test_a_case_is_known_by_its_text_even_if_a_finding_has_a_column_of_that_name
     gate = ce.gate(run, run, variant="new", baseline_variant="old")
     for text in (repr(run.compare("old", "new")), repr(gate), gate.markdown()):
         assert "It fell." in text
+    assert repr(ce.gate(run, run)).startswith("The gate passes.")
     assert "It never passed." in repr(run.diagnose()) and "It flips." in repr(run.diagnose())
 
 

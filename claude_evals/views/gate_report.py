@@ -135,8 +135,9 @@ class Gate(Outcome, Displayed):
         if rest := len(self.findings) - len(shown):
             findings.append(f"{rest:,} more passed.")
         cases = told_apart(self.regressed.iloc[:_MOST_CASES, :6], "old_output", "new_output")
-        if self._text in self.regressed.columns:
-            cases.insert(2, self._text, self.regressed[self._text], allow_duplicates=True)
-            cases = cases.iloc[:, [0, *range(2, 7)]] if all(map(is_hash, cases.iloc[:, 1])) else cases
+        if len(cases) and self._text in self.regressed.columns:
+            cases.insert(2, self._text, self.regressed[self._text])
+            if all(map(is_hash, cases["case_id"])):  # their text names them better
+                cases = cases.drop(columns="case_id")
         pointer = "To read the cases whole, pass .regressed to results.show()." if len(cases) else ""
         return [_headline(self), *findings, _fallen(self), cases, pointer]
