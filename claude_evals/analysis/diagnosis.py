@@ -17,6 +17,7 @@ from claude_evals.analysis.columns import (
     contenders,
     encode,
     encode_categories,
+    failed,
     find_column,
     find_variant,
     joined_name,
@@ -36,8 +37,7 @@ def failures(df: pd.DataFrame, variant: str | None = None) -> pd.DataFrame:
     """The rows that did not pass, with the columns that explain why. The index is that of `df`."""
     rows = df if variant is None else find_variant(df, variant)
     names = ["case_id", "variant", *(["repeat"] if df["repeat"].any() else []), *case_columns(df).values()]
-    failed = ~rows["passed"].fillna(True).astype(bool)
-    return CaseTable(rows.loc[failed, [*names, "output", "score", "reason", "status"]])
+    return CaseTable(rows.loc[failed(rows), [*names, "output", "score", "reason", "status"]])
 
 # %% ../../nbs/api/analysis/diagnosis.ipynb #45bde2dc
 def _always_failed(df: pd.DataFrame) -> pd.DataFrame:
@@ -45,8 +45,8 @@ def _always_failed(df: pd.DataFrame) -> pd.DataFrame:
     tried = scores.count(axis=1)
     ids = scores.index[(scores.max(axis=1) == 0) & (tried >= min(2, tried.max()))]
     outputs: dict[str, Counter[str]] = {case_id: Counter() for case_id in ids}
-    failed = df[df["case_id"].isin(ids) & df["passed"].notna()]
-    for case_id, output in zip(failed["case_id"], failed["output"], strict=True):
+    rows = df[df["case_id"].isin(ids) & df["passed"].notna()]
+    for case_id, output in zip(rows["case_id"], rows["output"], strict=True):
         outputs[case_id][output] += 1
     columns = {
         "variants": tried[ids],
@@ -65,9 +65,8 @@ def _flaky(df: pd.DataFrame) -> pd.DataFrame:
 def _weakest(rows: pd.DataFrame, by: str) -> pd.DataFrame:
     table = summary(rows, {}, ["variant", by]).droplevel("variant") if by != "variant" else summary(rows, {})
     group, labels = encode(rows[by]) if column_type(by) else encode_categories(rows[by])
-    failed = ~rows["passed"].fillna(True).to_numpy(bool)
-    first = rows[failed].set_axis(group[failed]).pipe(lambda found: found[~found.index.duplicated()])
-    shown = first.reindex(range(len(labels)))
+    wrong = rows.set_axis(group)[failed(rows)]
+    shown = wrong[~wrong.index.duplicated()].reindex(range(len(labels)))
     table["example"] = pd.Series(shown[text_column(rows) or "case_id"].to_numpy(), table.index, object)
     table["output"] = pd.Series(shown["output"].to_numpy(), table.index, object)
     return table.sort_values(["pass_rate", "high"], kind="stable")

@@ -17,6 +17,7 @@ from claude_evals.analysis.columns import (
     case_clusters,
     case_scores,
     contenders,
+    failed,
     find_column,
     find_variant,
     joined_name,
@@ -94,18 +95,15 @@ def _alone(run: Run, names: list[str], rules: Rules) -> Iterator[Finding]:
 
 # %% ../../nbs/api/analysis/gate.ipynb #f4cef3ef
 def _suite(changes: Changes, lost_variants: list[str], old: pd.DataFrame, allowed: bool) -> Finding:
-    failing = set(old.loc[old["passed"].eq(False).fillna(False), "case_id"])
+    failing = set(old.loc[failed(old), "case_id"])
     sentences = [
         f"{what} {counted(len(ids), 'case')} ({listed(ids)}), of which {len(failing.intersection(ids)):,} failed "
         "in the baseline."
         for what, ids in (("Removed", changes.removed), ("Edited", changes.edited))
         if ids
     ]
-    sentences += (
-        [f"Removed {counted(len(lost_variants), 'variant')} ({listed(lost_variants)})."]
-        if lost_variants
-        else []
-    )
+    if lost_variants:
+        sentences.append(f"Removed {counted(len(lost_variants), 'variant')} ({listed(lost_variants)}).")
     status: Status = "inconclusive" if sentences and not allowed else "pass"
     if status != "pass":
         sentences.append(
@@ -147,9 +145,8 @@ def _paired(new: pd.DataFrame, old: pd.DataFrame, scorer: str | None) -> pd.Data
 def _drop(name: str, title: str, test: Mapping[Any, Any], rate: bool) -> Finding:
     if not test["cases"]:
         return Finding("significance", name, "inconclusive", f"One of the runs has no {title} to compare.")
-    meaning = {"worse": "a real drop", "better": "a real gain", "undecided": "within the noise"}[
-        test["verdict"]
-    ]
+    meanings = {"worse": "a real drop", "better": "a real gain", "undecided": "within the noise"}
+    meaning = meanings[test["verdict"]]
     change = span(test["difference"], test["low"], test["high"], rate)
     found = f"The {title} moved by {change} on {counted(test['cases'], 'case')}, {p_text(test['p_value'])}: {meaning}."
     if test["verdict"] == "undecided":
@@ -262,9 +259,8 @@ def _case_by_case(name: str, new: pd.DataFrame, old: pd.DataFrame, rules: Rules,
     shared = _paired(new, old, scorer).loc[lambda table: table.index.isin(old["case_id"])]
     pairs = shared.dropna()
     what = f"the {counted(len(shared), 'case')} shared with the baseline have a score in both runs"
-    if (
-        overlap := _coverage(name, len(pairs) / max(len(shared), 1), what, rules.min_coverage)
-    ).status != "pass":
+    overlap = _coverage(name, len(pairs) / max(len(shared), 1), what, rules.min_coverage)
+    if overlap.status != "pass":
         outcome.findings.append(overlap)
     if pairs.empty:
         return

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..analysis.columns import contenders, encode, encode_categories, numbers
+from ..analysis.columns import contenders, encode, encode_categories, failed, numbers
 from ..analysis.display import counted
 from ..analysis.names import short_names
 from ..analysis.roles import group_columns, text_column
@@ -28,7 +28,7 @@ MOST_ROWS, MOST_CHARACTERS = 100_000, 20_000_000
 
 
 def _troubled(df: pd.DataFrame) -> NDArray[np.bool_]:
-    return (~df["passed"].fillna(True) | (df["status"] == "error")).to_numpy(bool)
+    return failed(df) | df["status"].eq("error").to_numpy(bool)
 
 
 def _urgency(df: pd.DataFrame, info: RunInfo) -> NDArray[np.intp]:
@@ -158,14 +158,11 @@ def case_data(df: pd.DataFrame, info: RunInfo) -> tuple[dict[str, Any], list[str
         + [None if case[name] is None else texts.add(as_text(case[name]), urgent) for name in fields]
         for (key, case), urgent in zip(table_cases(kept).items(), urgency[first_rows], strict=True)
     ]
-    data["groups"] = [
-        {"column": column, "names": list(map(str, names)), "codes": codes[held].tolist()}
-        for column in group_columns(df)
-        for cases in [df.drop_duplicates("case_id")]
-        for (codes, names), held in [
-            (encode_categories(cases[column]), cases["case_id"].isin(kept["case_id"]))
-        ]
-    ]
+    cases, data["groups"] = df.drop_duplicates("case_id"), []
+    for column in group_columns(df):
+        codes, names = encode_categories(cases[column])
+        held = codes[cases["case_id"].isin(kept["case_id"])]
+        data["groups"].append({"column": column, "names": list(map(str, names)), "codes": held.tolist()})
     data["texts"], notes = texts.fitted(MOST_CHARACTERS)
     return data | {
         "fields": fields,

@@ -16,7 +16,7 @@ from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 
-from ..analysis.columns import contenders, find_variant
+from ..analysis.columns import contenders, failed, find_variant
 from ..analysis.differences import Piece, excerpt, excerpt_text, marked
 from ..analysis.display import counted
 from ..errors import EvalError, unknown
@@ -54,7 +54,7 @@ _KINDS = {"failed": "that failed", "errors": "with an error", "disagree": "on wh
 
 def _matching(rows: pd.DataFrame, only: str) -> set[str]:
     if only == "failed":
-        return set(rows.loc[~rows["passed"].fillna(True).astype(bool), "case_id"])
+        return set(rows.loc[failed(rows), "case_id"])
     if only == "errors":
         return set(rows.loc[rows["status"] == "error", "case_id"])
     if rows["variant"].nunique() < 2:
