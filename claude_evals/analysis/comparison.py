@@ -26,7 +26,7 @@ from claude_evals.analysis.display import (
     gap,
     listed,
     p_text,
-    points,
+    signed,
     span,
     told_apart,
 )
@@ -178,9 +178,7 @@ def _answer(a: str, b: str, result: Contrast, method: Method, test: MarginTest) 
         False: f'No: "{b}" is more than {margin} worse than "{a}".',
         None: f'Not yet: "{b}" could be more than {margin} worse than "{a}".',
     }[test.within]
-    difference, low, high = map(
-        points if method.rate else "{:+.3g}".format, (result.found[0], test.low, test.high)
-    )
+    difference, low, high = (signed(x, method.rate) for x in (result.found.difference, test.low, test.high))
     yield (
         f"It has {_figures(result, method)}, a difference of {difference}{' points' if method.rate else ''} "
         f"(at worst {low} and at best {high}, each with 95% confidence)."
@@ -194,10 +192,11 @@ def _answer(a: str, b: str, result: Contrast, method: Method, test: MarginTest) 
 def _price(a: float, b: float) -> str:
     if np.isnan(a + b):
         return "The saving is unknown, for lack of a cost."
+    costs = f"{dollars(1000 * b)} against {dollars(1000 * a)} for 1,000 replies"
     if not a or abs(b / a - 1) < 0.005:
-        return f"It costs {dollars(1000 * b)} against {dollars(1000 * a)} for 1,000 replies."
+        return f"It costs {costs}."
     change = f"{min(1 - b / a, 0.99 if b else 1):.0%} less" if b < a else f"{b / a - 1:.0%} more"
-    return f"It costs {change}: {dollars(1000 * b)} against {dollars(1000 * a)} for 1,000 replies."
+    return f"It costs {change}: {costs}."
 
 # %% ../../nbs/api/analysis/comparison.ipynb #7a2354c1
 def _no_scores(names: Sequence[str], sides: Sequence[pd.DataFrame], method: Method) -> EvalError:
@@ -239,11 +238,9 @@ def describe(
     notes += written_note(sides[1])
     notes += trace_differences(sides, names, result.scores.index)
     cost_a, cost_b = usage["a"]["cost"], usage["b"]["cost"]
-    changed = _changed(result.sides, result.scores, measure(sides[1], method.scorer))
-    changed = CaseTable(changed)
-    changed.attrs["variants"] = [
-        name for side in result.sides for name in side["variant"].unique()
-    ]  # for show()
+    changed = CaseTable(_changed(result.sides, result.scores, measure(sides[1], method.scorer)))
+    # Results.show puts these variants first.
+    changed.attrs["variants"] = [name for side in result.sides for name in side["variant"].unique()]
     gained = int((changed["difference"] > 0).sum())
     sentences = [
         *_losses(result),

@@ -13,7 +13,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from ..analysis.columns import baselines, case_clusters, contenders, encode_categories, find_column
 from ..analysis.compare import Side, compare, compare_all, side_scores
-from ..analysis.display import points
+from ..analysis.display import signed
 from ..analysis.pairs import compare_pairs
 from ..analysis.recommend import recommend
 from ..errors import EvalError
@@ -116,10 +116,8 @@ def plot_difference(
         table = table[rival | table.index.isin(yardsticks.index[-1:])]
         if table.empty:
             raise EvalError(f"No other variant has scores to set against {a!r}.")
-        title, table = (
-            f'Against "{labels([table["a"].iloc[0], *table["b"]])[0]}"',
-            table.sort_values("difference", ascending=False),
-        )
+        title = f'Against "{labels([table["a"].iloc[0], *table["b"]])[0]}"'
+        table = table.sort_values("difference", ascending=False)
     else:
         found = compare(df, info, a, b, scorer=scale.scorer, cluster=cluster)
         title = '"{}" against "{}"'.format(*labels([found.b, found.a]))
@@ -137,8 +135,8 @@ def plot_difference(
     ax.axvline(0, color="#333333", linewidth=0.9)
     ax.hlines(rows, factor * table["low"], factor * table["high"], colors=colours, alpha=0.3, linewidth=5)
     ax.scatter(factor * table["difference"], rows, c=colours, zorder=3)
-    spell = points if scale.scorer is None else "{:+.3g}".format
-    name_rows(ax, table["b"], table["difference"].map(spell) + ", " + table["verdict"])
+    differences = table["difference"].map(lambda difference: signed(difference, scale.scorer is None))
+    name_rows(ax, table["b"], differences + ", " + table["verdict"])
     note = "Bars are 95% intervals" + (
         ", corrected for the number of comparisons." if len(table) > 1 else "."
     )
