@@ -14,13 +14,12 @@ from urllib.parse import urlencode
 import numpy as np
 import pandas as pd
 
-from ..analysis.classification import Confusion, label_matcher, right_labels
+from ..analysis.classification import Confusion, labelled_answers
 from ..analysis.columns import baselines, find_variant, raced_out
 from ..analysis.display import percent
 from ..analysis.names import short_names
 from ..analysis.overview import best_first, choice_mark, leaderboard
 from ..analysis.recommend import Recommendation
-from ..inputs.templates import as_text
 from ..table import RunInfo
 from .case_plots import OTHER, category_table, confusion_note, most_confused
 from .variant_plots import Scale
@@ -94,14 +93,10 @@ def categories_table(df: pd.DataFrame, info: RunInfo, column: str) -> dict[str, 
 
 # %% ../../nbs/api/views/report_tables.ipynb #7e1ee2e2
 def _members(df: pd.DataFrame, info: RunInfo, variant: str, answers: "pd.Index[Any]") -> dict[Any, set[str]]:
-    rows = find_variant(df, variant)
-    truth = right_labels(rows, info, None)
-    match, _ = label_matcher(info, truth.values())
-    rows = rows[~rows["status"].isin(["error", "skipped"]) & rows["case_id"].isin(truth)]
+    rows, _ = labelled_answers(find_variant(df, variant), info)
     members = defaultdict(set)
-    for case_id, output in zip(rows["case_id"], rows["output"], strict=True):
-        answer = match(as_text(output))
-        members[match(truth[case_id]), answer if answer in answers else OTHER].add(str(case_id))
+    for case_id, expected, answer in rows[["case_id", "expected", "predicted"]].to_numpy():
+        members[expected, answer if answer in answers else OTHER].add(str(case_id))
     return members
 
 
