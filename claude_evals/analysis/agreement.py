@@ -7,13 +7,12 @@ __all__ = ['kappa', 'best_threshold', 'cross_validated', 'corrected_rate']
 
 # %% ../../nbs/api/analysis/agreement.ipynb #571713ef
 import math
-from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .statistics import ALPHA, Interval, wilson
+from .statistics import ALPHA, Interval, wilson, z_value
 
 # %% ../../nbs/api/analysis/agreement.ipynb #fe264070
 def _kappa(cells: NDArray[Any]) -> Any:
@@ -43,10 +42,10 @@ def best_threshold(scores: ArrayLike, labels: ArrayLike) -> float:
     return round(float(values[max(chosen - 1, 0)] + values[chosen]) / 2, 12)
 
 
-def cross_validated(scores: ArrayLike, labels: ArrayLike, folds: int = 10) -> Interval:
+def cross_validated(scores: ArrayLike, labels: ArrayLike) -> Interval:
     """The agreement of `best_threshold` with labels that it has not seen."""
     values, truth = np.asarray(scores, float), np.asarray(labels, bool)
-    fold = np.random.default_rng(0).permutation(len(values)) % folds
+    fold = np.random.default_rng(0).permutation(len(values)) % 10
     agreed = 0
     for held in (fold == number for number in np.unique(fold)):
         agreed += int(((values[held] >= best_threshold(values[~held], truth[~held])) == truth[held]).sum())
@@ -69,5 +68,5 @@ def corrected_rate(labels: ArrayLike, verdicts: ArrayLike, cases: ArrayLike | No
         errors = np.bincount(np.unique(cases, return_inverse=True)[1], errors)
     # A few labels may show none of a good scorer's mistakes. Like Wilson's interval, allow for four.
     unseen = max(4 - np.sum(y != f), 0) * (weight / len(y)) ** 2
-    half = NormalDist().inv_cdf(1 - ALPHA / 2) * math.sqrt(errors @ errors + unseen)
+    half = z_value(ALPHA) * math.sqrt(errors @ errors + unseen)
     return Interval(*np.clip([estimate, estimate - half, estimate + half], 0, 1).tolist())

@@ -16,12 +16,11 @@ from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from .agreement import best_threshold, corrected_rate, cross_validated, kappa
 from .columns import encode, find_column, measure, numbers, verdict_column
 from .display import Block, Displayed, counted, percent
-from .statistics import Interval, wilson
+from .statistics import Floats, Interval, wilson
 from ..errors import EvalError
 from ..inputs.files import PathLike, numbered_rows
 from ..inputs.templates import as_text
@@ -48,11 +47,8 @@ def label_sample(
         raise EvalError("The run has no answers to label. Look at the errors in summary().")
     rows = answered.iloc[np.random.default_rng(seed).permutation(len(answered))[:size]]
     own = list(case_columns(df).values())
-    wanted = (
-        own
-        if columns is None
-        else [find_column(df, name) for name in ([columns] if isinstance(columns, str) else columns)]
-    )
+    columns = [columns] if isinstance(columns, str) else columns
+    wanted = own if columns is None else [find_column(df, name) for name in columns]
     if telling := [name for name in wanted if name not in (*own, "output")]:
         raise EvalError(
             f"The column {telling[0]!r} is the run's, and could sway the labels. Name the cases' own."
@@ -166,10 +162,7 @@ class Calibration(Displayed):
         return [*blocks, variants if len(variants) > 1 else "", *self.notes]
 
 # %% ../../nbs/api/analysis/calibration.ipynb #33705a8e
-_Floats = NDArray[np.float64]
-
-
-def _scores_and_verdicts(df: pd.DataFrame, info: RunInfo, scorer: str | None) -> tuple[_Floats, _Floats]:
+def _scores_and_verdicts(df: pd.DataFrame, info: RunInfo, scorer: str | None) -> tuple[Floats, Floats]:
     column = measure(df, scorer or "score")
     scores, records = numbers(df[column]), info.get("scorers", {})
     if (verdicts := verdict_column(column)) in df.columns:
@@ -179,7 +172,7 @@ def _scores_and_verdicts(df: pd.DataFrame, info: RunInfo, scorer: str | None) ->
     return scores, np.where(np.isnan(scores), np.nan, scores >= threshold)
 
 
-def _by_variant(rows: pd.DataFrame, labels: _Floats, verdicts: _Floats) -> pd.DataFrame:
+def _by_variant(rows: pd.DataFrame, labels: Floats, verdicts: Floats) -> pd.DataFrame:
     (variant, names), (case, _) = encode(rows["variant"]), encode(rows["case_id"])
     lines = [
         (
@@ -208,11 +201,9 @@ def calibrate(
         raise EvalError("None of the labelled answers has a score. Rescore them, or name another scorer.")
     truth, said, values = marks[known] == 1, verdicts[known] == 1, scores[known]
     graded = np.isfinite(values).all() and not np.isin(values, [0, 1]).all() and 0 < truth.sum() < len(truth)
-    notes = (
-        [f"Left out for lack of a score: {counted(lost, 'label')}."]
-        if (lost := len(given) - len(truth))
-        else []
-    )
+    notes = []
+    if lost := len(given) - len(truth):
+        notes.append(f"Left out for lack of a score: {counted(lost, 'label')}.")
     if blank:
         notes.append(
             f"Left blank: {counted(blank, 'row')}. The figures hold only if those are no harder than the rest."

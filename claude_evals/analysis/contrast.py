@@ -50,12 +50,9 @@ class Method:
     metric: str | None = None
 
     def __post_init__(self) -> None:
+        title = self.title  # which refuses an unknown metric
         if self.metric is not None and self.scorer is not None:
-            raise EvalError(
-                f"Go by the scorer {self.scorer!r} or by the {metric_title(self.metric)}, not both."
-            )
-        if self.metric is not None:
-            metric_title(self.metric)
+            raise EvalError(f"Go by the scorer {self.scorer!r} or by the {title}, not both.")
         if self.paired not in (True, False):
             raise EvalError(f"paired is True or False, not {self.paired!r}.")
         if self.margin is not None:
@@ -84,10 +81,8 @@ class _Scores(NamedTuple):
 def _scores(rows: pd.DataFrame, method: Method, errors: float | None = None) -> _Scores:
     if method.metric is not None and errors is not None:
         rows = errors_counted(rows, right=bool(errors))
-    scores, clusters = (
-        case_scores(rows, method.scorer, errors).mean(axis=1),
-        case_clusters(rows, method.cluster),
-    )
+    scores = case_scores(rows, method.scorer, errors).mean(axis=1)
+    clusters = case_clusters(rows, method.cluster)
     return _Scores(rows, scores.dropna(), None if clusters is None else pd.Series(clusters, scores.index))
 
 
@@ -149,11 +144,8 @@ def contrast(
     tried_a, tried_b = (set(rows.loc[rows["status"] != "skipped", "case_id"]) for rows in sides)
     shared, test = len(tried_a & tried_b), None
     if method.margin is not None:
-        worst = (
-            _at_worst(whole, method, ends)
-            if any(rows["status"].eq("error").any() for rows in sides)
-            else None
-        )
+        has_errors = any(rows["status"].eq("error").any() for rows in sides)
+        worst = _at_worst(whole, method, ends) if has_errors else None
         test = margin_test(bounds, method.margin, worst, ALPHA / family)
         ids_a, ids_b = (set(rows["case_id"]) for rows in sides)
         if method.paired and test.within is not False and poorly_matched(ids_a, ids_b, method.margin):

@@ -44,12 +44,13 @@ def marked(text: str, other: str) -> list[Piece]:
     return [("".join(token for token, _ in run), is_changed) for is_changed, run in runs]
 
 # %% ../../nbs/api/analysis/differences.ipynb #c06225f6
-def excerpt(text: str, other: str, width: int = 60) -> list[Piece]:
+def excerpt(text: str, other: str, width: int) -> list[Piece]:
     """About `width` characters of `text` on one line, around the first place where `other` differs."""
     text, other = " ".join(text.split()), " ".join(other.split())
     first = 0 if text == other else Prefix.similarity(text, other)
     start = 0 if len(text) <= width or first < width // 2 else first - width // 3
-    start = text.find(" ", start, first) + 1 or start if start else 0
+    if start:  # begin with a whole word, if there is one
+        start = text.find(" ", start, first) + 1 or start
     pieces, place = [("…", False)] * (start > 0), 0
     for piece, is_marked in marked(text[: start + 5 * width], other[: start + 5 * width]):
         if shown := piece[max(start - place, 0) : max(start + width - place, 0)]:

@@ -96,11 +96,8 @@ def paired_bounds(differences: ArrayLike, clusters: ArrayLike | None = None, sca
     """From the difference on each case, where `scale` is the largest that one could be."""
     values, weights = sample = units(differences, clusters)
     mean, n, squares = moments(*sample)
-    gained, lost, padded = (
-        float((values > 0).sum()),
-        float((values < 0).sum()),
-        _padded(sample, (-scale, scale)),
-    )
+    gained, lost = float((values > 0).sum()), float((values < 0).sum())
+    padded = _padded(sample, (-scale, scale))
     flips = scale == 1 and (weights == 1).all() and is_binary(np.abs(values))
 
     def at(alpha: float, times: float) -> tuple[float, float]:

@@ -12,6 +12,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from .columns import baselines
 from .display import amount, counted, dollars, listed, percent
 from ..inputs.templates import as_text
 from ..inputs.usual_columns import WRITER
@@ -62,7 +63,7 @@ def best_first(table: pd.DataFrame) -> pd.DataFrame:
 
 def choice_mark(decision: str) -> str:
     """The word beside the chosen variant. There is none if nothing should ship."""
-    return {"ship": "ship", "lean": "lean"}.get(decision, "")
+    return "" if decision == "none" else decision
 
 
 def marked_leaderboard(
@@ -78,8 +79,7 @@ def marked_leaderboard(
 
 def extent(df: pd.DataFrame, info: RunInfo) -> list[str]:
     """How much was run, in phrases."""
-    yardsticks = [name for name, variant in info.get("variants", {}).items() if variant.get("baseline")]
-    models = df.loc[~df["variant"].isin(yardsticks), "model"].dropna().unique()
+    models = df.loc[~df["variant"].isin(baselines(info)), "model"].dropna().unique()
     phrases = [counted(df["case_id"].nunique(), "case"), counted(df["variant"].nunique(), "variant")]
     phrases += [counted(repeats, "repeat")] if (repeats := df["repeat"].nunique()) > 1 else []
     return phrases + ([f"model {models[0]}"] if len(models) == 1 else [])

@@ -71,10 +71,8 @@ class Preference(Displayed):
         return blocks
 
 # %% ../../nbs/api/analysis/pairwise.ipynb #87ee9b96
-def tally(
-    pairs: pd.DataFrame, a: str, b: str, spent: float | None = None, asked: int | None = None
-) -> Preference:
-    """Count `pairs`, with the columns `case_id, output_a, output_b, a_first, b_first, error`."""
+def tally(pairs: pd.DataFrame, a: str, b: str, spent: float | None, asked: int) -> Preference:
+    """Count `pairs`, with the columns `case_id, a_first, b_first, error`. The judge voted on `asked` of them."""
     judged = pairs["error"].isna()
     if not judged.any():
         raise EvalError(f"No pair was judged. The first error was: {pairs['error'].iloc[0]:.500}")
@@ -82,8 +80,6 @@ def tally(
     winner = pairs["a_first"].mask(flipped, "tie").where(judged)
     signs = winner[judged].map({"a": -1.0, "tie": 0.0, "b": 1.0})
     test = paired(signs.groupby(pairs["case_id"], sort=False).mean())
-    if asked is None:  # the pairs that the judge saw
-        asked = int((judged & (pairs["output_a"] != pairs["output_b"])).sum())
     names = {"a": a, "b": b, "tie": "tie"}
     named = {column: pairs[column].map(names) for column in ("a_first", "b_first")}
     return Preference(

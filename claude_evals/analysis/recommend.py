@@ -133,7 +133,8 @@ def _level(others: Sequence[str], own: str) -> str:
 
 # %% ../../nbs/api/analysis/recommend.ipynb #75851f50
 def _risks(evidence: Evidence, choice: Choice, margin: float) -> _Findings:
-    rate, open_ = evidence.scorer is None, {name: r for name, r in choice.risks.items() if not r.within}
+    rate = evidence.scorer is None
+    open_ = {name: risk for name, risk in choice.risks.items() if not risk.within}
     if apart := [name for name, risk in open_.items() if math.isnan(risk.low)]:
         cure = "compare(..., paired=False) sets their own cases side by side"
         yield False, f"it shares too few cases with {listed(apart)} to be ranked, and {cure}"
@@ -211,9 +212,8 @@ def recommend(
     cluster: str | None = None,
 ) -> Recommendation:
     """The cheapest variant that is within `margin` of the leader and not shown to be worse, and the decision."""
-    check_margin(
-        margin, below=math.nextafter(1, 2) if scorer is None else math.inf
-    )  # 1 asks for the cheapest
+    # Unlike a comparison, this takes a margin of 1, which asks for the cheapest.
+    check_margin(margin, below=math.nextafter(1, 2) if scorer is None else math.inf)
     if not isinstance(min_pass_rate, Real) or not 0 <= min_pass_rate <= 1:
         raise EvalError(f"min_pass_rate must be a share from 0 to 1, such as 0.9, not {min_pass_rate!r}.")
     evidence = Evidence(df, info, scorer, cluster)

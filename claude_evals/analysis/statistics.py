@@ -145,7 +145,7 @@ def holm(p_values: ArrayLike, family: int = 0) -> Floats:
 
 # %% ../../nbs/api/analysis/statistics.ipynb #4759db3f
 def _difference_interval(values: Floats, weights: Floats, alpha: float) -> Interval:
-    if (weights == 1).all() and ((values == 0) | (np.abs(values) == 1)).all():
+    if (weights == 1).all() and is_binary(np.abs(values)):
         n = len(values) + 2
         centre, flipped = values.sum() / n, (np.abs(values).sum() + 2) / n
         half = z_value(alpha) * math.sqrt((flipped - centre**2) / n)

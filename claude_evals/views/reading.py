@@ -186,9 +186,9 @@ def _findings(row: Mapping[str, Any], scorers: dict[str, list[str]], info: RunIn
         findings.append(Finding(name, outcome, ", ".join(details), reasons.pop(name, "")))
     rest = "; ".join(filter(None, reasons.values()))
     score = "" if findings or row["score"] is None else _score_text(row["score"], None)
-    return findings + [Finding("score" if score else "comment", "unscored", score, rest)] * bool(
-        score or rest
-    )
+    if score or rest:
+        findings.append(Finding("score" if score else "comment", "unscored", score, rest))
+    return findings
 
 # %% ../../nbs/api/views/reading.ipynb #69f1ad65
 _STATUS_NOTES = {"truncated": "The reply was cut off.", "refused": "The model refused."}
@@ -204,10 +204,10 @@ def _notes(row: Mapping[str, Any], info: RunInfo) -> list[str]:
     if raw and not output:
         notes.append("The transform found nothing in the reply, so an empty output was scored.")
     elif raw == output and row["passed"] is False and info.get("transform") and row["prompt"] is not None:
-        prefilled = as_text(row["request"]).rfind("\n[assistant]\n") > as_text(row["request"]).rfind(
-            "[user]\n"
-        )
-        notes += ["The transform found nothing to take out, so the whole reply was scored."] * (not prefilled)
+        request = as_text(row["request"])
+        prefilled = request.rfind("\n[assistant]\n") > request.rfind("[user]\n")
+        if not prefilled:
+            notes.append("The transform found nothing to take out, so the whole reply was scored.")
     return notes
 
 

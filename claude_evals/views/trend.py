@@ -80,6 +80,4 @@ def plot_trend(history: pd.DataFrame, measure: str = "pass_rate", *, ax: Axes | 
     if variants > 1:
         legend(ax, lines)
     subject = "" if variants > 1 else f" of {label(history['variant'][0])}"
-    return finish(
-        ax, f"{title}{subject}, run by run", " ".join(notes), x="Time of the run (UTC)", y="", grid="y"
-    )
+    return finish(ax, f"{title}{subject}, run by run", " ".join(notes), x="Time of the run (UTC)")
