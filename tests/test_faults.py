@@ -118,6 +118,50 @@ print(*results.df['status'], results.summary()['scored'].sum(), results.info['ma
     assert last.split() == ["ok"] * 5 + ["skipped"] * 5 + ["5", "True"]
 
 
+@pytest.mark.parametrize("first_is_passed_on", [False, True])
+def test_an_interrupt_that_lands_while_the_first_is_handled_keeps_the_bill(server, first_is_passed_on):
+    stall_half(server)
+    code = f"""
+import asyncio, signal, threading
+signal.signal(signal.SIGINT, signal.default_int_handler)
+usual = asyncio.BaseEventLoop.call_soon_threadsafe
+
+def interrupted_again(*arguments, **named):
+    if threading.current_thread() is not threading.main_thread():
+        return usual(*arguments, **named)
+    asyncio.BaseEventLoop.call_soon_threadsafe = usual
+    if {first_is_passed_on}:
+        usual(*arguments, **named)
+    signal.raise_signal(signal.SIGINT)
+
+asyncio.BaseEventLoop.call_soon_threadsafe = interrupted_again
+print(echo_job(10).run().info['maybe_spent'])
+"""
+    with start(code) as process:
+        wait_until(lambda: five_are_done(server))
+        process.send_signal(signal.SIGINT)
+        maybe_spent = float(process.communicate(timeout=30)[0])
+    assert maybe_spent == pytest.approx(echo_job(10).estimate().worst)
+
+
+def test_calls_that_are_still_out_make_the_bill_unknown(server):
+    stall_half(server)
+    code = """
+import signal, warnings
+from claude_evals.runner import background
+signal.signal(signal.SIGINT, signal.default_int_handler)
+background.TIDYING = 0
+warnings.showwarning = lambda message, *rest: "Waiting" in str(message) and (print(flush=True), time.sleep(600))
+print(echo_job(10).run().info['maybe_spent'])
+"""
+    with start(code) as process:
+        wait_until(lambda: five_are_done(server))
+        process.send_signal(signal.SIGINT)
+        process.stdout.readline()  # the run's own thread is now stuck
+        process.send_signal(signal.SIGINT)
+        assert process.communicate(timeout=30)[0].strip() == "None"
+
+
 def test_stop_ends_a_cell_of_a_live_kernel_and_keeps_the_finished_rows(server, tmp_path, pytestconfig):
     manager = KernelManager(transport="ipc", ip=str(tmp_path / "k"))
     manager.start_kernel(cwd=str(pytestconfig.rootpath / "tests"))

@@ -43,6 +43,21 @@ def test_an_application_pays_once_for_each_call(server, platform):
     assert len(server.bodies) == 15 and changed.calls["cached"].tolist() == [True, False] * 5
 
 
+def test_a_call_that_the_application_gives_up_on_is_billed_and_kept(server):
+    client = ce.track(anthropic.AsyncAnthropic())
+    server.latency = 1
+
+    async def impatient(request):
+        call = asyncio.create_task(client.messages.create(**asking(request.text)))
+        while not (server.in_flight or call.done()):
+            await asyncio.sleep(0.01)
+        call.cancel()
+        return "Too slow."
+
+    assert echo_job(1, impatient).run().spent == pytest.approx(server.spent) != 0
+    assert echo_job(1, impatient).run().spent == 0 and len(server.requests) == 1
+
+
 def test_outside_a_run_it_is_the_original(server):
     original = server.client("anthropic")
     client = ce.track(original)

@@ -13,12 +13,13 @@ import signal
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Coroutine, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
 from types import FrameType
 from typing import Any, TypeVar
 
+from ..errors import ipython_shell
 from ..models.threads import RUN_THREAD
 
 # %% ../../nbs/api/runner/background.ipynb #ab78ed6d
@@ -55,7 +56,7 @@ def _statement_lines(frame: FrameType) -> range:
 
 def end_cell() -> None:
     """If a cell of a notebook is running, end it after its current statement."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    shell = ipython_shell()
     frames = (
         frame for frame, _ in traceback.walk_stack(sys._getframe()) if frame.f_code.co_name == "<module>"
     )
@@ -81,6 +82,12 @@ TIDYING = 5.0  # seconds
 _T = TypeVar("_T")
 
 
+def _ended(done: Future[_T]) -> Future[_T]:
+    while not done.done():
+        wait([done], timeout=0.2)  # on Windows, an endless wait cannot be interrupted
+    return done
+
+
 def wait_for(work: Coroutine[Any, Any, _T]) -> _T:
     """The result of `work`."""
     if _refusals:
@@ -97,21 +104,24 @@ def wait_for(work: Coroutine[Any, Any, _T]) -> _T:
             except BaseException as error:
                 done.set_exception(error)
 
-    def ends(first: Callable[[], None] = lambda: None) -> bool:
-        """Wait. If interrupted, cancel the work."""
-        try:
-            first()
-            while not done.done():
-                wait([done], timeout=0.2)  # on Windows, an endless wait cannot be interrupted
-        except KeyboardInterrupt:
-            with suppress(RuntimeError):  # the loop has closed in the meantime
-                loop.call_soon_threadsafe(task.cancel)
-            return False
-        return True
+    def cancel(times: int) -> None:
+        """Bring the requests to cancel the work up to `times`."""
+        while task.cancelling() < times and task.cancel():
+            pass
+
+    def tell(times: int) -> None:
+        with suppress(RuntimeError):  # the loop has closed in the meantime
+            loop.call_soon_threadsafe(cancel, times)
 
     with _hearing_sigterm():
-        if ends(threading.Thread(target=serve, name=RUN_THREAD, daemon=True).start):
-            return done.result()
-        if not ends():
+        try:
+            try:
+                threading.Thread(target=serve, name=RUN_THREAD, daemon=True).start()
+                return _ended(done).result()
+            except KeyboardInterrupt:
+                tell(1)
+                _ended(done)
+        except KeyboardInterrupt:
+            tell(2)
             wait([done], timeout=TIDYING)
     raise KeyboardInterrupt

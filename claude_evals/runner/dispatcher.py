@@ -10,7 +10,7 @@ import asyncio
 import threading
 import time
 from collections import defaultdict, deque
-from collections.abc import Coroutine, Hashable
+from collections.abc import Callable, Coroutine, Hashable
 from statistics import fmean
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -129,17 +129,23 @@ class Replies:
 COLLECTING, FINISHING = 60.0, 2.0  # seconds
 
 
+async def _until(condition: Callable[[], bool]) -> None:
+    deadline = time.monotonic() + COLLECTING
+    while not condition() and time.monotonic() < deadline:
+        await asyncio.sleep(0.05)
+
+
 async def _collect(work: asyncio.Task[Any], sender: Sender, batch: bool) -> None:
     if batch and not sender.billing:  # a batch is collected by the next run
+        return
+    if (waiter := asyncio.current_task()) and waiter.cancelling() > 1:  # two interrupts came as one
         return
     if sender.billing:
         warn(
             f"Stopping. Waiting up to {COLLECTING:g} s for {counted(sender.billing, 'call')} that the service has "
             "billed already. Interrupt again to abandon them."
         )
-    deadline = time.monotonic() + COLLECTING
-    while sender.billing and not work.done() and time.monotonic() < deadline:
-        await asyncio.wait([work], timeout=0.05)
+    await _until(lambda: not sender.billing)
     await asyncio.wait([work], timeout=FINISHING)
 
 # %% ../../nbs/api/runner/dispatcher.ipynb #936eeec5
@@ -181,7 +187,9 @@ class Dispatcher:
         self.loop, self.thread = asyncio.get_running_loop(), threading.get_ident()
         task = asyncio.create_task(work)
         try:
-            return await asyncio.shield(task)
+            result = await asyncio.shield(task)
+            await _until(lambda: not (self.sender.billing or self.sender.waiting))
+            return result
         except asyncio.CancelledError:
             self.stops.interrupted = True
             await _collect(task, self.sender, self.options.batch)

@@ -69,7 +69,9 @@ def outcome(schedule: Schedule) -> RunInfo:
     return {
         "spent": budget.spent,
         "judge_spent": budget.judge_spent,
-        "maybe_spent": budget.maybe_spent,
+        "maybe_spent": None
+        if schedule.dispatcher.sender.billing
+        else budget.maybe_spent,  # some are still out
         "unseen": schedule.dispatcher.unseen.names,
         "stopped": " ".join(reasons) or None,
         "beyond_sample": beyond,

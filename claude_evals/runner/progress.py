@@ -19,6 +19,7 @@ from typing import Any
 from tqdm import tqdm
 
 from ..analysis.display import counted, dollars
+from ..errors import ipython_shell
 
 # %% ../../nbs/api/runner/progress.ipynb #a2b7a67f
 class _InNotebook:
@@ -72,8 +73,7 @@ class _InLog:
 
 
 def _place() -> _InNotebook | _InTerminal | _InLog:
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    if hasattr(shell, "kernel"):
+    if hasattr(ipython_shell(), "kernel"):
         return _InNotebook()
     return _InTerminal() if sys.stderr.isatty() else _InLog()
 
