@@ -67,6 +67,20 @@ def test_steps_that_the_usage_leaves_out_are_priced_too(server, step, dollars):
     assert list(echo_job(1).run().df["cost"].dropna()) == pytest.approx([dollars] if dollars else [])
 
 
+@pytest.mark.parametrize(
+    "odd",
+    [
+        Answer(stop_reason="refusal"),
+        Answer("Hi", usage={"iterations": [{"type": "compaction", "input_tokens": 9000}]}),
+    ],
+)
+def test_rows_that_share_a_cache_write_still_add_up_to_the_bill(server, odd):
+    server.reply = lambda body: odd if "Ticket 1" in str(body["messages"]) else "Hi"
+    results = echo_job(4, prompts=ce.Prompt("{{input}}", system="A long handbook. " * 2000)).run()
+    assert results.df["cost"].sum() == pytest.approx(results.spent)
+    assert list(results.df["cost"][[2, 3]]) == pytest.approx([results.df["cost"][0]] * 2)
+
+
 @pytest.mark.parametrize("extra", [{}, {"speed": "fast"}, {"system": HANDBOOK, "speed": "fast"}])
 def test_the_worst_case_allows_for_surcharges(server, extra):
     server.reply = Answer("word " * 9000, usage={"inference_geo": "us"})

@@ -18,7 +18,7 @@ from ..models.model import Model
 from ..models.prompt_cache import shared_prefix
 from ..prompts.checks import warn_of_slips
 from ..prompts.prompt import Prompt, make_request
-from ..records import Case, MissingColumn, Prepares, Reply, Request, own_copy, transcript
+from ..records import Case, MissingColumn, Prepares, Reply, Request, Usage, own_copy, transcript
 from .call_log import shown_name
 from .dispatcher import Dispatcher
 from .outgoing import Outgoing
@@ -147,11 +147,15 @@ def mark_prefixes(rows: Iterable[Row]) -> None:
                 call.prefix = prefix
 
 # %% ../../nbs/api/runner/plan.ipynb #a6a58874
+def _price(call: Outgoing, usage: Usage) -> float:
+    return call.provider.cost(Reply("", usage=usage), batch=call.batched) or 0
+
+
 def share_cache_writes(rows: Iterable[Row]) -> None:
     """Spread the cost of writing to the prompt cache over all the rows that used it."""
     groups = defaultdict(list)
     for row in rows:
-        if row.shared and row.shared[0].provider.billed and row.values.get("cost") is not None:
+        if row.shared and row.shared[0].provider.billed and row.values.get("cost") and row.calls[0].cost:
             groups[prefix_group(row, row.shared[0])].append((row, *row.shared))
     for group in groups.values():
         if not (written := sum(usage.cache_write for *_, usage in group)):
@@ -160,16 +164,10 @@ def share_cache_writes(rows: Iterable[Row]) -> None:
         hourly = sum(usage.cache_write_hour for *_, usage in group) / written
         for row, call, usage in group:
             tokens = usage.cache_read + usage.cache_write
-            uses = [
-                (1 - share, tokens, 0, 0),
-                (share * (1 - hourly), 0, tokens, 0),
-                (share * hourly, 0, tokens, tokens),
-            ]
-            cost = 0.0
-            for weight, read, write, hour in uses:
-                reply = Reply(
-                    "", usage=replace(usage, cache_read=read, cache_write=write, cache_write_hour=hour)
-                )
-                cost += weight * (call.provider.cost(reply, batch=call.batched) or 0)
-            row.values["cost"] += cost - (row.calls[0].cost or 0)
-            row.calls[0] = row.calls[0]._replace(cost=cost)
+            read = replace(usage, cache_read=tokens, cache_write=0, cache_write_hour=0)
+            write = replace(read, cache_read=0, cache_write=tokens)
+            write_hour = replace(write, cache_write_hour=tokens)
+            writing = (1 - hourly) * _price(call, write) + hourly * _price(call, write_hour)
+            change = (1 - share) * _price(call, read) + share * writing - _price(call, usage)
+            row.values["cost"] += change
+            row.calls[0] = row.calls[0]._replace(cost=(row.calls[0].cost or 0) + change)
