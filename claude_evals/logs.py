@@ -14,15 +14,15 @@ import pandas as pd
 
 from .errors import EvalError
 from .inputs.cases import Cases, numbered_cases
-from .inputs.files import PathLike
 from .inputs.logs import Names, case_ids, figure, is_record_keeping, log_columns
 from .inputs.messages import logged_messages
 from .inputs.templates import as_text
 from .inputs.usual_columns import LABEL_NAMES, TEXT_NAMES, first_of
 from .records import Case, Message, Request, content_text, transcript
 from .results import Results
-from .runner.cache import Cache
+from .runner.cache import CacheOption
 from .runner.provenance import identity, stamp
+from .runner.variants import Scorers
 from .table import make_table, stored_trace, trace_columns
 
 # %% ../nbs/api/logs.ipynb #75049b7e
@@ -131,7 +131,7 @@ def _transformed(df: pd.DataFrame, transform: Callable[[str], Any] | None) -> pd
 
 def score_logs(
     logs: Cases,
-    scorers: Any,
+    scorers: Scorers,
     *,
     output: str | None = None,
     variant: Names = None,
@@ -140,7 +140,7 @@ def score_logs(
     error: str | None = None,
     case: Names = None,
     transform: Callable[[str], Any] | None = None,
-    cache: bool | PathLike | Cache = True,
+    cache: CacheOption = True,
     budget: float | None = None,
     concurrency: int | None = None,
     progress: bool = True,

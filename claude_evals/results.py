@@ -37,7 +37,8 @@ if TYPE_CHECKING:
     from claude_evals.analysis.diagnosis import Diagnosis
     from claude_evals.analysis.pairwise import Preference
     from claude_evals.models.model import Model, ModelFunction
-    from claude_evals.runner.cache import Cache
+    from claude_evals.runner.cache import CacheOption
+    from claude_evals.runner.variants import Scorers
     from claude_evals.views.gate_report import Gate
     from claude_evals.views.plots import Plots
     from claude_evals.views.shown import Only, Shown
@@ -211,9 +212,9 @@ class _Details(_Tables):
 class _Marking(_Tables):
     def rescore(
         self,
-        scorers: Any,
+        scorers: Scorers,
         *,
-        cache: bool | PathLike | Cache = True,
+        cache: CacheOption = True,
         budget: float | None = None,
         concurrency: int | None = None,
         progress: bool = True,
@@ -243,9 +244,10 @@ class _Marking(_Tables):
         criteria: str | None = None,
         question: str = "{{input}}",
         reference: str | None = None,
-        cache: bool | PathLike | Cache = True,
+        cache: CacheOption = True,
         budget: float | None = None,
         concurrency: int | None = None,
+        progress: bool = True,
     ) -> Preference:
         """Ask a judge which of two variants' answers is better, case by case and in both orders."""
         from claude_evals.analysis.pairwise import pairwise
@@ -253,9 +255,10 @@ class _Marking(_Tables):
         from claude_evals.scorers.pairwise import PairwiseJudge
 
         asker = PairwiseJudge(judge, criteria=criteria, question=question, reference=reference)
-        return pairwise(
-            self.df, a, b, asker, partial(with_services, cache=cache, budget=budget, concurrency=concurrency)
+        serving = partial(
+            with_services, cache=cache, budget=budget, concurrency=concurrency, progress=progress
         )
+        return pairwise(self.df, a, b, asker, serving)
 
     def label_sheet(
         self, path: PathLike, size: int = 50, *, seed: int = 0, columns: Sequence[str] | None = None

@@ -116,15 +116,18 @@ def test_a_warning_names_the_users_line(kernel):
 
 
 def test_pairwise_counts_its_calls(monkeypatch):
-    lines = []
-    monkeypatch.setattr(progress.Progress, "close", lambda self: lines.append(self.line()))
-    monkeypatch.setenv("TQDM_DISABLE", "1")
+    lines, close = [], progress.Progress.close
+    monkeypatch.setattr(
+        progress.Progress, "close", lambda self: lines.append((self._shown, self.line())) or close(self)
+    )
+    monkeypatch.delenv("TQDM_DISABLE", raising=False)
     run = ce.Experiment(
         [{"input": "Hi"}], {"a": "{{input}}", "b": "{{input}}!"}, lambda request: request.text
     ).run()
     with pytest.raises(ce.EvalError, match="No pair was judged"):
         run.pairwise("a", "b", judge=lambda request: "Nonsense")
-    assert re.fullmatch(r"2 of 2 calls, .*0 cached, 2 errors", lines[-1])
+    shown, line = lines[-1]
+    assert shown and re.fullmatch(r"2 of 2 calls, .*0 cached, 2 errors", line)
 
 
 def test_an_hour_takes_few_lines_of_a_log(monkeypatch, capsys):
