@@ -50,7 +50,7 @@ class Ledger:
     """The cache's record of which calls are in which batch."""
 
     def __init__(self, store: Store) -> None:
-        self._database, self.wanted_since = store.database, store._since
+        self._database, self.wanted_since = store.database, store.since
 
     def claim_of(self, key: str | None) -> str | None:
         rows = self._database.query("SELECT claim FROM batch_items WHERE key = ?", (key,))

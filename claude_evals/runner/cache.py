@@ -48,11 +48,11 @@ class Store:
     """An open cache."""
 
     def __init__(self, path: Path, since: float = 0) -> None:
-        self.database, self._since = Database(path, _SCHEMA, FORMAT), since
+        self.database, self.since = Database(path, _SCHEMA, FORMAT), since
 
     def get(self, key: str) -> Reply | None:
         rows = self.database.query(
-            "SELECT reply FROM replies WHERE key = ? AND created >= ?", (key, self._since)
+            "SELECT reply FROM replies WHERE key = ? AND created >= ?", (key, self.since)
         )
         try:
             return _decode(json.loads(rows[0][0])) if rows else None
@@ -61,7 +61,7 @@ class Store:
 
     def has(self, key: str) -> bool:
         return bool(
-            self.database.query("SELECT 1 FROM replies WHERE key = ? AND created >= ?", (key, self._since))
+            self.database.query("SELECT 1 FROM replies WHERE key = ? AND created >= ?", (key, self.since))
         )
 
     def put(self, replies: Iterable[tuple[str, Reply]]) -> None:
