@@ -615,3 +615,12 @@ def test_few_shot_turns_are_not_compared_as_an_agents(server):
     results = ce.Experiment(cases, prompts, "claude-haiku-4-5", ce.scorers.equals("{{input}}")).run()
     shown = str(results.compare("one", "two"))
     assert "cost" in shown and "For each case" not in shown
+
+
+def test_max_turns_is_advised_only_where_a_row_took_turns(server):
+    server.reply = "word " * 50
+    shots = [{"role": role, "content": "Hi"} for role in ("user", "assistant", "user")]
+    model = ce.Model("claude-haiku-4-5", max_tokens=5)
+    assert "Raise max_tokens." in str(ce.Experiment([{"input": "Hi"}], ce.Prompt(shots), model).run())
+    server.reply, endless = "Hi", ce.Prompt(follow_up=lambda trace, case: "And?", max_turns=2)
+    assert "Raise max_turns" in str(ce.Experiment([{"input": "Hi"}], endless, model).run())

@@ -14,6 +14,7 @@ import pandas as pd
 
 from .columns import baselines
 from .display import amount, counted, dollars, listed, percent
+from .traces import trace_counts
 from ..inputs.templates import as_text
 from ..inputs.usual_columns import WRITER
 from ..table import RunInfo
@@ -139,7 +140,8 @@ def caveats(df: pd.DataFrame, info: RunInfo) -> list[str]:
         cause = f" The most common: {causes.index[0]:.300}" if len(causes) else ""
         notes.append(f"{errors:,} of {len(df):,} rows ended in an error, and rates leave them out.{cause}")
     if truncated := statuses.get("truncated", 0):
-        limit = "max_turns or max_tokens" if "trace.turns" in df.columns else "max_tokens"
+        steps = trace_counts(df[df["status"] == "truncated"]).sum(axis="columns")  # 1 for a plain reply
+        limit = "max_turns or max_tokens" if steps.gt(1).any() else "max_tokens"
         notes.append(
             f"{truncated:,} of {len(df):,} replies were cut off, and are scored as they stand. Raise {limit}."
         )
