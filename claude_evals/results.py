@@ -296,7 +296,7 @@ class _Outputs(_Tables):
         """Write the table for other tools: .csv or .xlsx for a spreadsheet, .xml for JUnit."""
         from claude_evals.views.exports import export
 
-        return export(self.df, self.info, path)
+        return export(self.df, path)
 
     def report(self, path: PathLike) -> Path:
         """Write one HTML page that needs no network: the verdict, the plots and every case."""

@@ -23,7 +23,6 @@ from ..analysis.names import text_width
 from ..errors import EvalError
 from ..inputs.files import PathLike, write_atomically
 from ..inputs.templates import as_text
-from ..table import RunInfo
 
 # %% ../../nbs/api/views/exports.ipynb #e6331fcc
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -202,7 +201,7 @@ def _without_files(part: Any) -> Any:
     return [_without_files(item) for item in part] if isinstance(part, list) else part
 
 
-def export(df: pd.DataFrame, info: RunInfo, path: PathLike) -> Path:
+def export(df: pd.DataFrame, path: PathLike) -> Path:
     """Write a run as CSV (.csv), an Excel workbook (.xlsx) or JUnit XML (.xml)."""
     path = Path(path).expanduser()
     match path.suffix.lower():
