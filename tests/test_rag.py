@@ -132,6 +132,13 @@ def test_the_built_in_judges_are_not_refused_by_any_model(server):
         assert results.df["passed"].tolist() == [True, True], (name, results.df["error"].tolist())
 
 
+def test_the_list_of_claims_has_room_on_a_compatible_server(server):
+    server.reply = claims(True)
+    model = ce.Model("openai:any", base_url=f"{server.url}/v1", api_key=server.key)
+    assert run(faithfulness(context="{{context}}", model=model)).df["passed"].tolist() == [True]
+    assert server.bodies[-1]["max_tokens"] == 4096
+
+
 def test_a_refusing_judge_names_the_category():
     row = run(
         judge(model=lambda request: Reply("", status="refused", refusal="reasoning_extraction"))

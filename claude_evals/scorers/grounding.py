@@ -7,12 +7,12 @@ __all__ = ['read_claims', 'Faithfulness', 'faithfulness']
 
 # %% ../../nbs/api/scorers/grounding.ipynb #c84c1fd7
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from ..errors import EvalError
-from ..models.catalogue import abilities_of
-from ..models.model import Model, ModelFunction, as_model
+from ..models.model import Model, ModelFunction
+from ..models.routing import for_writing
 from ..records import Answer, Case, Reply, Request, Score
 from .base import Question, Scorer, Services, as_score
 from claude_evals.scorers.judging import (
@@ -93,12 +93,6 @@ class Faithfulness(Scorer):
         return as_score(read_claims(await services.ask(*self.questions(answer))), self.threshold)
 
 # %% ../../nbs/api/scorers/grounding.ipynb #c0dc218e
-def _with_room(model: Model) -> Model:
-    abilities = abilities_of(model.name) if isinstance(model.name, str) else None
-    cramped = abilities and not (abilities.thinks or model.thinking or model.max_tokens)
-    return replace(model, max_tokens=4096) if cramped else model
-
-
 def faithfulness(
     *,
     context: str,
@@ -114,4 +108,4 @@ def faithfulness(
     """
     if not (isinstance(context, str) and context.strip()):
         raise EvalError(f'context is a template, such as "{{{{context}}}}", not {context!r:.100}.')
-    return Faithfulness(_with_room(as_model(model)), context, question, fraction("threshold", threshold))
+    return Faithfulness(for_writing(model), context, question, fraction("threshold", threshold))
