@@ -93,3 +93,11 @@ def test_nearest_neighbour_baselines_vote(db):
 def test_mistakes_raise_our_own_error(db, mistake):
     with pytest.raises(ce.EvalError):
         mistake(db)
+
+
+def test_a_class_of_tools_may_have_a_to_dict_method():
+    class Shop:
+        def to_dict(self):
+            """Show the orders."""
+
+    assert [tool["name"] for tool in ce.Prompt("Hi", tools=Shop).render({}).tools] == ["to_dict"]

@@ -76,11 +76,15 @@ def _derived(function: Any, is_method: bool, _docstring: str | None) -> tuple[Sc
     return read_schema(described.to_dict()), validate_call(function)
 
 
+def _is_sdk_tool(given: Any) -> bool:
+    return hasattr(given, "to_dict") and hasattr(given, "call") and not isinstance(given, type)
+
+
 def as_tool(given: Any) -> Tool:
     """A `Tool` for a schema, a function, or one of the SDK's tool objects."""
     if isinstance(given, Mapping):
         return Tool(read_schema(given))
-    if hasattr(given, "to_dict") and hasattr(given, "call"):
+    if _is_sdk_tool(given):
         return Tool(read_schema(given.to_dict()), given.call)
     given = _plain_function(given) if isinstance(given, partial) else given
     if not inspect.isroutine(given) or given.__name__ == "<lambda>":
@@ -101,7 +105,7 @@ def _methods(kind: type, owner: object) -> list[Any]:
     bases = [k for k in reversed(kind.__mro__) if k.__module__.partition(".")[0] != "pydantic"]
     names = {name: member for base in bases for name, member in vars(base).items() if name[0] != "_"}
     for name, member in names.items():
-        if hasattr(member, "to_dict") and hasattr(member, "call"):
+        if _is_sdk_tool(member):
             raise EvalError(
                 f"Take the decorator off {kind.__name__}.{name}: a public method is a tool already."
             )
@@ -143,7 +147,7 @@ def check_tools(given: Any) -> None:
         raise EvalError(
             f"All rows would share this {kind}. Give a function that makes one, as in tools=lambda case: {kind}(...)."
         )
-    needed = [] if (is_tool := hasattr(given, "to_dict")) else _required(given)
+    needed = [] if (is_tool := _is_sdk_tool(given)) else _required(given)
     scalars = (str, int, float, bool, "str", "int", "float", "bool")
     if is_tool or len(needed) > 1 or any(parameter.annotation in scalars for parameter in needed):
         raise EvalError(
