@@ -30,6 +30,7 @@ from .runner.cache import CacheOption
 from .runner.call_log import CallLog
 from .runner.dispatcher import Dispatcher
 from .runner.sender import Options
+from .scorers.judging import object_schema
 
 # %% ../nbs/api/generate.ipynb #9532be61
 _OURS = ("id", "kind", "difficulty", WRITER)
@@ -95,9 +96,7 @@ def orders(n: int, labels: Sequence[Any], kinds: Sequence[str]) -> list[Order]:
     for number in range(n):
         turn, place = divmod(number, len(labels))
         lap, kind = divmod(turn, len(kinds))
-        level = (
-            (place + kind + lap) if len(kinds) % 3 == 0 else (place + turn)
-        )  # or a kind would keep one level
+        level = place + (turn if len(kinds) % 3 else kind + lap)  # or a kind would keep one level
         made.append(Order(labels[place], kinds[(kind + place) % len(kinds)], DIFFICULTIES[level % 3]))
     return made
 
@@ -114,20 +113,7 @@ tempts a wrong answer, but still has one right answer.{labels}{avoid}
 {orders}
 </orders>
 
-Reply with JSON: {{"cases": [...]}}, where a case has the order's "number" and these keys: {columns}."""
-
-
-def _list_schema(name: str, item: dict[str, Any]) -> dict[str, Any]:
-    return _object({name: {"type": "array", "items": item}})
-
-
-def _object(properties: dict[str, Any]) -> dict[str, Any]:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }
+Reply with JSON: {{"cases": [...]}}, where a case has the order's "{key}" and these keys: {columns}."""
 
 # %% ../nbs/api/generate.ipynb #50c3ef08
 class _Writer:
@@ -139,7 +125,7 @@ class _Writer:
         self.orders: list[Order] = []
 
     async def _ask(self, text: str, name: str, item: dict[str, Any], attempt: int) -> list[Any]:
-        request = make_request(text, schema=_list_schema(name, item))
+        request = make_request(text, schema=object_schema({name: {"type": "array", "items": item}}))
         call = self.log.dispatcher.call(self.model, request, attempt, "propose")
         try:
             reply = await self.log.send(call)
@@ -155,24 +141,24 @@ class _Writer:
 
     async def _write(self, numbers: Sequence[int], attempt: int, avoid: Sequence[str]) -> None:
         brief, wishes = self.brief, {number: self.orders[number]._asdict() for number in numbers}
+        key = "order_number" if "number" in brief.columns else "number"
         text = brief.text(numbers[0] // 8) + _CASES.format(
             labels=" Its right answer must be the order's label, which it should not name."
             * bool(brief.labels),
             avoid=f" These exist already: {json.dumps(avoid, ensure_ascii=False)}" if avoid else "",
             orders="\n".join(
-                as_text({"number": number} | {k: v for k, v in wish.items() if v is not None})
+                as_text({key: number} | {k: v for k, v in wish.items() if v is not None})
                 for number, wish in wishes.items()
             ),
+            key=key,
             columns=as_text(brief.columns),
         )
-        item = _object(
-            {"number": {"type": "integer"}} | {column: {"type": "string"} for column in brief.columns}
-        )
-        for case in await self._ask(text, "cases", item, attempt):
-            if isinstance(case, dict) and case.get("number") in numbers:
+        item = {key: {"type": "integer"}} | {column: {"type": "string"} for column in brief.columns}
+        for case in await self._ask(text, "cases", object_schema(item), attempt):
+            if isinstance(case, dict) and case.get(key) in numbers:
                 values = {column: as_text(case.get(column)).strip() for column in brief.columns}
                 if self._text(values):
-                    self.written[int(case["number"])] = values
+                    self.written[int(case[key])] = values
         for _ in numbers:
             self.log.dispatcher.progress.finish({}, self.log.dispatcher.budget.spent)
 
@@ -207,10 +193,8 @@ class _Writer:
             self.log.dispatcher.progress.expect(len(missing), "case")
             await asyncio.gather(*(self._write(batch, attempt, avoid[-30:]) for batch in batches))
             if dropped := self.drop_copies(older):
-                avoid, self.error = (
-                    list(dict.fromkeys(avoid + dropped)),
-                    self.error or "The model repeats itself.",
-                )
+                avoid = list(dict.fromkeys(avoid + dropped))
+                self.error = self.error or "The model repeats itself."
             if self.log.halted or (attempt and len(self.written) == len(older)):
                 break
 

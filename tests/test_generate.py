@@ -64,6 +64,18 @@ def test_examples_give_the_columns(examples, columns):
     assert "标签" not in columns or suite["标签"].value_counts().to_dict() == {"问候": 2, "售后": 2}
 
 
+def test_a_column_may_be_called_number():
+    def by_schema(request):
+        if "kinds" in request.schema["properties"]:
+            return json.dumps({"kinds": KINDS})
+        keys = request.schema["properties"]["cases"]["items"]["properties"].items()
+        cases = [{k: n if kind["type"] == "integer" else fresh(n, k) for k, kind in keys} for n in range(4)]
+        return json.dumps(cases)
+
+    suite = ce.generate_cases("Calls", model=by_schema, n=4, examples=[{"number": "555 0100", "text": "Hi"}])
+    assert suite["number"].tolist() == [fresh(n, "number") for n in range(4)]
+
+
 def test_copies_are_ordered_again():
     real, asked = "How do I change the address on my order?", []
     first = [
