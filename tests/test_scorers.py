@@ -169,6 +169,9 @@ def test_overlap_matches_the_reference_libraries_on_english(stsb):
         (lambda: s.borderline(s.equals("a"), s.equals("a"), between=(0.8, 0.4)), "a low and a high"),
         (lambda: s.report_only(lambda output: 1), r"function of \(output, case\)"),
         (lambda: s.weighted({s.judge(model=str): 1})("a"), "only in a run"),
+        (lambda: s.weighted({s.tool_calls([]): 1})("a"), "only in a run"),
+        (lambda: s.weighted({(lambda output, case, trace: 1): 1})("a"), "only in a run"),
+        (lambda: s.tool_calls(only=["pay", 7]), "only lists the tools"),
     ],
 )
 def test_bad_settings_are_refused(make, message):
@@ -222,6 +225,43 @@ def test_weights_and_a_threshold_decide_and_the_parts_are_reported():
     assert df["passed"].tolist() == [True, False]
     assert df["score.mix.keywords"].tolist() == [1, 0.5]
     assert mix("a").value == 0.71
+
+
+def test_a_part_that_leaves_a_case_out_does_so_in_a_direct_call_too():
+    mix = s.weighted({s.retrieval([], retrieved="{{found}}"): 1, s.equals("a"): 1})
+    assert mix("a", {"found": "x"}).value == run(["a"], mix, found="x").df["score"][0] == 1
+
+
+@pytest.mark.parametrize("kind", [set, frozenset])
+@pytest.mark.parametrize(
+    "make",
+    [
+        s.equals,
+        s.number,
+        s.rouge,
+        partial(s.similarity, embedder=len),
+        partial(s.retrieval, retrieved="{{x}}"),
+    ],
+)
+def test_a_set_is_recorded_in_one_order_so_that_a_gate_sees_no_change(make, kind):
+    assert make(kind("3142")).settings() == make(list("1234")).settings()
+
+
+@pytest.mark.parametrize("target", ["#/patternProperties/^x/items", "#count", "#/properties/xs/items"])
+def test_a_reference_may_lead_into_a_schema_that_has_pattern_properties(target):
+    scorer = s.json_schema(
+        {
+            "patternProperties": {"^x": {"items": {"$anchor": "count", "type": "integer"}}},
+            "properties": {"n": {"$ref": target}, "xs": {"items": {"type": "number"}}},
+        }
+    )
+    assert scorer('{"n": 1}').passed and scorer('{"n": 1, "xs": [1]}').passed
+    assert not scorer('{"n": "one"}').passed and not scorer('{"n": 1, "xs": [1.5]}').passed
+
+
+def test_a_key_may_be_called_pattern_properties():
+    scorer = s.json_schema({"dependentRequired": {"patternProperties": ["n"]}})
+    assert scorer('{"n": 1}').passed and not scorer('{"patternProperties": 1}').passed
 
 
 def test_a_scorer_that_only_reports_has_no_say():

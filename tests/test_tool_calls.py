@@ -103,6 +103,13 @@ def test_a_bad_expectation_stops_the_run_before_any_call(server, cell):
     assert not server.bodies
 
 
+def test_only_takes_the_tools_themselves():
+    def pay():
+        pass
+
+    assert tool_calls(only=pay).only == tool_calls(only=[pay]).only == ["pay"]
+
+
 def test_a_misspelt_only_is_warned_of():
     with pytest.warns(UserWarning, match="leaves out every expected call"):
         tool_calls(only="refnud").check([{"reference": ["refund"]}])

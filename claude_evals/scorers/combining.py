@@ -14,7 +14,7 @@ from typing import Any
 
 from ..errors import EvalError
 from ..records import Answer, Case, Score, fingerprint
-from .base import FunctionScorer, Question, Scorer, Services, as_score, as_scorer
+from .base import FunctionScorer, Question, Scorer, Services, as_score, as_scorer, takes
 from .rule import fraction, shares, weighted_mean
 
 # %% ../../nbs/api/scorers/combining.ipynb #c7b470e3
@@ -48,7 +48,7 @@ class _Combined(Scorer):
 
 # %% ../../nbs/api/scorers/combining.ipynb #bf01c0b3
 class Weighted(_Combined):
-    """The scorer that `weighted` makes. Without a judge in it, it is also a function of `(output, case)`."""
+    """The scorer that `weighted` makes. It is also a function of `(output, case)`, if all its parts are."""
 
     def __init__(self, weights: Mapping[Any, float], threshold: float) -> None:
         super().__init__("weighted", weights)
@@ -71,14 +71,15 @@ class Weighted(_Combined):
         return self._mean({name: await part.score(answer, services) for name, part in self.parts.items()})
 
     def __call__(self, output: str, case: Mapping[str, Any] | None = None) -> Score | None:
-        findings = {}
+        findings: dict[str, Score | None] = {}
         for name, part in self.parts.items():
-            function = part.function if isinstance(part, FunctionScorer) else part
-            if not callable(function):
+            function: Any = part.function if isinstance(part, FunctionScorer) else part
+            if not takes(function, 2):
                 raise EvalError(
                     f"The {name} scorer works only in a run. Use an Experiment or results.rescore."
                 )
-            findings[name] = as_score(function(output, Case(case or {})))
+            found = function(output, Case(case or {}))
+            findings[name] = None if found is None and function is part else as_score(found)
         return self._mean(findings)
 
 

@@ -18,7 +18,7 @@ from ..inputs.literals import cell_value
 from ..inputs.templates import resolve
 from ..records import Answer, Case, Score
 from .base import Scorer, Services, as_score
-from .rule import check_each, fraction
+from .rule import check_each, fraction, in_order, is_template
 
 # %% ../../nbs/api/scorers/ranking.ipynb #d67817af
 def _id(item: Any) -> str:
@@ -103,8 +103,8 @@ def retrieval(expected: Any, *, retrieved: str, k: int | None = None, threshold:
     a key of the dict that your application returns. `expected` gives a list of ids, or a dict of ids with their
     grades. `precision`, `mrr` and `ndcg` are reported beside the recall. A case that expects `[]` is left out.
     """
-    if not (isinstance(retrieved, str) and "{{" in retrieved):
+    if not is_template(retrieved):
         raise EvalError(f'retrieved is a template, such as "{{{{retrieved}}}}", not {retrieved!r:.100}.')
     if k is not None and not (type(k) is int and k >= 1):
         raise EvalError(f"k must be a whole number, 1 or more, not {k!r}.")
-    return Retrieval(expected, retrieved, k, fraction("threshold", threshold))
+    return Retrieval(in_order(expected), retrieved, k, fraction("threshold", threshold))

@@ -17,7 +17,7 @@ from ..errors import warn
 from ..inputs.templates import as_text
 from ..records import Answer, Case, Score
 from .base import Scorer, Services, as_score
-from .rule import as_references, check_each, expected_value, fraction
+from .rule import as_references, check_each, expected_value, fraction, in_order
 
 if TYPE_CHECKING:
     from claude_evals.retrieval.embedders import EmbedderLike
@@ -80,11 +80,10 @@ class Similarity(Scorer):
             and any(regex.search(r"\p{Han}", t) for t in texts)
         ):
             self._warned = True
-            message = (
+            warn(
                 f"The embedder {self.embedder.name!r} knows only English, so its scores for Chinese mean little. "
                 'Use embedder="local:BAAI/bge-small-zh-v1.5", or a Voyage model for both languages.'
             )
-            warn(message)
 
     def check(self, cases: Sequence[Case]) -> None:
         check_each(cases, self.name, self._references)
@@ -121,4 +120,4 @@ def similarity(
     "local:BAAI/bge-small-zh-v1.5". An empty output, or a negative cosine, scores 0. Each embedder has its own
     range of cosines, so choose `threshold` for yours: `results.calibrate` finds one from labels.
     """
-    return Similarity(expected, embedder, fraction("threshold", threshold))
+    return Similarity(in_order(expected), embedder, fraction("threshold", threshold))

@@ -69,7 +69,7 @@ def _timed(kind: Any) -> Any:
             yield ValidationError(f"{value!r} has non-unique elements")
 
     def properties(validator: Any, wanted: Any, value: Any, schema: Any) -> Any:
-        if isinstance(value, dict) and len(wanted) > 100:
+        if isinstance(value, dict) and len(wanted) > 100:  # `_for_keys` may have listed very many
             wanted = {key: wanted[key] for key in value if key in wanted}
         return kind.VALIDATORS["properties"](validator, wanted, value, schema)
 
@@ -86,22 +86,38 @@ def _keys(value: Any) -> set[str]:
     return keys
 
 
+class _Rewritten(dict[str, Any]):
+    """A schema whose `patternProperties` the library does not see, though a `$ref` can still lead into them."""
+
+    hidden: dict[str, Any]
+
+    def __missing__(self, keyword: str) -> Any:
+        return {"patternProperties": self.hidden}[keyword]
+
+
+_BY_NAME = {"properties", "patternProperties", "$defs", "definitions"}  # their keys are names, not keywords
+_BY_NAME |= {"dependencies", "dependentRequired", "dependentSchemas"}
+
+
 def _for_keys(schema: Any, keys: set[str]) -> Any:
     """`schema` with those of `keys` that match its `patternProperties` among its `properties` instead."""
     if not isinstance(schema, dict):
         return [_for_keys(part, keys) for part in schema] if isinstance(schema, list) else schema
-    copy = {}
+    copy = _Rewritten()
     for name, part in schema.items():
-        if name in ("properties", "patternProperties", "$defs", "definitions") and isinstance(part, dict):
+        if name in _BY_NAME and isinstance(part, dict):
             copy[name] = {key: _for_keys(inner, keys) for key, inner in part.items()}
         elif name != "$schema":  # or jsonschema would go back to its own keywords below a $ref
             copy[name] = part if name in ("const", "enum", "default", "examples") else _for_keys(part, keys)
     if isinstance(schema.get("pattern"), str):
         _pattern(schema["pattern"])
-    for source, inner in copy.pop("patternProperties", {}).items():
+    copy.hidden = copy.pop("patternProperties", {})
+    for number, (source, inner) in enumerate(copy.hidden.items()):
         named, pattern = copy.setdefault("properties", {}), _pattern(source)
+        named[number] = inner  # under a key that no JSON object has, so that its anchors are always found
         for key in sorted(key for key in keys if matches(pattern, key)):
-            named[key] = {"allOf": [named[key], inner]} if key in named else inner
+            if named.setdefault(key, inner) is not inner:
+                copy.setdefault("allOf", []).append({"properties": {key: inner}})
     return copy
 
 # %% ../../nbs/api/scorers/structure.ipynb #f9ff58dc

@@ -19,7 +19,7 @@ from ..reading.lists import accepted, as_items
 from ..reading.markup import plain_math, quoted, unwrapped, without_reasoning
 from ..reading.words import UNSPACED, finder, label, normalise, words
 from ..records import Score
-from .rule import Rule, verdict
+from .rule import Rule, is_template, verdict
 
 # %% ../../nbs/api/scorers/text.ipynb #4d455f26
 def _is_among(output: str, labels: list[str], exact: bool) -> bool:
@@ -55,9 +55,7 @@ def equals(expected: Any = "{{reference}}", *, exact: bool = False) -> Rule:
             return verdict(True, "")
         return verdict(False, f"Expected {_any_of(answers)}. {_read(output, exact)}")
 
-    return Rule(
-        "equals", as_setting(expected) if isinstance(expected, set) else expected, read, compare, exact=exact
-    )
+    return Rule("equals", expected, read, compare, exact=exact)
 
 
 def as_setting(items: Any) -> Any:
@@ -79,7 +77,7 @@ def one_of(labels: Iterable[Any] | str, *, exact: bool = False) -> Rule:
         return verdict(passed, "" if passed else f"Not one of the labels. {_read(output, exact)}")
 
     labels = as_setting(labels)
-    listed = labels if isinstance(labels, str) and "{{" in labels else as_items(labels)
+    listed = labels if is_template(labels) else as_items(labels)
     return Rule("one_of", labels, read, compare, labels=listed, exact=exact)
 
 # %% ../../nbs/api/scorers/text.ipynb #8566a1d8

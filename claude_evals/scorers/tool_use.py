@@ -155,10 +155,7 @@ class ToolCalls(Scorer):
             cases, self.name, lambda case: names.update(dict(read_calls(resolve(self.expected, case))))
         )
         if names and not any(map(self._counts, names)):
-            message = (
-                f"only={self.only} leaves out every expected call. They are to: {', '.join(sorted(names))}."
-            )
-            warn(message)
+            warn(f"only={self.only} leaves out every expected call. They are to: {', '.join(sorted(names))}.")
 
     def __call__(self, output: str, case: Mapping[str, Any], trace: Trace) -> Score:
         expected = [call for call in read_calls(resolve(self.expected, case)) if self._counts(call[0])]
@@ -185,11 +182,10 @@ def tool_calls(
     Calls that failed do not count, nor do tools outside `only`, which holds names or patterns such as "cancel_*".
     `ordered` requires the expected order, and `extra` allows further calls. The score is the share that is right.
     """
-    names = None if only is None else [only] if isinstance(only, str) else list(only)
-    if names is not None:
-        names = sorted(getattr(name, "__name__", name) for name in names)
-        if not (names and all(isinstance(name, str) for name in names)):
-            raise EvalError(
-                f'only lists the tools that count, as in ["refund", "cancel_*"], not {only!r:.100}.'
-            )
-    return ToolCalls(expected, names, ordered, extra)
+    if only is None:
+        return ToolCalls(expected, None, ordered, extra)
+    given = only if isinstance(only, Iterable) and not isinstance(only, str) else [only]
+    names = [getattr(name, "__name__", name) for name in given]
+    if not (names and all(isinstance(name, str) for name in names)):
+        raise EvalError(f'only lists the tools that count, as in ["refund", "cancel_*"], not {only!r:.100}.')
+    return ToolCalls(expected, sorted(names), ordered, extra)

@@ -58,9 +58,8 @@ def number(
         )
 
     def close(value: Decimal, wanted: Decimal) -> bool:
-        share = max(
-            relative, 1e-14 if wanted != wanted.to_integral() else 0
-        )  # a float holds 1/3 only so well
+        rounding = 1e-14 if wanted != wanted.to_integral() else 0  # a float holds 1/3 only so well
+        share = max(relative, rounding)
         return abs(value - wanted) <= max(Decimal(str(tolerance)), Decimal(str(share)) * abs(wanted))
 
     def compare(output: str, wanted: list[Decimal], cut_off: bool) -> Score:
@@ -104,5 +103,4 @@ def choice(expected: Any = "{{reference}}") -> Rule:
             return verdict(False, f"{expectation} {unclear}")
         return verdict(found == wanted, f"{expectation} Read {', '.join(sorted(found))}.")
 
-    listed = written_list(expected) if isinstance(expected, set | frozenset) else expected
-    return Rule("choice", listed, _wanted_letters, compare, minds_cut_off=True)
+    return Rule("choice", expected, _wanted_letters, compare, minds_cut_off=True)
