@@ -154,12 +154,9 @@ class Proposals:
         for number, task in enumerate(tasks[: self.settings.tries + 1 - start], start):
             parent = self.prompt(task.parent)
             call = None if task.part == "examples" else self.rewriter.call(task, parent, number)
-            cost += trials.case_cost(parent) * len(task.cases) + (
-                trials.dispatcher.sender.worst(call) if call else 0
-            )
-            if not trials.admits(
-                [], cost + trials.case_cost(parent) * (len(trials.split.tuning) - len(task.cases))
-            ):
+            per_case, asking = trials.case_cost(parent), trials.dispatcher.sender.worst(call) if call else 0
+            cost += per_case * len(task.cases) + asking
+            if not trials.admits([], cost + per_case * (len(trials.split.tuning) - len(task.cases))):
                 break
             taken.append(task)
             calls |= {number: call} if call else {}
@@ -199,9 +196,8 @@ class Proposals:
         candidate = task.parent | change
         if (earlier := self._numbers.setdefault(as_text(candidate), number)) != number:
             proposal.fault, proposal.reason = "repeated", f"It is the same as number {earlier}."
-            settled = earlier >= start or len(trials.known[self.prompt(candidate)]) == len(
-                trials.split.tuning
-            )
+            known = trials.known
+            settled = earlier >= start or len(known[self.prompt(candidate)]) == len(trials.split.tuning)
             return {} if settled else change  # one that lost on a few cases gets a chance on others
         names = json.loads(candidate["examples"])
         turns = self.shots.turns(names, candidate.get("template")) if self.shots else []

@@ -24,9 +24,8 @@ from ..scorers.rule import is_template
 # %% ../../nbs/api/improve/shots.ipynb #9cd87c31
 def answer_template(parts: Parts, scorers: Mapping[str, Scorer], case: Case) -> str | None:
     """The template of an example's label, if this prompt can show examples."""
-    if parts.question is None or any(
-        getattr(parts.original, n, None) for n in ("tools", "files", "follow_up")
-    ):
+    prompt = parts.original
+    if parts.question is None or prompt.tools or prompt.files or prompt.follow_up:
         return None
     for settings in (scorer.settings() for scorer in scorers.values()):
         if settings.get("kind") in ("equals", "contains") and is_template(settings.get("expected")):

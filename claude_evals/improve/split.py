@@ -45,9 +45,8 @@ def related(
         labels[keys[name]].add("".join(as_text(case[c]) for c in first_of(LABEL_NAMES, case)).strip().lower())
     texts, groups = list(labels), DisjointSet(labels)
     for a, b in near_copies(texts, near):
-        if labels[texts[a]] & labels[texts[b]] or re.findall(r"\d+", texts[a]) == re.findall(
-            r"\d+", texts[b]
-        ):
+        same_numbers = re.findall(r"\d+", texts[a]) == re.findall(r"\d+", texts[b])
+        if same_numbers or labels[texts[a]] & labels[texts[b]]:
             groups.merge(texts[a], texts[b])
     for one, other in pairwise(sorted(cluster, key=cluster.__getitem__)):
         if cluster[one] and cluster[one] == cluster[other]:
@@ -116,9 +115,8 @@ def split_first(
     groups = related({**cases, **given}, columns, near, clusters)
     distinct = [{"text": group} for group in dict.fromkeys(groups[name] for name in cases)]
     quoted = Quotes({name: case_text(case, columns) for name, case in cases.items()}).within(prompt)
-    held = set(split_cases(distinct, held_out=held_out, seed=seed)[1]["text"]) - {
-        groups[name] for name in quoted
-    }
+    held = set(split_cases(distinct, held_out=held_out, seed=seed)[1]["text"])
+    held -= {groups[name] for name in quoted}
     _check_sizes(len(cases), len(distinct) - len(held), len(held))
     tuning, given = (
         {name: case for name, case in side.items() if groups[name] not in held} for side in (cases, given)

@@ -71,7 +71,7 @@ def refuse_slips(prompt: Prompt, case: Case) -> None:
     """Raise if `prompt` cannot be what was meant. `case` shows the columns."""
     _refuse_file_name(prompt.user, "pathlib.Path({})")
     _refuse_file_name(prompt.system, "system=pathlib.Path({}).read_text()")
-    for message in () if _uses_the_case(prompt) else _single_braces(prompt, case):
+    if not _uses_the_case(prompt) and (message := next(_single_braces(prompt, case), None)):
         raise EvalError(message)
 
 # %% ../../nbs/api/prompts/checks.ipynb #990c5c32

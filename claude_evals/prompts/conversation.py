@@ -31,10 +31,8 @@ class Turns(NamedTuple):
 
 
 def expected_turns(tools: Any, follow_up: Any, max_turns: int | None, case: Case) -> Turns:
-    fixed, runs_tools = (
-        fixed_turns(follow_up, case),
-        callable(tools) or any(t.run for t in offered(tools, case)),
-    )
+    fixed = fixed_turns(follow_up, case)
+    runs_tools = callable(tools) or any(tool.run for tool in offered(tools, case))
     open_ended = callable(follow_up) or isinstance(follow_up, SimulatedUser)
     exchanges, most = 4 if open_ended else 1 + len(fixed), max_turns or MAX_TURNS + len(fixed)
     if not (runs_tools or open_ended or (tools and fixed)):  # Anthropic's own tools may pause a turn

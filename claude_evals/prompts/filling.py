@@ -56,12 +56,10 @@ def fill(part: Any, case: Case) -> Any:
 _ROLES = {"human": "user", "gpt": "assistant", "ai": "assistant", "model": "assistant", "developer": "system"}
 
 
-def _filled(block: Any) -> Any:
-    return (
-        {key: value for key, value in block.items() if value is not None}
-        if isinstance(block, Mapping)
-        else block
-    )
+def _without_nulls(block: Any) -> Any:
+    if not isinstance(block, Mapping):
+        return block
+    return {key: value for key, value in block.items() if value is not None}
 
 
 def as_chat(value: Any) -> list[Message] | None:
@@ -74,11 +72,9 @@ def as_chat(value: Any) -> list[Message] | None:
             {"role", "content"} <= turn.keys() or {"from", "value"} <= turn.keys()
         ):
             return None
-        role, content = (
-            str(turn.get("role", turn.get("from"))).lower(),
-            turn.get("content", turn.get("value")),
-        )
-        content = list(map(_filled, content)) if isinstance(content, list) else content
+        role = str(turn.get("role", turn.get("from"))).lower()
+        content = turn.get("content", turn.get("value"))
+        content = list(map(_without_nulls, content)) if isinstance(content, list) else content
         turns.append({"role": _ROLES.get(role, role), "content": content})
     return turns if any(turn["role"] == "user" for turn in turns) else None
 

@@ -34,7 +34,7 @@ def _apart(part: Any) -> tuple[Any, list[Any]]:
 
 def save_prompt(prompt: Prompt, path: PathLike) -> Path:
     """Write `prompt` as JSON."""
-    parts = {field.name: getattr(prompt, field.name) for field in fields(Prompt) if field.init}
+    parts = {field.name: getattr(prompt, field.name) for field in fields(Prompt)}
     given = {name: part for name, part in parts.items() if name == "user" or part != getattr(Prompt(), name)}
     saved = {"version": FORMAT} | _apart(given)[0]
     return write_atomically(path, json.dumps(saved, indent=2, ensure_ascii=False) + "\n")
@@ -42,7 +42,7 @@ def save_prompt(prompt: Prompt, path: PathLike) -> Path:
 # %% ../../nbs/api/prompts/saved.ipynb #adf21a59
 def load_prompt(path: PathLike, original: Prompt | None = None) -> Prompt:
     """The prompt that `improvement.save(path)` wrote. Parts that are functions come from `original`."""
-    saved, known = read_json(path), {field.name for field in fields(Prompt) if field.init}
+    saved, known = read_json(path), {field.name for field in fields(Prompt)}
     if isinstance(saved, dict) and (version := saved.pop("version", FORMAT)) != FORMAT:
         raise EvalError(f"{path} has format {version!r:.20}, which needs a newer claude_evals.")
     if not (isinstance(saved, dict) and "user" in saved and saved.keys() <= known):
@@ -62,11 +62,9 @@ def load_prompt(path: PathLike, original: Prompt | None = None) -> Prompt:
         return json.loads(json.dumps(saved[name]), object_hook=restore)
 
     parts = {name: whole(name) for name in saved}
-    return (
-        type(original)(**parts)
-        if isinstance(original, Prompt) and callable(parts["user"])
-        else Prompt(**parts)
-    )
+    if isinstance(original, Prompt) and callable(parts["user"]):  # a built-in prompt has a class of its own
+        return type(original)(**parts)
+    return Prompt(**parts)
 
 # %% ../../nbs/api/prompts/saved.ipynb #d318e1a5
 def prompt_outline(prompt: Prompt, system: str | None = None) -> str:

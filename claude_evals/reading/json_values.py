@@ -76,7 +76,7 @@ def _spans(text: str) -> Iterator[tuple[int, int]]:
 
 # %% ../../nbs/api/reading/json_values.ipynb #9c5ff181
 class _Found(NamedTuple):
-    rank: int
+    rank: int  # 3 is presented, 2 mentioned, 1 a doubtful list of numbers, and 0 in other code
     source: str
 
 
@@ -101,10 +101,8 @@ def _candidates(text: str) -> Iterator[_Found]:
         introduced = bool(_INTRODUCED.search(before)) and not _ASIDE.search(before)
         if not re.search(r"""["':]""", source):  # numbers, or nothing
             if introduced and ends_line:
-                yield _Found(
-                    3 if before.rstrip(" \t").endswith("\n") and not source.strip("[]").isdigit() else 1,
-                    source,
-                )
+                own_line = before.rstrip(" \t").endswith("\n")
+                yield _Found(3 if own_line and not source.strip("[]").isdigit() else 1, source)
         elif code and code[-1][0] <= start:
             yield _Found(0, source)
         else:

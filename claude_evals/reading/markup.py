@@ -59,15 +59,8 @@ def last_tagged(name: str, text: str) -> tuple[int, int] | None:
 # %% ../../nbs/api/reading/markup.ipynb #509b11b1
 _SYMBOLS = {"times": "×", "cdot": "×", "div": "/", "pi": "π", "sqrt": "√", "infty": "∞", "pm": "±"}
 _SYMBOLS |= {"approx": "≈", "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "ne": "≠", "neq": "≠"}
-_SYMBOLS |= {
-    "left": "",
-    "right": "",
-    "displaystyle": "",
-    "quad": " ",
-    "qquad": " ",
-    "euro": "€",
-    "pounds": "£",
-}
+_SYMBOLS |= {"euro": "€", "pounds": "£"}
+_SYMBOLS |= {"left": "", "right": "", "displaystyle": "", "quad": " ", "qquad": " "}
 _FORMULA = re.compile(r"\$\$|(?<![\\\w])\$(?=\S)((?:[^$\n\\]|\\.){1,500}+)(?<=\S)\$(?!\d)")
 _STYLE = re.compile(r"\\(?:boxed|fbox|mbox|text[a-z]{0,2}|math[a-z]{2}|boldsymbol) ?\{([^{}]*)\}")
 _FRACTION = re.compile(r"\\[dtc]?frac ?(?:\{([^{}]*)\}|(\d)) ?(?:\{([^{}]*)\}|(\d))")

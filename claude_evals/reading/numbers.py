@@ -16,17 +16,8 @@ from .markup import plain_math, quoted, unwrapped
 from .words import fold
 
 # %% ../../nbs/api/reading/numbers.ipynb #7aa7fcc9
-_SCALES = {
-    "hundred": 2,
-    "thousand": 3,
-    "million": 6,
-    "billion": 9,
-    "bn": 9,
-    "trillion": 12,
-    "k": 3,
-    "m": 6,
-    "b": 9,
-}
+_SCALES = {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}  # powers of ten
+_SCALES |= {"k": 3, "m": 6, "b": 9, "bn": 9}
 _SCALES |= {"千": 3, "万": 4, "百万": 6, "千万": 7, "亿": 8, "万亿": 12}
 _GROUPED = (
     r"\d{1,3}(?:,\d{2}){0,3}(?:[,'’]\d{3}){1,20}+(?!\d)"
@@ -87,17 +78,11 @@ def _numbers(text: str) -> list[Number]:
     for found in _NUMBER.finditer(text):
         start, end = found.span()
         try:
-            inside = _IN_A_FORMULA.search(text[max(start - 6, 0) : start]) or _BEFORE_A_FORMULA.match(
-                text, end
-            )
+            before = text[max(start - 6, 0) : start]
+            inside = _IN_A_FORMULA.search(before) or _BEFORE_A_FORMULA.match(text, end)
             value = None if inside else _value(found)
-            if (
-                value
-                and numbers
-                and (last := numbers[-1]).value
-                and last.end == start
-                and text[start - 1] in "万亿"
-            ):
+            last = numbers[-1] if numbers else None
+            if value and last and last.value and last.end == start and text[start - 1] in "万亿":
                 value, start = value + last.value, numbers.pop().start  # 1亿2000万
         except ArithmeticError:  # 1/0, or too large
             value = None

@@ -22,10 +22,8 @@ _SPELLINGS = [
     (regex.compile(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))"), ","),
     (regex.compile("[−–]|⁻"), "-"),
     (regex.compile("[\u00ad\u200b\ufe0f]"), ""),  # invisible
-    (
-        regex.compile(r"([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+"),
-        r"\1",
-    ),  # sorting accents takes quadratic time
+    # Sorting a long run of accents takes quadratic time.
+    (regex.compile(r"([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+"), r"\1"),
 ]
 
 

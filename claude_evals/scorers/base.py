@@ -48,7 +48,7 @@ class Services(Protocol):
     """What the runner lends a scorer."""
 
     async def ask(self, question: Question) -> Reply:
-        """The reply. After three that fail the check, raises an error that has the cause and the last text."""
+        """The reply. After a refusal, or three that fail the check, raises an error with the cause."""
 
     async def offload(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """Call a function of the user's away from the event loop: on the run's executor, else on a thread."""
