@@ -18,16 +18,9 @@ import regex
 
 from ..errors import EvalError
 from .project import listed
-from claude_evals.promptfoo.values import (
-    SEARCH_SECONDS,
-    as_number,
-    as_string,
-    code_units,
-    same,
-    search,
-    to_json,
-)
+from .values import as_number, as_string, code_units, same, search, to_json
 from ..reading.json_values import parse_json
+from ..reading.patterns import SECONDS
 from ..reading.words import UNSPACED
 from ..records import Score
 
@@ -71,10 +64,10 @@ def _starts_with(output: str, value: Any, threshold: float | None) -> Score:
 def _matches(output: str, value: Any, threshold: float | None) -> Score:
     try:
         return holds(search(_text(value), output), f"to match /{value:.200}/")
-    except (regex.error, RecursionError) as error:
+    except regex.error as error:
         raise FailsEitherWay(f"/{value:.200}/ is not a regular expression: {error}.") from None
     except TimeoutError:
-        raise EvalError(f"/{value:.200}/ took over {SEARCH_SECONDS} seconds. Simplify it.") from None
+        raise EvalError(f"/{value:.200}/ took over {SECONDS} seconds. Simplify it.") from None
 
 # %% ../../nbs/api/promptfoo/checks.ipynb #5616e040
 def split_commas(text: str) -> list[str]:

@@ -20,26 +20,23 @@ from ..errors import EvalError, describe
 from .checks import FailsEitherWay
 from .hooks import Hook, Snippet, Workspace
 from .javascript import NotJavaScript, filled_body, function_body
-from .templates import TAG
+from .templates import SLOT, TAG, with_slots
 from .values import as_string
 from ..reading.json_values import parse_json
 from ..records import Score
 
 # %% ../../nbs/api/promptfoo/code.ipynb #0d3a14d7
-_SLOT = re.compile(r"__slot(\d+)__")
-
-
 @dataclass
 class _Fill(ast.NodeTransformer):
     texts: tuple[str, ...]
 
     def visit_Constant(self, node: ast.Constant) -> ast.AST:
         if isinstance(node.value, str):
-            node.value = _SLOT.sub(lambda slot: self.texts[int(slot[1])], node.value)
+            node.value = SLOT.sub(lambda slot: self.texts[int(slot[1])], node.value)
         return node
 
     def visit_Name(self, node: ast.Name) -> ast.AST:
-        if not (slot := _SLOT.fullmatch(node.id)):
+        if not (slot := SLOT.fullmatch(node.id)):
             return node
         text = self.texts[int(slot[1])].strip()
         try:
@@ -89,8 +86,7 @@ def inline(workspace: Workspace, language: str, source: str, render: Callable[[s
     if re.fullmatch(r"[\w./-]+\.(py|[cm]?js)(:\w+)?", source):
         raise EvalError(f"To call a file, write file://{source}, and in a sheet {language}:file://{source}.")
     if language == "python":
-        numbers = iter(range(len(source)))
-        slotted = source if whole else TAG.sub(lambda _: f"__slot{next(numbers)}__", source)
+        slotted = source if whole else with_slots(source)
         return Inline(workspace, workspace.folder, source, _compiled(slotted, tuple(texts)))
     try:
         body = filled_body(source, texts) if texts else function_body(source)

@@ -124,11 +124,12 @@ def _check_names(
         with project.at(place):
             if not any(is_named(name, *names) for names in known[key].values()):
                 raise unknown(key[:-1], name, known[key])
-    if any(test.entry.from_sheet for test in tests) and not any(test.assertions for test in tests):
+    from_sheet = any(test.entry.from_sheet for test in tests)
+    if from_sheet and not any(test.assertions for test in tests):
         warn("No test has an assertion, so all will pass. A sheet's go in a column __expected.")
     variables = {name: None for test in tests for name in test.values}
-    folded = {name.lower() for name in variables} if any(test.entry.from_sheet for test in tests) else set()
-    reads_prompt = any(target.hosted or target.id == "echo" for target in targets)
+    folded = {name.lower() for name in variables} if from_sheet else set()
+    reads_prompt = not all(target.is_users_own for target in targets)
     for source in sources:
         if source.raw == "{{prompt}}" and not reads_prompt:  # the default; code and URLs read the variables
             continue
@@ -170,17 +171,15 @@ def _check_unread(
     ):
         for source in sources:
             if re.search(r"\b_conversation\b(?!\s*\()", source.raw):
-                message = (
+                project.refuse(
+                    source.label,
                     "_conversation makes each test wait for the one before, which is not run here. "
-                    "Write the earlier turns into the prompt, or use claude_evals.Prompt(follow_up=...)."
+                    "Write the earlier turns into the prompt, or use claude_evals.Prompt(follow_up=...).",
                 )
-                project.problems.setdefault(message, []).append(source.label)
     options = {key: value for test in tests for key, value in test.entry.fields["options"].items()}
     overrides = {key: value for source in sources if not source.hook for key, value in source.config.items()}
     project.heed({"runSerially": options.pop("runSerially", None)}, (), "test")
-    if all(
-        target.hosted or target.id == "echo" for target in targets
-    ):  # else a provider's code may read them
+    if not any(target.is_users_own for target in targets):
         for kind, given in {"prompt": overrides, "test": options}.items():
             unread = given.keys() - _TEST_OPTIONS
             for model in filter(None, (target.hosted for target in targets)):
@@ -228,7 +227,7 @@ def _open(
     project.files.add(file)
     for key, message in _NOT_RUN.items():
         if config.get(key):
-            project.problems.setdefault(message, []).append(key)
+            project.refuse(key, message)
     # A section of another name may hold YAML anchors, or what $ref points at.
     project.heed(
         {k: v for k, v in config.items() if not re.search("^[_x$.]|Templates$|^definitions$", k)},
@@ -245,9 +244,7 @@ def _open(
 def _load(file: Path, given: Mapping[str, Any], directory: Path) -> ProjectExperiment:
     project, config, options = _open(file, given, directory)
     if not (providers := config.get("providers") or config.get("targets")):
-        project.problems["There is none. Add one, such as anthropic:messages:claude-haiku-4-5."] = [
-            "providers"
-        ]
+        project.refuse("providers", "There is none. Add one, such as anthropic:messages:claude-haiku-4-5.")
     sources = read_sources(project, config.get("prompts") or "{{prompt}}")
     targets = list(read_targets(project, providers))
     if options.get("timeoutMs") and any(isinstance(target.function, CodeProvider) for target in targets):

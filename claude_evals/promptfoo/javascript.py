@@ -17,7 +17,7 @@ from importlib.resources import files
 from typing import Any
 
 from ..errors import EvalError
-from .templates import TAG
+from .templates import SLOT, with_slots
 from .values import to_json
 
 # %% ../../nbs/api/promptfoo/javascript.ipynb #a1c7f133
@@ -129,9 +129,6 @@ def needs_node(body: str) -> str | None:
     return next((use[0] for use in _OUTSIDE.finditer(body) if not _accepts(body, use.start(), "@")), None)
 
 # %% ../../nbs/api/promptfoo/javascript.ipynb #680429c9
-_SLOT = re.compile(r"__slot(\d+)__")
-
-
 def _in_string(text: str) -> str:
     return re.sub("['`$]", lambda mark: f"\\x{ord(mark[0]):02x}", json.dumps(text)[1:-1]).replace("/", "\\/")
 
@@ -153,10 +150,9 @@ def _in_code(text: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _with_slots(source: str) -> tuple[str, list[Callable[[str], str]]]:
-    numbers, writers = iter(range(len(source))), list[Callable[[str], str]]()
-    body = function_body(TAG.sub(lambda _: f"__slot{next(numbers)}__", source))
-    for slot in _SLOT.finditer(body):
+def _body_and_writers(source: str) -> tuple[str, list[Callable[[str], str]]]:
+    body, writers = function_body(with_slots(source)), list[Callable[[str], str]]()
+    for slot in SLOT.finditer(body):
         quoted, patterned = (_accepts(body, slot.start(), probe) for probe in ("@(", "@"))
         writers.append(_in_string if quoted else _in_pattern if patterned else _in_code)
     return body, writers
@@ -164,8 +160,8 @@ def _with_slots(source: str) -> tuple[str, list[Callable[[str], str]]]:
 
 def filled_body(source: str, texts: Sequence[str]) -> str:
     """`function_body`, with each tag standing for its text as a value."""
-    body, writers = _with_slots(source)
-    return _SLOT.sub(lambda slot: writers[int(slot[1])](texts[int(slot[1])]), body)
+    body, writers = _body_and_writers(source)
+    return SLOT.sub(lambda slot: writers[int(slot[1])](texts[int(slot[1])]), body)
 
 # %% ../../nbs/api/promptfoo/javascript.ipynb #549e13bf
 _EXPORT = re.compile(

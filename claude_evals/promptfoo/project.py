@@ -157,7 +157,11 @@ class _Notes:
         try:
             yield
         except EvalError as error:
-            self.problems.setdefault(str(error).replace(f"{self.folder}{os.sep}", ""), []).append(place)
+            self.refuse(place, str(error).replace(f"{self.folder}{os.sep}", ""))
+
+    def refuse(self, place: str, message: str) -> None:
+        """Note a problem at `place`."""
+        self.problems.setdefault(message, []).append(place)
 
     def ignore(self, name: str, remark: str = "") -> None:
         """Note that a setting has no effect here."""

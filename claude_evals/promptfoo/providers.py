@@ -137,6 +137,11 @@ class Target:
     function: ModelFunction | None = None
     _models: dict[str, Model] = field(default_factory=dict, repr=False)
 
+    @property
+    def is_users_own(self) -> bool:
+        """Whether it is code or a URL, which may read a test's variables and options for itself."""
+        return not self.hosted and self.id != "echo"
+
     def variable(self, name: str) -> str | None:
         """The value of an environment variable, as this provider sees it."""
         return self.env.get(name) or self.project.templates.variable(name)
@@ -167,9 +172,13 @@ class Target:
         return self._models[key]
 
 # %% ../../nbs/api/promptfoo/providers.ipynb #ef69ea4b
+def _names_data_file(entry: Any) -> bool:
+    return isinstance(entry, str) and entry.startswith("file://") and entry.endswith(DATA_SUFFIXES)
+
+
 def read_target(project: Project, entry: Any, *, embeds: bool = False) -> Target:
     """The provider that a name, or a mapping with its `id`, describes. If it `embeds`, it has no model."""
-    if isinstance(entry, str) and entry.startswith("file://") and entry.endswith(DATA_SUFFIXES):
+    if _names_data_file(entry):
         entry = project.read(entry)
     entry = {"id": entry} if isinstance(entry, str) else mapping(entry, "A provider")
     if "id" not in entry and len(entry) == 1:  # `NAME: {config: ...}`
@@ -211,7 +220,6 @@ def read_targets(project: Project, entries: Any) -> Iterator[Target]:
     """All of a config's providers. What is wrong with any is noted in the project."""
     for index, entry in enumerate(listed(entries)):
         with project.at(f"providers[{index}]"):
-            in_file = isinstance(entry, str) and entry.startswith("file://") and entry.endswith(DATA_SUFFIXES)
-            for each in listed(project.read(entry)) if in_file else [entry]:
+            for each in listed(project.read(entry)) if _names_data_file(entry) else [entry]:
                 with project.at(f"providers[{index}]"):
                     yield read_target(project, each)
