@@ -15,11 +15,10 @@ from ..experiment import Experiment
 from ..models.model import Model, model_name
 from .assertions import leaves, without_keys
 from .contexts import TestContext, Transforms, unasked, variables_for
-from .graded import text_request
 from .grading import Grading, Preparation
 from .hooks import Hook, Snippet
 from .project import Project, listed, summarise
-from .prompts import ProjectPrompt, Source, is_named
+from .prompts import ProjectPrompt, Source, is_named, text_request
 from .providers import Target
 from .reading import distinct
 from .templates import BrokenTemplate
@@ -84,7 +83,7 @@ def _may_spend(test: Test, *others: Hook | None) -> Iterator[str]:
 def _request(
     project: Project, variant: Variant, source: Source | None, context: TestContext, test: Test, *, chat: bool
 ) -> Request:
-    """Render the prompt. Without `chat`, messages stay JSON text, as echo and Python providers get them."""
+    """Render the prompt. Without `chat`, messages stay JSON text, as echo, code and URLs get them."""
     raw, options = source.raw if source else "", context.test["options"]
     context.variables = variables_for(test, raw)
     context.prompt = {"raw": raw, "template": raw, "label": variant.prompt_name, "config": {}}

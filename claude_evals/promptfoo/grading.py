@@ -19,15 +19,10 @@ from .assertions import CHECKS, CODE, Assertion, combine, leaves
 from .checks import FailsEitherWay, holds
 from .code import inline, read_verdict
 from .contexts import TestContext
-from claude_evals.promptfoo.graded import (
-    factuality_request,
-    read_factuality,
-    read_rubric,
-    rubric_request,
-    text_request,
-)
+from .graded import factuality_request, read_factuality, read_rubric, rubric_request
 from .hooks import Hook, Raised, Snippet
 from .project import Project, listed
+from .prompts import text_request
 from .templates import render_prompt
 from .tests import Test
 from .tool_checks import VALID_CALLS, offered_tools
@@ -145,7 +140,7 @@ class Preparation:
                 output = self.context.transformed(each, output, answer.reply)
             found = output_value(output)
         elif hook:
-            found = "text " * 1600
+            found = "text " * 1600  # a likely length, for the estimate
         found = found or (assertion.kind == "context-recall" and self.context.text)
         if not found and assertion.kind.startswith("context-"):
             raise EvalError("it has no context. Give the test a `context` variable, or a contextTransform.")
