@@ -1,4 +1,4 @@
-"""Run a promptfoo project, or read its results, without Node."""
+"""Run a promptfoo project, or read its results."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -31,38 +31,11 @@ ALIASES = {"model-graded-factuality": "factuality", "similar:cosine": "similar"}
 ALIASES |= dict.fromkeys(("is-valid-function-call", "is-valid-openai-function-call"), VALID_CALLS)
 CODE = ("python", "javascript")
 SUPPORTED = (*CHECKS, *CODE, "similar", *GRADED, "cost", "latency", "finish-reason", "assert-set")
-NOT_RUN = (
-    *(
-        "ruby",
-        "webhook",
-        "is-html",
-        "contains-html",
-        "is-sql",
-        "contains-sql",
-        "is-refusal",
-        "gleu",
-        "meteor",
-    ),
-    *(
-        "rouge-l",
-        "rouge-s",
-        "perplexity",
-        "perplexity-score",
-        "similar:dot",
-        "similar:euclidean",
-        "agent-rubric",
-    ),
-    *("search-rubric", "pi", "answer-relevance", "context-relevance", "classifier", "conversation-relevance"),
-    *(
-        "moderation",
-        "guardrails",
-        "skill-used",
-        "trace-error-spans",
-        "trace-span-count",
-        "trace-span-duration",
-    ),
-    *("select-best", "max-score", "human"),
-)
+NOT_RUN = {"ruby", "webhook", "is-html", "contains-html", "is-sql", "contains-sql", "is-refusal", "human"}
+NOT_RUN |= {"gleu", "meteor", "rouge-l", "rouge-s", "perplexity", "perplexity-score", "pi", "classifier"}
+NOT_RUN |= {"similar:dot", "similar:euclidean", "agent-rubric", "search-rubric", "select-best", "max-score"}
+NOT_RUN |= {"answer-relevance", "context-relevance", "conversation-relevance", "moderation", "guardrails"}
+NOT_RUN |= {"skill-used", "trace-error-spans", "trace-span-count", "trace-span-duration"}
 
 
 def _kind(written: Any) -> str:
@@ -76,18 +49,8 @@ def _kind(written: Any) -> str:
     return ALIASES.get(kind, kind)
 
 # %% ../../nbs/api/promptfoo/assertions.ipynb #965c7cbc
-_SETTINGS: tuple[str, ...] = (
-    "type",
-    "value",
-    "threshold",
-    "weight",
-    "metric",
-    "config",
-    "transform",
-    "provider",
-    "assert",
-)
-_SETTINGS += ("rubricPrompt", "contextTransform", "normalizeUnicode", "description", "name")
+_SETTINGS = {"type", "value", "threshold", "weight", "metric", "config", "transform", "provider", "assert"}
+_SETTINGS |= {"rubricPrompt", "contextTransform", "normalizeUnicode", "description", "name"}
 _UNICODE_FORMS = ("NFC", "NFD", "NFKC", "NFKD")
 
 

@@ -131,9 +131,8 @@ def _credentials(auth: Mapping[str, Any]) -> tuple[str, dict[str, str]]:
         pair = base64.b64encode(f"{given['username']}:{given['password']}".encode()).decode()
         return "headers", {"authorization": f"Basic {pair}"}
     if kind == "api_key" and {"keyName", "value"} <= given.keys():
-        return "queryParams" if auth.get("placement") == "query" else "headers", {
-            given["keyName"]: given["value"]
-        }
+        setting = "queryParams" if auth.get("placement") == "query" else "headers"
+        return setting, {given["keyName"]: given["value"]}
     raise EvalError("auth is bearer (with token), basic (username, password) or api_key (keyName, value).")
 
 # %% ../../nbs/api/promptfoo/endpoint.ipynb #c50906ba
@@ -153,10 +152,7 @@ def _persistently(client: Any, request: Any, retries: int) -> Any:
                 return response
             wait = response.headers.get("retry-after", "")
             time.sleep(min(int(wait) if wait.isdigit() else 2**attempt, 60))
-        except (
-            httpx2.ReadError,
-            httpx2.WriteError,
-        ):  # a small server resets connections that it has no room for
+        except (httpx2.ReadError, httpx2.WriteError):  # a small server resets connections when it is full
             time.sleep(min(0.1 * 2**attempt, 60))
     return client.send(request)
 
@@ -172,10 +168,8 @@ def _exchange(request: Mapping[str, Any], retries: int, seconds: float) -> Any:
                 if not (onward := response.next_request):
                     return response
                 last = onward.url.netloc.decode()
-                if onward.url.netloc != sent.url.netloc or (sent.url.scheme, onward.url.scheme) == (
-                    "https",
-                    "http",
-                ):
+                unsecured = sent.url.scheme == "https" and onward.url.scheme == "http"
+                if unsecured or onward.url.netloc != sent.url.netloc:
                     break
                 response = client.send(onward)
     except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:  # its message may quote a key
@@ -200,9 +194,8 @@ class Endpoint:
         url = _filled(*_slotted(self.templates, config["url"], variables), _in_url)
         url += ("&" if "?" in url else "?") + urlencode(query) if query else ""
         if isinstance(prompt, dict):  # from transformRequest
-            body = to_json(
-                mapping(config["body"] if isinstance(config["body"], dict) else None, "body") | prompt
-            )
+            written = config["body"] if isinstance(config["body"], dict) else {}
+            body = to_json(written | prompt)
         elif isinstance(body := config["body"], str):
             body = text_body(self.templates, variables, body, headers.get("content-type", ""))
         elif body is not None:

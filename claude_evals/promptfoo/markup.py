@@ -44,13 +44,13 @@ def _schema_rule(text: str) -> Rule:
     if not isinstance(schema := parse_yaml(text, "its schema"), dict):
         raise EvalError(f"it needs a JSON Schema as its value, not {text:.80}.")
     draft = schema.setdefault("$schema", Draft7Validator.META_SCHEMA["$schema"])
-    json_schema(schema)
+    json_schema(schema)  # refuses a malformed one before it is walked
     known = {*Draft7Validator.META_SCHEMA["properties"], *validators.validator_for(schema).VALIDATORS}
     known |= {"$defs", "deprecated", "nullable", "writeOnly", "minContains", "maxContains"}
     parts = [schema]
     for part in parts:
-        for keyword in part.keys() - known:
-            raise unknown("schema keyword", keyword, sorted(known))
+        if strange := part.keys() - known:
+            raise unknown("schema keyword", strange.pop(), sorted(known))
         inner = [
             *specification_with(draft or "", DRAFT7).subresources_of(part),
             *part.get("$defs", {}).values(),

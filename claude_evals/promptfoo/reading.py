@@ -162,6 +162,7 @@ def _read_csv(path: PathLike) -> tuple[list[Column], list[Row]]:
 def _json_cell(record: dict[str, Any]) -> dict[str, Any]:
     response, grading = record.get("response") or {}, record.get("gradingResult") or {}
     status = "ERROR" if record.get("failureReason") == 2 else "PASS" if record["success"] else "FAIL"
+    # `join` makes plain text of a `Structured`, where `str` would keep it.
     output = None if response.get("output") is None else "".join(as_output(response["output"]))
     reason = record.get("error") if status == "ERROR" else grading.get("reason") or record.get("error")
     cell = _cell(status, record["score"] or 0, output, reason, record.get("namedScores") or {})

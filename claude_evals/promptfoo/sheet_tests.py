@@ -28,7 +28,7 @@ def cell_assertion(cell: str) -> dict[str, Any]:
     cell = cell.strip()
     if re.fullmatch(r"file://.+\.[cm]?[jt]s(:\w+)?", cell):
         return {"type": "javascript", "value": cell}
-    if re.fullmatch(r"file://.+\.py(:\w+)?", cell):
+    if re.fullmatch(r"file://.+\.py(:\w+)?", cell):  # fails in promptfoo too; `inline` gives the cure
         return {"type": "python", "value": cell.removeprefix("file://")}
     if not (found := _CELL.fullmatch(cell)):
         return {"type": "equals", "value": cell}

@@ -26,15 +26,8 @@ from ..records import Case
 
 # %% ../../nbs/api/promptfoo/tests.ipynb #64cabc66
 _KEYS = (
-    "description",
-    "vars",
-    "assert",
-    "threshold",
-    "options",
-    "metadata",
-    "provider",
-    "providers",
-    "prompts",
+    *("description", "vars", "assert", "threshold", "options", "metadata"),
+    *("provider", "providers", "prompts", "providerOutput"),
 )
 _MERGED = ("vars", "options", "metadata")
 
@@ -66,10 +59,10 @@ def read_entry(
     fields = {key: value for key, value in mapping(written, "A test").items() if value is not None}
     if "assertScoringFunction" in fields or "storeOutputAs" in mapping(fields.get("options"), "options"):
         raise EvalError("assertScoringFunction and storeOutputAs are not run here. Use a python assertion.")
-    strange = [key for key in fields if key not in (*_KEYS, "providerOutput")]
+    strange = [key for key in fields if key not in _KEYS]
     if strange and len(strange) == len(fields):
         raise EvalError(f"{unknown('test setting', strange[0], _KEYS)} Variables go under `vars`.")
-    project.heed(fields, (*_KEYS, "providerOutput"), "test")
+    project.heed(fields, _KEYS, "test")
     if isinstance(sources := fields.get("vars"), str | list):
         fields["vars"], authored = {}, False
         for source in listed(sources):
