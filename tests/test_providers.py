@@ -112,8 +112,9 @@ def test_a_key_comes_from_dotenv_and_a_missing_one_has_a_cure(server, monkeypatc
     monkeypatch.delenv("ANTHROPIC_API_KEY")
     with pytest.raises(ce.EvalError, match=r"set ANTHROPIC_API_KEY.*\.env"):
         first_row()
-    Path(".env").write_text(f"\ufeffANTHROPIC_API_KEY={server.key}\r\n", encoding="utf-8")
-    assert first_row()["passed"]
+    for encoding in ("utf-8-sig", "utf-16"):  # as Notepad and PowerShell write it
+        Path(".env").write_text(f"ANTHROPIC_API_KEY={server.key}\r\n", encoding=encoding)
+        assert echo_job(1).run(cache=False).df["passed"][0]
 
 
 def test_a_long_shared_prefix_is_written_once_and_then_read(server):

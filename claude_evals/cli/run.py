@@ -65,8 +65,8 @@ def _from_config(path: str, options: dict[str, Any]) -> "ProjectExperiment":
 # %% ../../nbs/api/cli/run.ipynb #45ace8b1
 def _load(paths: Sequence[str], given: dict[str, Any]) -> tuple["Experiment", list[str], "Variable"]:
     """The experiment, the files to write, and what reads its environment."""
+    from claude_evals.inputs.files import read_env
     from claude_evals.models.provider import environment
-    from claude_evals.promptfoo.project import read_env
     from claude_evals.promptfoo.writing import check_outputs
 
     options = {

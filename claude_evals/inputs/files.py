@@ -4,9 +4,10 @@
 
 # %% auto #0
 __all__ = ['PathLike', 'MAX_BYTES', 'MAX_DEPTH', 'MAX_YAML_CHARACTERS', 'MAX_YAML_EXPANSION', 'write_atomically', 'read_bytes',
-           'read_text', 'parse_json', 'read_json', 'parse_yaml', 'read_yaml', 'numbered_rows', 'read_rows']
+           'read_text', 'read_env', 'parse_json', 'read_json', 'parse_yaml', 'read_yaml', 'numbered_rows', 'read_rows']
 
 # %% ../../nbs/api/inputs/files.ipynb #62830ab7
+import io
 import json
 import os
 import shutil
@@ -78,6 +79,14 @@ def read_text(path: PathLike) -> str:
     except UnicodeDecodeError as error:
         raise EvalError(f"{path} is not text, or mixes encodings. Save it again as UTF-8.") from error
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+# %% ../../nbs/api/inputs/files.ipynb #f23993af
+def read_env(path: PathLike) -> dict[str, str]:
+    """The variables in a file such as `.env`."""
+    from dotenv import dotenv_values
+
+    found = dotenv_values(stream=io.StringIO(read_text(path)))
+    return {name: value for name, value in found.items() if value is not None}
 
 # %% ../../nbs/api/inputs/files.ipynb #00743da4
 def _too_deep(source: object) -> EvalError:

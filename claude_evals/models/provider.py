@@ -14,6 +14,7 @@ from functools import cached_property, partial
 from typing import Any, Literal, NamedTuple
 
 from ..errors import EvalError
+from ..inputs.files import read_env
 from .model import Model, model_name
 from .prices import PriceList, cost_of
 from .tokens import Capacity, request_tokens
@@ -186,12 +187,12 @@ class Provider(ABC):
 # %% ../../nbs/api/models/provider.ipynb #12f98c6b
 def environment(name: str) -> str | None:
     """The value of a variable in the environment, else in the nearest `.env`."""
-    from dotenv import dotenv_values, find_dotenv
+    from dotenv import find_dotenv
 
     if value := os.environ.get(name):
         return value.strip()
     path = find_dotenv(usecwd=True)
-    return (dotenv_values(path, encoding="utf-8-sig").get(name) or None) if path else None
+    return (read_env(path).get(name) or None) if path else None
 
 
 def find_key(variable: str, given: str | None = None) -> str:

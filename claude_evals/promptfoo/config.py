@@ -17,7 +17,7 @@ import regex
 
 from ..errors import EvalError, unknown, warn
 from ..experiment import Experiment
-from ..inputs.files import PathLike
+from ..inputs.files import PathLike, read_env
 from .experiment import ProjectExperiment
 from .graded import Graders
 from claude_evals.promptfoo.project import (
@@ -28,7 +28,6 @@ from claude_evals.promptfoo.project import (
     mapping,
     number,
     read_document,
-    read_env,
     summarise,
 )
 from .prompts import Source, is_named, read_sources
