@@ -338,3 +338,19 @@ def test_sheets_as_people_save_them():
         assert [case["text"] for case in experiment.cases.values()] == ["退款已到账，谢谢你们的帮助", "NA"]
         assert experiment.run().df["passed"].all()
     assert len(load(tests=[{"vars": {"text": "same"}}] * 2).cases) == 2
+
+
+@pytest.mark.parametrize(
+    ("expression", "in_javascript"),
+    [
+        ("(2.5).toFixed(0)", "3"),
+        ("(-2.5).toFixed()", "-3"),
+        ("(0.125).toFixed(2)", "0.13"),
+        ("(1.005).toFixed(2)", "1.00"),
+        ("3 > 2 > 1", "false"),
+        ("0 < 5 < 3", "true"),
+        ("1 === 1 === true", "true"),
+    ],
+)
+def test_rounding_and_chained_comparisons_are_javascripts(expression, in_javascript):
+    assert rows(prompts=["Is {{ " + expression + " }}"])["output"][0] == f"Is {in_javascript}"

@@ -11,6 +11,7 @@ import operator
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextvars import ContextVar
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -115,6 +116,11 @@ def _join(items: Any, glue: str = "", key: str | None = None) -> str:
     )
 
 
+def _to_fixed(number: float, digits: int = 0) -> str:
+    with localcontext(rounding=ROUND_HALF_UP):  # Python would round a half to the even digit
+        return f"{Decimal(number + 0):.{min(digits, 100)}f}"
+
+
 def _replace(text: Any, old: Any, new: Any, most: int = -1) -> str:
     whole, old, new = map(as_string, (text, old, new))
     found = whole.count(old) if most < 0 else min(whole.count(old), most)
@@ -150,7 +156,7 @@ _METHODS: dict[str, Callable[..., Any]] = {
     "startsWith": str.startswith,
     "endsWith": str.endswith,
     "toString": as_string,
-    "toFixed": lambda number, digits=0: f"{number:.{min(digits, 100)}f}",
+    "toFixed": _to_fixed,
     "split": lambda text, mark: text.split(mark) if mark else list(text),
     "replace": partial(_replace, most=1),
     "replaceAll": _replace,
@@ -231,9 +237,13 @@ class _Meaning(NodeTransformer):
         elif isinstance(node, nodes.TemplateData):
             return _through("string", nodes.Const(node.data))  # so that it is counted each time it is printed
         elif isinstance(node, nodes.Compare):
-            first, last = node.ops[0].expr, node.ops[-1]
-            strict = "strict " if isinstance(first, nodes.Name) and first.name == "_strict" else ""
-            return _through("_compare", node.expr, nodes.Const(strict + last.op), last.expr)
+            left, strict = node.expr, ""
+            for step in node.ops:  # a < b < c is (a < b) < c
+                if isinstance(step.expr, nodes.Name) and step.expr.name == "_strict":
+                    strict = "strict "
+                else:
+                    left, strict = _through("_compare", left, nodes.Const(strict + step.op), step.expr), ""
+            return left
         return node
 
 # %% ../../nbs/api/promptfoo/nunjucks.ipynb #275bcc90
