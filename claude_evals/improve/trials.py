@@ -78,7 +78,7 @@ class Allowance:
 
     def __init__(self, dispatcher: Dispatcher, held_out: int, headroom: float) -> None:
         self._budget, self._held_out, self._headroom = dispatcher.budget, held_out, headroom
-        self.used = self._set_aside = 0.0
+        self.used = 0.0
 
     def needed(self, step: float, pair: float) -> float:
         """The budget for one more `step` and the final test, in which a case costs `pair` for both prompts."""
@@ -87,17 +87,13 @@ class Allowance:
     def admits(self, step: float, pair: float) -> bool:
         """Whether the budget covers that. If so, the test's share is taken out of the search's reach."""
         if fits := self.needed(step, pair) <= (self._budget.limit or 0):
-            self._hold(SPARE * self._held_out * pair)
+            self._budget.hold(SPARE * self._held_out * pair)
         return fits
 
     def release(self) -> None:
         """Give the final test what was set aside for it."""
-        self._hold(0)
+        self._budget.hold(0)
         self._budget.exhausted = False
-
-    def _hold(self, amount: float) -> None:
-        self._budget.left += self._set_aside - amount
-        self._set_aside = amount
 
 # %% ../../nbs/api/improve/trials.ipynb #2b547b20
 Job = tuple[Prompt, Collection[str]]  # a prompt, and the ids of the cases to score it on

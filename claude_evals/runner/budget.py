@@ -55,7 +55,7 @@ class Budget:
 
     def hold(self, amount: float) -> None:
         """Keep `amount` out of reach, in place of what was held before."""
-        self.left, self._held, self.exhausted = self.left + self._held - amount, amount, False
+        self.left, self._held = self.left + self._held - amount, amount
 
     async def reserve(self, worst: float) -> None:
         """Set `worst` aside for a call, or raise `Halted`."""

@@ -35,7 +35,7 @@ from .call_log import CallLog, Scope, scope, score_answer
 from .dispatcher import Dispatcher
 from .outgoing import Outgoing
 from .unseen import is_users
-from ..scorers.base import Scorer
+from ..scorers.base import Scorer, takes
 from ..table import trace_columns
 
 # %% ../../nbs/api/runner/row.ipynb #3b3b7a21
@@ -48,12 +48,8 @@ def as_transform(transform: Callable[..., Any] | ReadsAnswer | None) -> Transfor
         return transform.from_answer if transform else None
     if not callable(transform) or inspect.iscoroutinefunction(transform):
         raise EvalError(f"transform is a plain function of the output, not {transform!r:.100}.")
-    try:
-        inspect.signature(transform).bind("output")
-    except TypeError:
+    if takes(transform, 2) and not takes(transform, 1):
         return lambda answer: transform(answer.output, answer.case)
-    except ValueError:  # built in, and without a signature
-        pass
     return lambda answer: transform(answer.output)
 
 
