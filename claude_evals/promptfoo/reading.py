@@ -328,7 +328,10 @@ def read_results(path: PathLike, prompts: Sequence[str] | None = None) -> Result
             )
             info = {"created": created} if (created := run.get("timestamp")) else {}
         elif (records := read_rows(path)) and "format" in records[0]:
-            raise EvalError(f"{path} is a run file of claude_evals. Open it with load_results().")
+            raise EvalError(
+                f"{path} is a run file of claude_evals. Open it with load_results(), "
+                "or write promptfoo's format with -o results.json."
+            )
         else:
             columns, rows = _read_records(records, None)
         if not any(row.cells for row in rows):
