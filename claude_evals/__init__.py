@@ -39,7 +39,7 @@ _HOMES = {
     "check_data": "analysis.data_check",
     "datasets": None,
     "extract_tag": "prompts.extract",
-    "gate": "results",
+    "gate": "gating",
     "generate_cases": "generate",
     "grid": "models.model",
     "history": "archive",
@@ -80,7 +80,7 @@ if TYPE_CHECKING:
     from .records import Request as Request
     from .records import Score as Score
     from .results import Results as Results
-    from .results import gate as gate
+    from .gating import gate as gate
     from .results import load_results as load_results
     from .retrieval.vector_db import VectorDB as VectorDB
     from .runner.cache import Cache as Cache

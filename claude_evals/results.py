@@ -6,15 +6,12 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['Results', 'load_results', 'gate']
+__all__ = ['Results', 'load_results']
 
 # %% ../nbs/api/results.ipynb #8d860432
 import os
 from collections.abc import Sequence
-from contextlib import suppress
-from datetime import UTC, datetime
 from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack, overload
 
@@ -28,7 +25,7 @@ from .analysis.recommend import Recommendation, default_scorer, recommend
 from .analysis.summary import summary
 from .errors import EvalError
 from .inputs.files import PathLike
-from .run_file import read_run, write_run
+from .run_file import dated_folder, read_run, write_run
 from .table import RunInfo, fair_sample, implied_calls
 
 if TYPE_CHECKING:
@@ -39,7 +36,6 @@ if TYPE_CHECKING:
     from claude_evals.models.model import Model, ModelFunction
     from claude_evals.runner.cache import CacheOption
     from claude_evals.runner.variants import Scorers
-    from claude_evals.views.gate_report import Gate
     from claude_evals.views.plots import Plots
     from claude_evals.views.shown import Only, Shown
 
@@ -308,7 +304,7 @@ class _Outputs(_Tables):
         """Write the run file, report, plots and CSV to a new dated folder in `folder`, which `history` reads."""
         from claude_evals.views.plots import save_plots
 
-        home = _dated_folder(Path(folder).expanduser(), self.info)
+        home = dated_folder(Path(folder).expanduser(), self.info)
         self.save(home / "run.jsonl")
         self.export(home / "results.csv")
         self.report(home / "report.html")
@@ -343,55 +339,8 @@ class Results(_Verdicts, _Details, _Marking, _Outputs, Displayed):
         only = 'only="failed"' if failed else 'only="errors"' if broken else ""
         return [*blocks, f"To read the cases whole, use results.show({only})."]
 
-# %% ../nbs/api/results.ipynb #d6c6745e
-def _dated_folder(parent: Path, info: RunInfo) -> Path:
-    created = datetime.fromisoformat(info["created"]) if info.get("created") else datetime.now(UTC)
-    name = f"{created.astimezone(UTC):%Y-%m-%dT%H%M%SZ}"
-    folders = (parent / (name if number == 1 else f"{name}-{number}") for number in count(1))
-    try:
-        parent.mkdir(parents=True, exist_ok=True)
-        while True:
-            with suppress(FileExistsError):
-                (folder := next(folders)).mkdir()
-                return folder
-    except OSError as error:
-        raise EvalError(
-            f"Cannot make a folder in {parent} ({error.strerror}). Choose another place."
-        ) from error
-
 # %% ../nbs/api/results.ipynb #a71d0754
 def load_results(path: PathLike) -> Results:
     """The run that `save` wrote to a file, or that `archive` wrote to a dated folder."""
     inside = Path(path).expanduser() / "run.jsonl"
     return Results(*read_run(inside if os.path.isfile(inside) else path))
-
-# %% ../nbs/api/results.ipynb #55c43b79
-def gate(results: Results | PathLike, baseline: Results | PathLike | None = None, **rules: Any) -> Gate:
-    """Whether a run is fit to ship. By default it fails only on a statistically real drop from `baseline`.
-
-    Limits, for each variant: `min_score`, `min_pass_rate`, `max_cost` (dollars, cached replies included),
-    `max_latency` (seconds, 95th percentile), `max_category_drop` (in mean score, grouped `by` a column), and
-    `max_regressions` (cases that fall by more than `case_drop`). `significance=False` drops the default rule.
-    `variant`, `baseline_variant`, `scorer` and `cluster` choose what is compared.
-
-    `margin=0.02` replaces the default rule with a stricter one, for a swap: it passes only if the loss is shown
-    to be at most two points, fails if it is shown to be more, and is otherwise inconclusive. `paired=False`
-    takes runs on different cases. `metric`, "macro_f1" or "recall:LABEL", is tested in place of the pass rate,
-    and is what `min_score` limits.
-
-    It is inconclusive below `min_coverage` (0.95), with a changed scorer or embedder, and, unless
-    `allow_removed`, with removed or edited cases. In pytest, write `gate(results, baseline).check()`.
-    """
-    from claude_evals.analysis.gate import Run, apply_rules
-    from claude_evals.analysis.gate_rules import as_rules
-    from claude_evals.views.gate_report import Gate
-
-    def opened(source: Results | PathLike) -> Run:
-        run = load_results(source) if isinstance(source, str | os.PathLike) else source
-        if not isinstance(run, Results):
-            raise EvalError(f"A gate takes Results or the path of a run file, not {type(run).__name__}.")
-        return Run(run._sample, run.info)
-
-    return Gate(
-        **vars(apply_rules(opened(results), None if baseline is None else opened(baseline), as_rules(rules)))
-    )

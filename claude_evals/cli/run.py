@@ -22,7 +22,7 @@ from ..errors import EvalError, describe
 if TYPE_CHECKING:
     from claude_evals.experiment import Experiment
     from claude_evals.promptfoo.experiment import ProjectExperiment
-    from claude_evals.promptfoo.vendors import Variable
+    from claude_evals.promptfoo.hosted_models import Variable
     from claude_evals.results import Results
 
 # %% ../../nbs/api/cli/run.ipynb #a3fd7ed8

@@ -37,7 +37,7 @@ from .reading import case_ids, read_results
 from .templates import PLACEHOLDER
 from .tests import Entry, Test, make_tests, read_entries, read_entry, read_scenarios
 from .values import as_output, as_string, search
-from .vendors import split_settings
+from .vendor_settings import split_settings
 
 # %% ../../nbs/api/promptfoo/config.ipynb #382e2d9b
 _SUFFIXES = (".yaml", ".yml", ".json", ".js", ".cjs", ".mjs", ".ts")

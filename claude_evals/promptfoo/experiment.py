@@ -17,6 +17,7 @@ from .assertions import leaves, without_keys
 from .contexts import TestContext, Transforms, unasked, variables_for
 from .grading import Grading, Preparation
 from .hooks import Hook, Snippet
+from .hosted_models import HostedModel
 from .project import Project, listed, summarise
 from .prompts import ProjectPrompt, Source, is_named, text_request
 from .providers import Target
@@ -25,7 +26,6 @@ from .templates import BrokenTemplate
 from .tests import Entry, Test
 from .tool_checks import SHAPING
 from .values import as_string
-from .vendors import HostedModel
 from ..prompts.prompt import make_request
 from ..records import Case, Request, fingerprint
 from ..results import Results

@@ -16,10 +16,11 @@ from typing import Any, NoReturn
 from ..errors import EvalError
 from ..models.model import Model
 from .hooks import Hook, split_reference
+from .hosted_models import connection
 from .project import Project, mapping, number
 from .providers import read_target
 from .values import as_string, to_json
-from .vendors import connection, hosted
+from .vendors import hosted
 from ..prompts.prompt import make_request
 from ..records import Reply, Request, Score
 from ..retrieval.embedders import Embedder, as_embedder

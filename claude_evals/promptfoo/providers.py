@@ -16,18 +16,13 @@ from ..errors import EvalError
 from ..models.model import Model, ModelFunction
 from .endpoint import Endpoint, read_endpoint
 from .hooks import Hook, Program, split_reference
+from .hosted_models import hosted_model
 from .project import DATA_SUFFIXES, Project, listed, mapping
 from .templates import OPENER, map_text
 from .tool_checks import SHAPING
 from .values import as_output, as_string, to_json
-from claude_evals.promptfoo.vendors import (
-    SECRET_SETTINGS,
-    VENDORS,
-    Hosted,
-    hosted,
-    hosted_model,
-    split_settings,
-)
+from .vendor_settings import SECRET_SETTINGS, split_settings
+from .vendors import VENDORS, Hosted, hosted
 from ..records import Reply, Request, Usage, fingerprint, transcript
 
 # %% ../../nbs/api/promptfoo/providers.ipynb #2c2b0d9f
