@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack, overload
 
 import pandas as pd
 
-from .analysis.columns import nothing_scored, only_reported
+from .analysis.columns import failed, nothing_scored, only_reported
 from .analysis.compare import Comparison, Side, compare, compare_all, compare_runs
 from .analysis.display import Block, Displayed
 from .analysis.overview import caveats, extent, marked_leaderboard, spending
@@ -335,8 +335,8 @@ class Results(_Verdicts, _Details, _Marking, _Outputs, Displayed):
             blocks += [*advice._blocks(), temperature_verdict(df, info)]
         said = [block for block in blocks if isinstance(block, str)]
         blocks += [note for note in caveats(df, info) if note not in said]
-        failed, broken = df["passed"].eq(False).any(), df["status"].eq("error").any()
-        only = 'only="failed"' if failed else 'only="errors"' if broken else ""
+        broken = df["status"].eq("error").any()
+        only = 'only="failed"' if failed(df).any() else 'only="errors"' if broken else ""
         return [*blocks, f"To read the cases whole, use results.show({only})."]
 
 # %% ../nbs/api/results.ipynb #a71d0754

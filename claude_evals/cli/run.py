@@ -173,8 +173,10 @@ def _setting(variable: "Variable", name: str, most: int, convert: Callable[[str]
 
 
 def _tally(results: "Results") -> dict[str, int]:
+    from claude_evals.analysis.columns import failed
+
     df = results.df[results.df["prompt"].notna()]
-    counts = {"failed": df["passed"].eq(False).sum(), "errored": df["status"].eq("error").sum()}
+    counts = {"failed": failed(df).sum(), "errored": df["status"].eq("error").sum()}
     counts["skipped"] = df["status"].eq("skipped").sum()
     return {"passed": int(df["passed"].sum())} | {name: int(number) for name, number in counts.items()}
 

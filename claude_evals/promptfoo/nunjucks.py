@@ -118,7 +118,9 @@ def _join(items: Any, glue: str = "", key: str | None = None) -> str:
 
 def _to_fixed(number: float, digits: int = 0) -> str:
     with localcontext(rounding=ROUND_HALF_UP):  # Python would round a half to the even digit
-        return f"{Decimal(number + 0):.{min(digits, 100)}f}"
+        return (
+            f"{Decimal(number + 0):.{min(digits, 100)}f}"  # adding 0 refuses text, and drops the sign of -0
+        )
 
 
 def _replace(text: Any, old: Any, new: Any, most: int = -1) -> str:

@@ -66,12 +66,11 @@ def outcome(schedule: Schedule) -> RunInfo:
             f"The budget slowed this run: each call in flight needs up to {dollars(budget.dearest_call)} set aside. "
             "To send more at once, raise the budget or lower max_tokens."
         )
+    still_out = schedule.dispatcher.sender.billing  # such calls have not been charged yet
     return {
         "spent": budget.spent,
         "judge_spent": budget.judge_spent,
-        "maybe_spent": None
-        if schedule.dispatcher.sender.billing
-        else budget.maybe_spent,  # some are still out
+        "maybe_spent": None if still_out else budget.maybe_spent,
         "unseen": schedule.dispatcher.unseen.names,
         "stopped": " ".join(reasons) or None,
         "beyond_sample": beyond,
