@@ -24,34 +24,34 @@ __version__ = "0.1.0"
 
 # Names load on first use, so that `import claude_evals` is instant.
 _HOMES = {
-    "Cache": "runner.cache",
-    "EvalError": "errors",
+    "Cache": "client.cache",
+    "EvalError": "core.errors",
     "Experiment": "experiment",
     "Model": "models.model",
-    "Price": "models.prices",
+    "Price": "models.pricing",
     "Prompt": "prompts.prompt",
-    "Request": "records",
+    "Request": "core.records",
     "Results": "results",
-    "Score": "records",
+    "Score": "core.records",
     "VectorDB": "retrieval.vector_db",
-    "add_cases": "analysis.suites",
+    "add_cases": "inputs.suites",
     "baselines": "prompts.baselines",
-    "check_data": "analysis.data_check",
+    "check_data": "inputs.data_check",
     "datasets": None,
     "extract_tag": "prompts.extract",
-    "gate": "gating",
-    "generate_cases": "generate",
+    "gate": "workflows.ci_gate",
+    "generate_cases": "workflows.case_generation",
     "grid": "models.model",
-    "history": "archive",
+    "history": "workflows.run_history",
     "load_prompt": "prompts.saved",
     "load_results": "results",
     "promptfoo": None,
     "prompts": None,
     "read_cases": "inputs.cases",
-    "score_logs": "logs",
+    "score_logs": "workflows.log_scoring",
     "scorers": None,
-    "simulated_user": "prompts.users",
-    "split_cases": "analysis.suites",
+    "simulated_user": "agents.users",
+    "split_cases": "inputs.suites",
     "track": "runner.tracking",
 }
 
@@ -60,30 +60,30 @@ if TYPE_CHECKING:
     from . import promptfoo as promptfoo
     from . import prompts as prompts
     from . import scorers as scorers
-    from .analysis.data_check import check_data as check_data
-    from .analysis.suites import add_cases as add_cases
-    from .analysis.suites import split_cases as split_cases
-    from .archive import history as history
+    from .inputs.data_check import check_data as check_data
+    from .inputs.suites import add_cases as add_cases
+    from .inputs.suites import split_cases as split_cases
+    from .workflows.run_history import history as history
     from .inputs.cases import read_cases as read_cases
-    from .errors import EvalError as EvalError
+    from .core.errors import EvalError as EvalError
     from .experiment import Experiment as Experiment
-    from .generate import generate_cases as generate_cases
-    from .logs import score_logs as score_logs
+    from .workflows.case_generation import generate_cases as generate_cases
+    from .workflows.log_scoring import score_logs as score_logs
     from .models.model import Model as Model
     from .models.model import grid as grid
-    from .models.prices import Price as Price
+    from .models.pricing import Price as Price
     from .prompts.baselines import baselines as baselines
     from .prompts.extract import extract_tag as extract_tag
     from .prompts.prompt import Prompt as Prompt
     from .prompts.saved import load_prompt as load_prompt
-    from .prompts.users import simulated_user as simulated_user
-    from .records import Request as Request
-    from .records import Score as Score
+    from .agents.users import simulated_user as simulated_user
+    from .core.records import Request as Request
+    from .core.records import Score as Score
     from .results import Results as Results
-    from .gating import gate as gate
+    from .workflows.ci_gate import gate as gate
     from .results import load_results as load_results
     from .retrieval.vector_db import VectorDB as VectorDB
-    from .runner.cache import Cache as Cache
+    from .client.cache import Cache as Cache
     from .runner.tracking import track as track
 else:
     __all__ = list(_HOMES)

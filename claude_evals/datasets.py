@@ -17,14 +17,14 @@ from urllib.request import urlopen
 
 import pandas as pd
 
-from .errors import EvalError
-from .inputs.files import PathLike, read_bytes, write_atomically
-from .storage import cache_folder
+from .core.errors import EvalError
+from .core.files import PathLike, read_bytes, write_atomically
+from .core.sqlite import cache_folder
 
 if TYPE_CHECKING:
     from anthropic import Anthropic
 
-    from claude_evals.runner.cache import Cache
+    from claude_evals.client.cache import Cache
 
 # %% ../nbs/api/datasets.ipynb #8ecf5566
 def data_folder() -> Path:
@@ -113,7 +113,7 @@ def cookbook(folder: PathLike | None = None) -> Path:
 # %% ../nbs/api/datasets.ipynb #f60b19d3
 def recorded_replies() -> "Cache":
     """The default cache, with the local model's recorded replies to the manual's prompts loaded into it."""
-    from claude_evals.runner.cache import Cache
+    from claude_evals.client.cache import Cache
 
     cache = Cache()
     for path in sorted((data_folder() / "replies").glob("*.jsonl")):
@@ -122,9 +122,9 @@ def recorded_replies() -> "Cache":
 
 # %% ../nbs/api/datasets.ipynb #dfcf4549
 def _local_message(asked: dict[str, Any]) -> dict[str, Any]:
-    from claude_evals.models.local import LocalProvider
+    from claude_evals.core.records import Request, content_text
     from claude_evals.models.model import Model
-    from claude_evals.records import Request, content_text
+    from claude_evals.models.providers.local import LocalProvider
 
     if asked["model"] != "local" or asked.keys() - {"model", "max_tokens", "system", "messages"}:
         raise EvalError('This client takes only model="local", max_tokens, system and messages.')

@@ -14,26 +14,26 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
 from typing import TYPE_CHECKING, Any
 
-from .analysis.racing import Race
-from .errors import EvalError
+from .client.cache import CacheOption
+from .client.client import Options
+from .core.errors import EvalError
+from .core.records import ReadsAnswer, Request, fingerprint
+from .core.table import RunInfo, make_table
 from .inputs.cases import Cases, as_cases
 from .models.model import Model, ModelFunction
-from .models.routing import for_writing
-from .records import ReadsAnswer, Request, fingerprint
+from .models.providers.routing import for_writing
 from .results import Results
 from .retrieval.embedders import estimating
-from .runner.broken import check_returned
-from .runner.cache import CacheOption
-from .runner.dispatcher import Dispatcher
+from .runner.context import Dispatcher
 from .runner.estimate import estimate_table, needs
 from .runner.outcome import calls_of, outcome
 from .runner.plan import Planner, mark_prefixes, plan_rows, prepare, share_cache_writes
 from .runner.provenance import identity, scorer_records, stamp, variant_records
 from .runner.row import Row, as_transform
-from .runner.schedule import Schedule, race_record, run_race
-from .runner.sender import Options
-from .runner.turns import turn_notes
-from .runner.unseen import coded_scorers, functions_in
+from .runner.scheduler import Schedule, race_record, run_race
+from .runner.scorer_breaker import check_returned
+from .runner.turn_estimates import turn_notes
+from .runner.untracked import coded_scorers, functions_in
 from claude_evals.runner.variants import (
     Models,
     Prompts,
@@ -44,7 +44,7 @@ from claude_evals.runner.variants import (
     named_prompts,
     named_scorers,
 )
-from .table import RunInfo, make_table
+from .stats.racing import Race
 from .views.estimate import Estimate
 
 if TYPE_CHECKING:

@@ -18,26 +18,26 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack, overload
 import pandas as pd
 
 from .analysis.columns import failed, nothing_scored, only_reported
-from .analysis.compare import Comparison, Side, compare, compare_all, compare_runs
-from .analysis.display import Block, Displayed
+from .analysis.comparison.compare import Comparison, Side, compare, compare_all, compare_runs
 from .analysis.overview import caveats, extent, marked_leaderboard, spending
-from .analysis.recommend import Recommendation, default_scorer, recommend
+from .analysis.recommendation.verdict import Recommendation, default_scorer, recommend
 from .analysis.summary import summary
-from .errors import EvalError
-from .inputs.files import PathLike
-from .run_file import dated_folder, read_run, write_run
-from .table import RunInfo, fair_sample, implied_calls
+from .core.errors import EvalError
+from .core.files import PathLike
+from .core.run_file import dated_folder, read_run, write_run
+from .core.table import RunInfo, fair_sample, implied_calls
+from .display.formatting import Block, Displayed
 
 if TYPE_CHECKING:
     from claude_evals.analysis.calibration import Calibration
     from claude_evals.analysis.classification import Confusion
     from claude_evals.analysis.diagnosis import Diagnosis
-    from claude_evals.analysis.pairwise import Preference
+    from claude_evals.analysis.preference import Preference
+    from claude_evals.client.cache import CacheOption
     from claude_evals.models.model import Model, ModelFunction
-    from claude_evals.runner.cache import CacheOption
     from claude_evals.runner.variants import Scorers
-    from claude_evals.views.plots import Plots
-    from claude_evals.views.shown import Only, Shown
+    from claude_evals.views.case_view import Only, Shown
+    from claude_evals.views.plots.collection import Plots
 
 # %% ../nbs/api/results.ipynb #3b430e00
 class _Tables:
@@ -156,7 +156,7 @@ class _Details(_Tables):
 
     def temperature_effect(self, *, scorer: str | None = None, cluster: str | None = None) -> pd.DataFrame:
         """For each prompt and model, its best temperature against its worst, and whether that gap `matters`."""
-        from claude_evals.analysis.temperature import temperature_effect
+        from claude_evals.analysis.comparison.temperature import temperature_effect
 
         return temperature_effect(self._sample, self.info, scorer=scorer, cluster=cluster)
 
@@ -173,7 +173,7 @@ class _Details(_Tables):
         `cases` are ids, or row numbers from 1 where the cases have no ids, or a table such as `failures()`.
         `only` is "failed", "errors" or "disagree", among the `variants` that are shown.
         """
-        from claude_evals.views.shown import show
+        from claude_evals.views.case_view import show
 
         return show(self.df, self.info, cases, variants=variants, only=only, most=most)
 
@@ -216,7 +216,7 @@ class _Marking(_Tables):
         progress: bool = True,
     ) -> Results:
         """New results from the same replies and other `scorers`. Only a judge costs anything."""
-        from claude_evals.runner.rescoring import rescore
+        from claude_evals.runner.rescore import rescore
 
         return Results(
             *rescore(
@@ -246,8 +246,8 @@ class _Marking(_Tables):
         progress: bool = True,
     ) -> Preference:
         """Ask a judge which of two variants' answers is better, case by case and in both orders."""
-        from claude_evals.analysis.pairwise import pairwise
-        from claude_evals.runner.rescoring import with_services
+        from claude_evals.analysis.preference import pairwise
+        from claude_evals.runner.rescore import with_services
         from claude_evals.scorers.pairwise import PairwiseJudge
 
         asker = PairwiseJudge(judge, criteria=criteria, question=question, reference=reference)
@@ -280,7 +280,7 @@ class _Outputs(_Tables):
     @property
     def plot(self) -> Plots:
         """The plots, as in `results.plot.cost()`. Each takes `ax=` and returns its Axes."""
-        from claude_evals.views.plots import Plots
+        from claude_evals.views.plots.collection import Plots
 
         return Plots(self._sample, self.info)
 
@@ -296,13 +296,13 @@ class _Outputs(_Tables):
 
     def report(self, path: PathLike) -> Path:
         """Write one HTML page that needs no network: the verdict, the plots and every case."""
-        from claude_evals.views.report import write_report
+        from claude_evals.views.report.writer import write_report
 
         return write_report(self._sample, self.info, path)
 
     def archive(self, folder: PathLike) -> Path:
         """Write the run file, report, plots and CSV to a new dated folder in `folder`, which `history` reads."""
-        from claude_evals.views.plots import save_plots
+        from claude_evals.views.plots.collection import save_plots
 
         home = dated_folder(Path(folder).expanduser(), self.info)
         self.save(home / "run.jsonl")
@@ -321,7 +321,7 @@ class Results(_Verdicts, _Details, _Marking, _Outputs, Displayed):
     """
 
     def _blocks(self) -> list[Block]:
-        from claude_evals.analysis.temperature import temperature_verdict
+        from claude_evals.analysis.comparison.temperature import temperature_verdict
 
         df, info, table = self._sample, self.info, self.summary()
         cached = f"{df['cached'].sum():,} of {len(df):,} replies from the cache" * bool(df["cached"].any())

@@ -18,11 +18,11 @@ import pydantic
 from matplotlib.figure import Figure
 
 import claude_evals as ce
-from claude_evals.errors import describe
-from claude_evals.models.provider import CallError, environment
-from claude_evals.models.routing import provider_for
-from claude_evals.models.streams import LONGEST_UNSTREAMED
-from claude_evals.records import Usage
+from claude_evals.core.errors import describe
+from claude_evals.core.records import Usage
+from claude_evals.models.providers.base import CallError, environment
+from claude_evals.models.providers.routing import provider_for
+from claude_evals.models.providers.streams import LONGEST_UNSTREAMED
 
 OLDER, NEWEST, CHEAP = "claude-haiku-4-5", "claude-sonnet-5-6", "claude-haiku-5-5"
 SHORT = ce.Model(OLDER, max_tokens=50)

@@ -18,7 +18,7 @@ from unittest.mock import patch
 import nbformat
 from IPython.core.interactiveshell import InteractiveShell
 
-from claude_evals.runner.cache import Cache, Store
+from claude_evals.client.cache import Cache, Store
 
 REPLIES = Path(__file__).resolve().parents[1] / "data" / "replies"
 NOT_RUN = re.compile(r"^#\s?\|\s*(eval:\s*false|notest)", re.MULTILINE)

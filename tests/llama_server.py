@@ -4,8 +4,8 @@ import sys
 
 import xllamacpp
 
-from claude_evals.models.gguf_file import gguf_path
-from claude_evals.models.local import TOOL_TEMPLATE
+from claude_evals.models.providers.gguf_file import gguf_path
+from claude_evals.models.providers.local import TOOL_TEMPLATE
 
 if __name__ == "__main__":
     params = xllamacpp.CommonParams()

@@ -7,7 +7,7 @@ import random
 from PIL import Image
 
 import claude_evals as ce
-from claude_evals.table import make_table
+from claude_evals.core.table import make_table
 
 AWKWARD_TEXTS = [
     *("", " ", "None", "NA", "null", "nan", "007", "-0.5", "=2+3", "+A1", "@SUM(1)", " =1", "#N/A"),

@@ -10,14 +10,14 @@ from claude_evals.cli import main
 RETURNED = {
     "analysis.calibration": "Calibration",
     "analysis.classification": "Confusion",
-    "analysis.compare": "Comparison",
+    "analysis.comparison.verdict": "Comparison",
     "analysis.diagnosis": "Diagnosis",
-    "analysis.pairwise": "Preference",
-    "analysis.recommend": "Recommendation",
-    "archive": "History",
+    "analysis.preference": "Preference",
+    "analysis.recommendation.verdict": "Recommendation",
+    "workflows.run_history": "History",
     "views.estimate": "Estimate",
     "views.gate_report": "Gate",
-    "views.plots": "Plots",
+    "views.plots.collection": "Plots",
 }
 DATASETS = ["tickets", "questions", "cookbook", "recorded_replies", "data_folder"]
 NOWHERE = {"base_url": "http://127.0.0.1:9", "api_key": "dummy"}  # only ever looked up in a cache

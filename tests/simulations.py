@@ -5,8 +5,8 @@ import pandas as pd
 from made_up import make_run
 from scipy import stats
 
-from claude_evals.analysis.margins import margin_test, paired_bounds, tango_low, unpaired_bounds
-from claude_evals.analysis.statistics import ALPHA, mean_interval, units
+from claude_evals.stats.intervals import ALPHA, mean_interval, units
+from claude_evals.stats.margins import margin_test, paired_bounds, tango_low, unpaired_bounds
 
 MARGIN = 0.02
 

@@ -18,7 +18,7 @@ from stand_in import Answer, Failure, user_text
 from stand_in.wire import blocks, by_turn, tool_results, turn
 
 import claude_evals as ce
-from claude_evals.runner import batches
+from claude_evals.client import batches
 from claude_evals.scorers import judge, tool_calls
 
 WEATHER = {"name": "weather", "input_schema": {"type": "object", "properties": {"city": {"type": "string"}}}}

@@ -15,8 +15,8 @@ from jobs import HAIKU, echo_job, start, wait_until
 from stand_in import Failure, user_text
 
 import claude_evals as ce
-from claude_evals.runner import faults
-from claude_evals.runner.limits import Pacer
+from claude_evals.client import retry as faults
+from claude_evals.client.rate_limit import Pacer
 
 SONNET = "claude-sonnet-5-6"
 HEARS_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"

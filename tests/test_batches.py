@@ -8,8 +8,9 @@ from stand_in import Failure, StandIn, user_text
 from test_wire import HELLO
 
 import claude_evals as ce
-from claude_evals.models.routing import provider_for
-from claude_evals.runner import batches, faults
+from claude_evals.client import batches
+from claude_evals.client import retry as faults
+from claude_evals.models.providers.routing import provider_for
 
 
 @pytest.fixture(autouse=True)

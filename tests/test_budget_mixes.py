@@ -14,7 +14,7 @@ from jobs import HAIKU
 from stand_in import Answer
 
 import claude_evals as ce
-from claude_evals.runner import batches
+from claude_evals.client import batches
 
 SEARCH = {"type": "web_search_20250305", "name": "web_search", "max_uses": 2}
 LOOK = {"name": "look", "input_schema": {"type": "object", "properties": {}}}

@@ -10,7 +10,7 @@ from jobs import HAIKU, echo_job, start, wait_until
 from stand_in import StandIn
 
 import claude_evals as ce
-from claude_evals import storage
+from claude_evals.core import sqlite as storage
 
 FORMATS = Path(__file__).parent / "formats"
 

@@ -7,7 +7,7 @@ from made_up import make_run
 from openpyxl import load_workbook
 
 import claude_evals as ce
-from claude_evals.analysis.agreement import corrected_rate, cross_validated, kappa
+from claude_evals.stats.agreement import corrected_rate, cross_validated, kappa
 
 
 @pytest.fixture

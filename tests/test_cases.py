@@ -12,7 +12,8 @@ from openpyxl import Workbook
 from ruamel.yaml import YAML
 
 import claude_evals as ce
-from claude_evals.inputs import files, sheets
+from claude_evals.core import files
+from claude_evals.inputs import sheets
 from claude_evals.inputs.cases import as_cases
 
 CLEAN = 'id,input,label\n001,"退款还没有到账，请问\n怎么办？",账单问题\n'

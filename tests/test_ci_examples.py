@@ -13,7 +13,7 @@ from stand_in import user_text
 from test_gate import cli
 
 import claude_evals as ce
-from claude_evals.inputs.files import read_yaml
+from claude_evals.core.files import read_yaml
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 

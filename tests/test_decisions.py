@@ -15,8 +15,8 @@ from sklearn.metrics import f1_score
 from statsmodels.stats.proportion import confint_proportions_2indep
 
 import claude_evals as ce
-from claude_evals.analysis.margins import tango_low
 from claude_evals.cli import main
+from claude_evals.stats.margins import tango_low
 
 PRICES = {"large": {"cost": 0.003}, "small": {"cost": 0.001}}
 

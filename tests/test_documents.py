@@ -16,11 +16,11 @@ from stand_in.wire import blocks
 from test_wire import openai_model
 
 import claude_evals as ce
-from claude_evals.inputs import documents
-from claude_evals.models.catalogue import abilities_of
+from claude_evals.core.records import Request
+from claude_evals.inputs import media as documents
+from claude_evals.models.capabilities import abilities_of
 from claude_evals.models.prompt_cache import mark_prefix, shared_prefix
 from claude_evals.models.tokens import image_tokens
-from claude_evals.records import Request
 
 READ = ce.Prompt("Read it.", files="{{path}}")
 

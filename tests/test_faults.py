@@ -148,7 +148,7 @@ def test_calls_that_are_still_out_make_the_bill_unknown(server):
     stall_half(server)
     code = """
 import signal, warnings
-from claude_evals.runner import background
+from claude_evals.runner import interrupts as background
 signal.signal(signal.SIGINT, signal.default_int_handler)
 background.TIDYING = 0
 warnings.showwarning = lambda message, *rest: "Waiting" in str(message) and (print(flush=True), time.sleep(600))

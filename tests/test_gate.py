@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 import claude_evals as ce
 from claude_evals.cli import main
-from claude_evals.table import make_table
+from claude_evals.core.table import make_table
 
 SCORERS = {"correct": {"kind": "equals", "decides": True, "threshold": 0.5}}
 

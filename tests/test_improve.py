@@ -15,8 +15,8 @@ from searches import RULES, START, made_up_cases
 from stand_in import Answer, Failure, StandIn, tool_results, turn, user_text
 
 import claude_evals as ce
+from claude_evals.core.records import Reply
 from claude_evals.improve.proposer import fenced, read_proposal
-from claude_evals.records import Reply
 from claude_evals.runner.progress import Progress
 
 pytestmark = pytest.mark.filterwarnings("ignore:Only .* are held out")

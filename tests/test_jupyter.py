@@ -111,7 +111,7 @@ experiment = ce.Experiment(many, None, ce.Model("claude-haiku-4-5", max_tokens=2
 
 
 def test_a_warning_names_the_users_line(kernel):
-    [(_, warning)] = kernel.run("from claude_evals.errors import warn\nwarn('Careful.')")
+    [(_, warning)] = kernel.run("from claude_evals.core.errors import warn\nwarn('Careful.')")
     assert re.fullmatch(r"Cell In\[\d+\]:2: UserWarning: Careful.\n", warning["text"])
 
 

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from stand_in import Answer, Limits, messages, turn, user_text
 from stand_in import server as serving
 
-from claude_evals.runner import batches
+from claude_evals.client import batches
 
 SCRIPT = runpy.run_path(str(Path(__file__).parents[1] / "scripts" / "live.py"))
 NAMES = [function.__name__ for function, _ in SCRIPT["CHECKS"]]

@@ -7,7 +7,8 @@ from jobs import HAIKU, echo_job
 from stand_in import StandIn
 
 import claude_evals as ce
-from claude_evals.runner import batches, faults
+from claude_evals.client import batches
+from claude_evals.client import retry as faults
 
 MARKS = json.dumps({"comment": "Fine.", "quality": 9})
 

@@ -10,8 +10,8 @@ from stand_in import Answer, Failure
 from test_wire import HELLO, send
 
 import claude_evals as ce
-from claude_evals.models.provider import CallError, Unreachable
-from claude_evals.models.routing import provider_for
+from claude_evals.models.providers.base import CallError, Unreachable
+from claude_evals.models.providers.routing import provider_for
 
 IDS = {
     "anthropic": HAIKU,

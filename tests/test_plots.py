@@ -9,7 +9,7 @@ from matplotlib import font_manager
 from matplotlib import pyplot as plt
 
 import claude_evals as ce
-from claude_evals.views.style import offscreen, picture
+from claude_evals.views.plots.style import offscreen, picture
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 

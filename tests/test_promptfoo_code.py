@@ -13,7 +13,7 @@ from projects import HAIKU, asserting, load, noise, problem, rows, write
 from recorded import application
 
 import claude_evals as ce
-from claude_evals.promptfoo import javascript, python_worker
+from claude_evals.promptfoo.runtime import javascript, python_worker
 
 with_node = pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
 

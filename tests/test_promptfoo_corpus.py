@@ -11,8 +11,8 @@ from projects import CORPUS, write
 from recorded import PROJECTS, cells, servers
 
 import claude_evals as ce
-from claude_evals.inputs.files import read_yaml
-from claude_evals.promptfoo.writing import write_output
+from claude_evals.core.files import read_yaml
+from claude_evals.promptfoo.results_writer import write_output
 
 ERROR = (False, 0, True)
 ASSERTIONS = [json.loads(line) for line in (CORPUS / "assertions.jsonl").read_text("utf-8").splitlines()]

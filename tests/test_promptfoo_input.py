@@ -11,12 +11,12 @@ import pytest
 from projects import HAIKU, asserting, load, noise, rows, write
 
 import claude_evals as ce
-from claude_evals.promptfoo import project
-from claude_evals.promptfoo.checks import TEXT_CHECKS, split_commas
-from claude_evals.promptfoo.markup import MARKUP_CHECKS
-from claude_evals.promptfoo.sheet_tests import cell_assertion
-from claude_evals.promptfoo.templates import BrokenTemplate, Templates
-from claude_evals.promptfoo.values import search
+from claude_evals.promptfoo.assertions.checks import TEXT_CHECKS, split_commas
+from claude_evals.promptfoo.assertions.markup import MARKUP_CHECKS
+from claude_evals.promptfoo.config import project
+from claude_evals.promptfoo.config.sheets import cell_assertion
+from claude_evals.promptfoo.runtime.templates import BrokenTemplate, Templates
+from claude_evals.promptfoo.runtime.values import search
 
 PIECES = [
     "{{",

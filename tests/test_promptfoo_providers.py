@@ -11,7 +11,7 @@ from recorded import application
 from stand_in import Answer, StandIn
 
 import claude_evals as ce
-from claude_evals.promptfoo.vendors import VENDORS
+from claude_evals.promptfoo.providers.vendors import VENDORS
 
 COMPATIBLE = [name for name, vendor in VENDORS.items() if vendor.url]
 MEDIA = CORPUS / "recorded" / "media"

@@ -11,7 +11,7 @@ from projects import CORPUS, load
 
 import claude_evals as ce
 from claude_evals.promptfoo import read_results
-from claude_evals.promptfoo.writing import write_output
+from claude_evals.promptfoo.results_writer import write_output
 
 TRUTH = json.loads((CORPUS / "results" / "truth.json").read_text("utf-8"))
 FILES = {file: truth for truth in TRUTH.values() for file in truth["files"]}

@@ -3,8 +3,8 @@ import random
 import pytest
 
 import claude_evals as ce
+from claude_evals.core.records import transcript
 from claude_evals.inputs.templates import render
-from claude_evals.records import transcript
 
 EXAMPLES = [
     {"text": "Where is my card?", "label": "Cards"},

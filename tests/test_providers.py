@@ -6,8 +6,8 @@ from stand_in import Answer, Failure, user_text
 from stand_in.models import MODELS
 
 import claude_evals as ce
-from claude_evals.models.catalogue import abilities_of
-from claude_evals.models.chat_format import read_completion
+from claude_evals.models.capabilities import abilities_of
+from claude_evals.models.providers.chat_format import read_completion
 
 SMALL = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
 
@@ -168,7 +168,7 @@ def test_the_local_model_follows_prefill_stop_and_its_limits():
 
 
 def test_any_gguf_file_is_a_local_model():
-    from claude_evals.models.gguf_file import gguf_path
+    from claude_evals.models.providers.gguf_file import gguf_path
 
     assert first_row(ce.Model(f"local:{gguf_path(SMALL)}", max_tokens=2))["output_tokens"] == 2
     Path("notes.gguf").write_text("not a model")

@@ -3,7 +3,7 @@ from statistics import NormalDist
 import numpy as np
 import pytest
 
-from claude_evals.analysis.racing import BLOCK, Race
+from claude_evals.stats.racing import BLOCK, Race
 
 ACCURACIES = [0.70, 0.75, 0.80, 0.85, 0.88, 0.90, 0.93, 0.95]
 

@@ -8,7 +8,7 @@ from stand_in import user_text
 from stand_in.models import MODELS
 
 import claude_evals as ce
-from claude_evals.records import Reply
+from claude_evals.core.records import Reply
 from claude_evals.scorers import faithfulness, judge, retrieval
 
 HAIKU = "claude-haiku-4-5"

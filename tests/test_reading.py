@@ -9,13 +9,13 @@ import pytest
 
 import claude_evals as ce
 from claude_evals import scorers as s
-from claude_evals.reading.json_values import find_json
-from claude_evals.reading.lists import as_items
-from claude_evals.reading.numbers import final_number
+from claude_evals.parsing.json_values import find_json
+from claude_evals.parsing.lists import as_items
+from claude_evals.parsing.numbers import final_number
 
 
 def run(outputs, scorers, status="ok", **columns):
-    from claude_evals.records import Reply
+    from claude_evals.core.records import Reply
 
     cases = [{"id": n, "input": output, **columns} for n, output in enumerate(outputs)]
     return ce.Experiment(cases, None, lambda request: Reply(request.text, status=status), scorers).run()
@@ -592,7 +592,7 @@ def test_a_pattern_that_would_not_compile_in_time_is_refused(pattern):
 
 @pytest.mark.parametrize("keyword", ["title", "additionalProperties", "unevaluatedProperties"])
 def test_pattern_properties_have_a_time_limit(keyword, monkeypatch):
-    monkeypatch.setattr("claude_evals.reading.patterns.SECONDS", 0.05)
+    monkeypatch.setattr("claude_evals.parsing.patterns.SECONDS", 0.05)
     scorer = s.json_schema(
         {keyword: "" if keyword == "title" else False, "patternProperties": {"^(a|aa)+$": {}}}
     )

@@ -11,7 +11,7 @@ from matplotlib.text import Text
 import claude_evals as ce
 from claude_evals.retrieval import encoders
 from claude_evals.runner.provenance import identity
-from claude_evals.views.style import offscreen
+from claude_evals.views.plots.style import offscreen
 
 EXAMPLES = [
     {"问题": "退款" * size, "类别": name} for size, name in [(1, "短"), (2, "短"), (20, "长"), (21, "长")]
@@ -103,12 +103,12 @@ def test_a_judge_is_not_asked_in_the_order_of_a_sorted_file():
 def test_a_kernel_without_widgets_gets_no_warning_about_them():
     script = """
 import sys, types
-import claude_evals.errors
+import claude_evals.core.errors
 sys.modules["ipykernel.zmqshell"] = types.ModuleType("zmqshell")
 sys.modules.update(IPython=types.SimpleNamespace(get_ipython=object), ipywidgets=None)
 import tqdm.auto
 """
-    for code, warned in ((script, False), (script.replace("import claude_evals.errors", ""), True)):
+    for code, warned in ((script, False), (script.replace("import claude_evals.core.errors", ""), True)):
         done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
         assert ("IProgress" in done.stderr) == warned
 

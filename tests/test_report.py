@@ -14,7 +14,8 @@ from playwright.sync_api import expect, sync_playwright
 from pypdf import PdfReader
 
 import claude_evals as ce
-from claude_evals.views import report, report_cases
+from claude_evals.views.report import cases as report_cases
+from claude_evals.views.report import writer as report
 
 BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]  # the lightest first
 ATTACK = '</script><script>document.title = "ran"</script><img src=x onerror="document.title = \'ran\'"><!--'
@@ -76,7 +77,9 @@ def sides(page):
 
 
 def test_an_archive_holds_the_run_the_sheet_the_plots_and_a_whole_report(show, monkeypatch):
-    monkeypatch.setattr("claude_evals.views.plots.picture", lambda ax: b"")  # test_history writes real ones
+    monkeypatch.setattr(
+        "claude_evals.views.plots.collection.picture", lambda ax: b""
+    )  # test_history writes real ones
     run = sweep()
     run.info["created"] = "2026-03-01T10:30:00+01:00"
     home = run.archive("runs")

@@ -6,7 +6,7 @@ import older_baseline
 import pandas as pd
 
 import claude_evals as ce
-from claude_evals.analysis.rereading import reread
+from claude_evals.analysis.comparison.rereading import reread
 
 BASELINE = Path(__file__).parent / "formats" / "released-baseline.jsonl"
 

@@ -17,8 +17,8 @@ from stand_in.models import MODELS
 from test_wire import openai_model, send
 
 import claude_evals as ce
-from claude_evals.models.provider import CallError, Unreachable
-from claude_evals.runner import batches
+from claude_evals.client import batches
+from claude_evals.models.providers.base import CallError, Unreachable
 
 SEARCH = {"type": "web_search_20250305", "name": "web_search"}
 HANDBOOK = [{"type": "text", "text": "word" * 5000, "cache_control": {"type": "ephemeral", "ttl": "1h"}}]
@@ -193,7 +193,7 @@ def test_a_refusal_keeps_its_category(server):
 
 
 def test_the_catalogue_agrees_with_the_stand_in():
-    from claude_evals.models.catalogue import abilities_of
+    from claude_evals.models.capabilities import abilities_of
 
     for name, model in MODELS.items():
         ours = abilities_of(name)

@@ -268,7 +268,7 @@ def test_the_classification_prompts_take_instructions():
 
 
 def test_the_classification_prompts_are_refused_by_no_model(server):
-    from claude_evals.models.catalogue import KNOWN_MODELS, abilities_of
+    from claude_evals.models.capabilities import KNOWN_MODELS, abilities_of
 
     df = ce.Experiment([{"text": "Hi"}], classifiers(), list(KNOWN_MODELS)).run().df
     assert set(df["status"]) == {"ok"}
@@ -282,14 +282,14 @@ def test_the_classification_prompts_are_refused_by_no_model(server):
     [("claude-haiku-6", "<evidence>"), ("claude-mythos-5", "<evidence>"), ("claude-3-haiku", "<scratchpad>")],
 )
 def test_a_model_newer_than_the_table_is_asked_for_no_scratchpad(name, tag):
-    from claude_evals.models.routing import provider_for
+    from claude_evals.models.providers.routing import provider_for
 
     provider = provider_for(ce.Model(name, base_url="http://127.0.0.1:9"))
     assert tag in provider.adapt(classifiers()[-1].render({"text": "Hi"})).text
 
 
 def test_a_new_model_or_a_gateways_name_is_no_misspelling():
-    from claude_evals.models.routing import provider_for
+    from claude_evals.models.providers.routing import provider_for
 
     for name in ("claude-haiku-6", "claude-mythos-5", "claude-haiku-4.5", "claude-haiku-4-5-eu"):
         assert provider_for(ce.Model(name, base_url="http://127.0.0.1:9")).name == name

@@ -15,9 +15,9 @@ from PIL import Image
 from stand_in import Answer
 
 import claude_evals as ce
-from claude_evals.analysis.differences import excerpt_text, marked
-from claude_evals.analysis.names import short_names
-from claude_evals.views.style import offscreen
+from claude_evals.display.names import short_names
+from claude_evals.display.text_differences import excerpt_text, marked
+from claude_evals.views.plots.style import offscreen
 
 LETTER = "We looked into it. " * 100 + "Your claim was {}. " + "Keep this letter. " * 100
 

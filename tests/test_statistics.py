@@ -13,7 +13,7 @@ from statsmodels.stats.power import NormalIndPower
 from statsmodels.stats.proportion import proportion_confint
 from statsmodels.stats.weightstats import DescrStatsW
 
-from claude_evals.analysis.statistics import holm, mean_interval, paired, sign_flip_p, units, wilson
+from claude_evals.stats.intervals import holm, mean_interval, paired, sign_flip_p, units, wilson
 
 SIZES = [20, 68, 500]
 

@@ -11,8 +11,8 @@ from stand_in import Failure, Limits
 
 import claude_evals as ce
 from claude_evals.cli import main
+from claude_evals.core.sqlite import cache_folder
 from claude_evals.retrieval import encoders
-from claude_evals.storage import cache_folder
 
 FORMATS = Path(__file__).parent / "formats"
 EXAMPLES = [{"text": "My card has not come", "label": "Cards"}, {"text": "退款已到账", "label": "None"}]

@@ -9,8 +9,8 @@ from jobs import HAIKU, echo_job
 from stand_in import Answer, by_turn, tool_results
 
 import claude_evals as ce
-from claude_evals.models.routing import provider_for
-from claude_evals.records import Request
+from claude_evals.core.records import Request
+from claude_evals.models.providers.routing import provider_for
 
 FIND = {"name": "find", "description": "Find an order.", "input_schema": {"type": "object"}}
 HELLO = Request([{"role": "user", "content": "Hello"}])

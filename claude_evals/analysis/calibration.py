@@ -17,15 +17,16 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from .agreement import best_threshold, corrected_rate, cross_validated, kappa
 from .columns import encode, find_column, measure, numbers, verdict_column
-from .display import Block, Displayed, counted, percent
-from .statistics import Floats, Interval, wilson
-from ..errors import EvalError
-from ..inputs.files import PathLike, numbered_rows
-from ..inputs.templates import as_text
-from ..records import fingerprint
-from ..table import RunInfo, case_columns
+from ..core.errors import EvalError
+from ..core.files import PathLike
+from ..core.records import fingerprint
+from ..core.table import RunInfo, case_columns
+from ..core.text import as_text
+from ..display.formatting import Block, Displayed, counted, percent
+from ..inputs.rows import numbered_rows
+from ..stats.agreement import best_threshold, corrected_rate, cross_validated, kappa
+from ..stats.intervals import Floats, Interval, wilson
 
 # %% ../../nbs/api/analysis/calibration.ipynb #f718d416
 _LABEL = "acceptable"

@@ -14,21 +14,22 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
+from .column_roles import label_template, looks_like_groups, text_column
 from .columns import encode, find_column, find_variant
-from .display import Block, Displayed, counted, percent
 from .overview import race_note
-from .recommend import variant_in_focus
-from .roles import label_template, looks_like_groups, text_column
-from .statistics import Interval, mean_interval, units
-from ..errors import EvalError
-from ..inputs.templates import as_text, render
-from ..reading.choices import final_choice
-from ..reading.final import Unclear
-from ..reading.lists import accepted, as_items
-from ..reading.markup import without_reasoning
-from ..reading.words import normalise
+from .recommendation.verdict import variant_in_focus
+from ..core.errors import EvalError
+from ..core.table import RunInfo, table_cases
+from ..core.text import as_text
+from ..display.formatting import Block, Displayed, counted, percent
+from ..inputs.templates import render
+from ..parsing.choices import final_choice
+from ..parsing.final_answer import Unclear
+from ..parsing.lists import accepted, as_items
+from ..parsing.markup import without_reasoning
+from ..parsing.words import normalise
 from ..scorers.rule import is_template
-from ..table import RunInfo, table_cases
+from ..stats.intervals import Interval, mean_interval, units
 
 # %% ../../nbs/api/analysis/classification.ipynb #5a53e772
 INVALID = "(invalid)"

@@ -16,9 +16,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..errors import EvalError, unknown
-from ..inputs.templates import as_text
-from ..table import RunInfo, case_columns
+from ..core.errors import EvalError, unknown
+from ..core.table import RunInfo, case_columns
+from ..core.text import as_text
 
 # %% ../../nbs/api/analysis/columns.ipynb #a9ce8cff
 def find_column(df: pd.DataFrame, name: str) -> str:

@@ -9,7 +9,7 @@ __all__ = ['consistency']
 import pandas as pd
 
 from .columns import measure, nothing_scored, numbers, verdict_column
-from ..errors import EvalError
+from ..core.errors import EvalError
 
 # %% ../../nbs/api/analysis/consistency.ipynb #d36dd952
 def consistency(df: pd.DataFrame, *, scorer: str | None = None) -> pd.DataFrame:

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from .classification import confusion_if_any
+from .column_roles import group_columns, text_column
 from claude_evals.analysis.columns import (
     case_scores,
     contenders,
@@ -24,13 +25,12 @@ from claude_evals.analysis.columns import (
     nothing_scored,
     with_cases,
 )
-from .display import Block, CaseTable, Displayed, counted, percent
 from .overview import leaderboard, race_note
-from .recommend import variant_in_focus
-from .roles import group_columns, text_column
+from .recommendation.verdict import variant_in_focus
 from .summary import summary
-from .traces import retrieval_outcomes
-from ..table import RunInfo, case_columns, column_type
+from .trace_summary import retrieval_outcomes
+from ..core.table import RunInfo, case_columns, column_type
+from ..display.formatting import Block, CaseTable, Displayed, counted, percent
 
 # %% ../../nbs/api/analysis/diagnosis.ipynb #8687b630
 def failures(df: pd.DataFrame, variant: str | None = None) -> pd.DataFrame:

@@ -13,11 +13,11 @@ from collections.abc import Iterable
 import pandas as pd
 
 from .columns import baselines
-from .display import amount, counted, dollars, listed, percent
-from .traces import trace_counts
-from ..inputs.templates import as_text
+from .trace_summary import trace_counts
+from ..core.table import RunInfo
+from ..core.text import as_text
+from ..display.formatting import amount, counted, dollars, listed, percent
 from ..inputs.usual_columns import WRITER
-from ..table import RunInfo
 
 # %% ../../nbs/api/analysis/overview.ipynb #1ffb6e44
 def leaderboard(table: pd.DataFrame) -> pd.DataFrame:

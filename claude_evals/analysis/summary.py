@@ -25,9 +25,9 @@ from claude_evals.analysis.columns import (
     raced_out,
     verdict_column,
 )
-from .statistics import mean_interval, units
-from .traces import trace_counts
-from ..table import RunInfo, column_type
+from .trace_summary import trace_counts
+from ..core.table import RunInfo, column_type
+from ..stats.intervals import mean_interval, units
 
 # %% ../../nbs/api/analysis/summary.ipynb #20353b44
 _Codes = NDArray[np.intp]

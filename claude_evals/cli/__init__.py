@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from ..errors import EvalError
+from ..core.errors import EvalError
 
 _COMMANDS = ("demo", "run", "compare", "gate", "report", "history")
 

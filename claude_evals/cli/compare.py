@@ -34,7 +34,7 @@ def command(run: str, new_run: str | None, variants: tuple[str, ...], **options:
     compare RUN --variant A               every other variant against A
     compare RUN --variant A --variant B   B against A, with the cases that changed
     """
-    from claude_evals.analysis.display import text_table
+    from claude_evals.display.formatting import text_table
 
     if len(variants) > (2 if new_run is None else 1):
         raise ce.EvalError("Name at most two variants of one run, or one variant of two runs.")

@@ -12,7 +12,7 @@ import click
 
 from .. import datasets, prompts, scorers
 from ..experiment import Experiment
-from ..models.catalogue import abilities_of
+from ..models.capabilities import abilities_of
 from ..models.model import Model, grid
 from ..prompts.baselines import baselines
 from ..prompts.extract import extract_tag

@@ -35,8 +35,8 @@ def command(folder: str, variant: str | None, plot: str | None, measure: str, ou
 
         write_sheet(runs.df, output)
     if plot is not None:
-        from claude_evals.inputs.files import write_atomically
-        from claude_evals.views.style import offscreen, picture
+        from claude_evals.core.files import write_atomically
+        from claude_evals.views.plots.style import offscreen, picture
 
         ax = runs.plot(measure, ax=offscreen())
         write_atomically(plot, picture(ax, "svg" if plot.lower().endswith(".svg") else "png"))

@@ -17,12 +17,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..errors import EvalError, describe
+from ..core.errors import EvalError, describe
 
 if TYPE_CHECKING:
     from claude_evals.experiment import Experiment
     from claude_evals.promptfoo.experiment import ProjectExperiment
-    from claude_evals.promptfoo.hosted_models import Variable
+    from claude_evals.promptfoo.providers.hosted_models import Variable
     from claude_evals.results import Results
 
 # %% ../../nbs/api/cli/run.ipynb #a3fd7ed8
@@ -52,7 +52,7 @@ def _from_python(path: Path, options: dict[str, Any]) -> "Experiment":
 
 # %% ../../nbs/api/cli/run.ipynb #02aa4646
 def _from_config(path: str, options: dict[str, Any]) -> "ProjectExperiment":
-    from claude_evals.promptfoo.config import load_project
+    from claude_evals.promptfoo.config.loader import load_project
 
     if "var" in options:
         if wrong := [pair for pair in options["var"] if "=" not in pair]:
@@ -65,9 +65,9 @@ def _from_config(path: str, options: dict[str, Any]) -> "ProjectExperiment":
 # %% ../../nbs/api/cli/run.ipynb #45ace8b1
 def _load(paths: Sequence[str], given: dict[str, Any]) -> tuple["Experiment", list[str], "Variable"]:
     """The experiment, the files to write, and what reads its environment."""
-    from claude_evals.inputs.files import read_env
-    from claude_evals.models.provider import environment
-    from claude_evals.promptfoo.writing import check_outputs
+    from claude_evals.core.files import read_env
+    from claude_evals.models.providers.base import environment
+    from claude_evals.promptfoo.results_writer import check_outputs
 
     options = {
         name: list(v) if isinstance(v, tuple) else v for name, v in given.items() if v not in (None, ())
@@ -86,8 +86,8 @@ def _load(paths: Sequence[str], given: dict[str, Any]) -> tuple["Experiment", li
 
 # %% ../../nbs/api/cli/run.ipynb #291af43b
 def _is_output(path: str) -> bool:
-    from claude_evals.inputs.files import read_json
-    from claude_evals.promptfoo.writing import SUFFIXES
+    from claude_evals.core.files import read_json
+    from claude_evals.promptfoo.results_writer import SUFFIXES
 
     if Path(path).suffix.lower() == ".json" and os.path.isfile(path):
         try:
@@ -116,8 +116,8 @@ FEW_CASES, FEW_VARIANTS, MOST_VARIANTS = 25, 4, 20
 def _verdicts(results: "Results") -> str:
     import pandas as pd
 
-    from claude_evals.analysis.display import text_table
-    from claude_evals.table import table_cases
+    from claude_evals.core.table import table_cases
+    from claude_evals.display.formatting import text_table
 
     df, cases = results.df, table_cases(results.df)
     variants = list(results.summary().index)
@@ -146,7 +146,7 @@ def _has_reply(results: "Results") -> bool:
 
 
 def _finish(experiment: "Experiment", results: "Results", outputs: Sequence[str], table: bool) -> None:
-    from claude_evals.promptfoo.writing import write_output
+    from claude_evals.promptfoo.results_writer import write_output
 
     earlier = [
         path for path in outputs if (file := Path(path).expanduser()).is_file() and file.stat().st_size

@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from ..analysis.comparison import Comparison
-from ..analysis.display import Block, Displayed, amount, counted, dollars
-from ..analysis.statistics import Verdict
-from ..inputs.files import PathLike
+from ..analysis.comparison.verdict import Comparison
+from ..core.files import PathLike
+from ..display.formatting import Block, Displayed, amount, counted, dollars
 from ..prompts.prompt import Prompt
 from ..prompts.saved import save_prompt
 from ..results import Results
+from ..stats.intervals import Verdict
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -85,7 +85,7 @@ class Improvement(Displayed):
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """The score of each proposal on the tuning cases, beside the test on the held-out ones."""
-        from claude_evals.views.search_plot import search_plot
+        from claude_evals.views.plots.search import search_plot
 
         held_out = self.results.summary(scorer=self._scorer) if self.results else None
         return search_plot(self.tried, held_out, self._scorer, self._advice, ax)

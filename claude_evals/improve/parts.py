@@ -11,10 +11,10 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from ..core.records import Case, Message, own_copy
 from ..inputs.templates import placeholders, render
+from ..parsing.words import words
 from ..prompts.prompt import Prompt
-from ..reading.words import words
-from ..records import Case, Message, own_copy
 
 # %% ../../nbs/api/improve/parts.ipynb #b8f3b119
 def own_words(template: str) -> int:

@@ -14,17 +14,18 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
-from ..analysis.display import amount
-from ..errors import EvalError
+from ..client.prepared_request import Outgoing
+from ..core.errors import EvalError
+from ..core.text import as_text
+from ..display.formatting import amount
 from .parts import Parts, Quotes, objection
 from .proposer import failure_text, proposal_request, read_proposal
 from .shots import Shots
 from .trials import OUT_OF_MONEY, SearchEnded, Trials
-from ..inputs.templates import as_text, render
+from ..inputs.templates import render
 from ..models.model import Model
 from ..prompts.prompt import Prompt
 from ..runner.call_log import CallLog
-from ..runner.outgoing import Outgoing
 
 # %% ../../nbs/api/improve/proposals.ipynb #20a6b1d1
 Candidate = dict[str, str]

@@ -9,9 +9,10 @@ __all__ = ['fenced', 'failure_text', 'proposal_request', 'read_proposal']
 import re
 from collections.abc import Mapping, Sequence
 
-from ..errors import EvalError
-from ..inputs.templates import as_text, placeholders
-from ..records import Case, Reply, Request
+from ..core.errors import EvalError
+from ..core.records import Case, Reply, Request
+from ..core.text import as_text
+from ..inputs.templates import placeholders
 
 # %% ../../nbs/api/improve/proposer.ipynb #9db35177
 def fenced(text: str, most: int | None = None) -> str:

@@ -11,10 +11,10 @@ from dataclasses import replace
 from typing import Any
 
 from ..analysis.columns import case_clusters, case_scores
-from ..analysis.display import counted, listed
 from ..analysis.overview import caveats
-from ..analysis.statistics import paired
-from ..errors import EvalError, unknown, warn
+from ..client.client import Options
+from ..core.errors import EvalError, unknown, warn
+from ..display.formatting import counted, listed
 from ..experiment import Experiment, Run
 from .improvement import Improvement, text_diff
 from .parts import Parts
@@ -28,9 +28,9 @@ from ..models.model import Model
 from ..prompts.prompt import Prompt, make_request
 from ..prompts.saved import prompt_outline
 from ..results import Results
-from ..runner.dispatcher import Dispatcher
+from ..runner.context import Dispatcher
 from ..runner.plan import Planner
-from ..runner.sender import Options
+from ..stats.intervals import paired
 
 # %% ../../nbs/api/improve/run.ipynb #e1747492
 def _one_variant(experiment: Experiment, name: str | None, scorer: str | None) -> Experiment:

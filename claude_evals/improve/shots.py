@@ -11,13 +11,13 @@ from collections.abc import Collection, Mapping, Sequence
 from random import Random
 from typing import Any
 
+from ..core.records import Case, Message, own_copy
 from .parts import Parts, own_words
 from ..inputs.templates import placeholders, render
 from ..inputs.usual_columns import GROUP_NAMES, LABEL_NAMES, first_of
 from ..prompts.extract import TagExtractor
 from ..prompts.filling import as_chat
 from ..prompts.prompt import Prompt
-from ..records import Case, Message, own_copy
 from ..scorers.base import Scorer
 from ..scorers.rule import is_template
 

@@ -14,14 +14,15 @@ from itertools import pairwise
 
 from scipy.cluster.hierarchy import DisjointSet
 
-from ..analysis.data_check import Columns, case_text, duplicate_key, near_copies, text_columns
-from ..analysis.statistics import ALPHA, Z_POWER, z_value
-from ..analysis.suites import split_cases
-from ..errors import EvalError, warn
+from ..core.errors import EvalError, warn
+from ..core.records import Case
+from ..core.text import as_text
 from .parts import Quotes
-from ..inputs.templates import as_text, placeholders
+from ..inputs.data_check import Columns, case_text, duplicate_key, near_copies, text_columns
+from ..inputs.suites import split_cases
+from ..inputs.templates import placeholders
 from ..inputs.usual_columns import LABEL_NAMES, first_of
-from ..records import Case
+from ..stats.intervals import ALPHA, Z_POWER, z_value
 
 # %% ../../nbs/api/improve/split.ipynb #cbcf92b2
 def telling_columns(cases: Mapping[str, Case], prompt: str, text: Columns = None) -> list[str]:

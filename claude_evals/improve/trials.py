@@ -15,17 +15,17 @@ from statistics import fmean
 from typing import NamedTuple
 
 from ..analysis.columns import case_scores
-from ..analysis.display import dollars
-from ..errors import EvalError
+from ..client.client import Options
+from ..core.errors import EvalError
+from ..core.records import Case
+from ..display.formatting import dollars
 from ..experiment import Experiment, Run, plan
 from .split import Split
 from ..prompts.prompt import Prompt
-from ..records import Case
 from ..results import Results
-from ..runner.dispatcher import Dispatcher
+from ..runner.context import Dispatcher
 from ..runner.estimate import foresee, needs
 from ..runner.plan import Planner
-from ..runner.sender import Options
 
 # %% ../../nbs/api/improve/trials.ipynb #51dd4867
 def narrowed(experiment: Experiment, prompts: Mapping[str, Prompt], cases: Mapping[str, Case]) -> Experiment:

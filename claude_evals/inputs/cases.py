@@ -15,12 +15,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-
-from ..errors import EvalError
-from .files import MAX_DEPTH, PathLike, numbered_rows
-from .plain import plain
+from ..core.errors import EvalError
+from ..core.files import MAX_DEPTH, PathLike
+from ..core.plain import plain
+from ..core.records import Case, fingerprint
+from .rows import numbered_rows
 from .sheets import MAX_CELLS
-from ..records import Case, fingerprint
 
 # %% ../../nbs/api/inputs/cases.ipynb #ffdb1308
 def _leaf(value: Any) -> Any:

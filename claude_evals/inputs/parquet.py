@@ -9,8 +9,7 @@ __all__ = ['parquet_rows']
 from typing import Any
 
 import numpy as np
-
-from ..errors import EvalError, describe, require
+from ..core.errors import EvalError, describe, require
 from .sheets import MAX_CELLS, MAX_UNPACKED_BYTES
 
 # %% ../../nbs/api/inputs/parquet.ipynb #2375b5d6

@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from ..errors import EvalError, describe, unknown
+from ..core.errors import EvalError, describe, unknown
 from .cell_formats import shown_text
 
 # %% ../../nbs/api/inputs/sheets.ipynb #6f9145f3

@@ -12,9 +12,9 @@ from itertools import product
 from numbers import Integral, Real
 from typing import Any
 
-from ..errors import EvalError, unknown
-from .prices import Price
-from ..records import Request
+from ..core.errors import EvalError, unknown
+from ..core.records import Request
+from .pricing import Price
 
 # %% ../../nbs/api/models/model.ipynb #92c9169a
 ModelFunction = Callable[[Request], Any]

@@ -12,10 +12,10 @@ from dataclasses import dataclass
 from os.path import commonprefix
 from typing import Any
 
-from ..inputs.documents import Encoded
-from .provider import Body, Provider
+from ..core.records import Request
+from ..inputs.media import Encoded
+from .providers.base import Body, Provider
 from .tokens import file_tokens, likely_tokens
-from ..records import Request
 
 # %% ../../nbs/api/models/prompt_cache.ipynb #5e6846d5
 @dataclass(frozen=True, slots=True)

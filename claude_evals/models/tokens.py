@@ -13,8 +13,8 @@ from dataclasses import dataclass
 from math import ceil
 from typing import Any
 
-from ..errors import EvalError
-from ..inputs.documents import Encoded, Measure, measure
+from ..core.errors import EvalError
+from ..inputs.media import Encoded, Measure, measure
 
 # %% ../../nbs/api/models/tokens.ipynb #ca554443
 def likely_tokens(text: str) -> float:

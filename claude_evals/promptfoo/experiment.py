@@ -10,24 +10,24 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from ..errors import EvalError
+from ..core.errors import EvalError
+from ..core.records import Case, Request, fingerprint
 from ..experiment import Experiment
 from ..models.model import Model, model_name
-from .assertions import leaves, without_keys
-from .contexts import TestContext, Transforms, unasked, variables_for
-from .grading import Grading, Preparation
-from .hooks import Hook, Snippet
-from .hosted_models import HostedModel
-from .project import Project, listed, summarise
-from .prompts import ProjectPrompt, Source, is_named, text_request
-from .providers import Target
-from .reading import distinct
-from .templates import BrokenTemplate
-from .tests import Entry, Test
-from .tool_checks import SHAPING
-from .values import as_string
+from .assertions.contexts import TestContext, Transforms, unasked, variables_for
+from .assertions.loader import leaves, without_keys
+from .assertions.scorer import Grading, Preparation
+from .assertions.tool_checks import SHAPING
+from .config.project import Project, listed, summarise
+from .config.prompts import ProjectPrompt, Source, is_named, text_request
+from .config.test_cases import Entry, Test
+from .providers.hosted_models import HostedModel
+from .providers.loader import Target
+from .results_reader import distinct
+from .runtime.hooks import Hook, Snippet
+from .runtime.templates import BrokenTemplate
+from .runtime.values import as_string
 from ..prompts.prompt import make_request
-from ..records import Case, Request, fingerprint
 from ..results import Results
 from ..runner.plan import Planner
 from ..runner.row import Row

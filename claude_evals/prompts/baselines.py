@@ -11,11 +11,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..errors import EvalError
-from ..inputs.templates import as_text
+from ..core.errors import EvalError
+from ..core.records import Case, Request, fingerprint
+from ..core.text import as_text
 from ..inputs.usual_columns import usual_label
 from .examples import Neighbours
-from ..records import Case, Request, fingerprint
 from ..retrieval.vector_db import VectorDB, check_filled, read_examples
 
 # %% ../../nbs/api/prompts/baselines.ipynb #5f1ca789

@@ -12,11 +12,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import fields
 from typing import Any
 
-from ..errors import EvalError, warn
+from ..core.errors import EvalError, warn
+from ..core.records import Case
 from ..inputs.templates import placeholders
 from ..inputs.usual_columns import LABEL_NAMES, first_of
 from .prompt import Prompt
-from ..records import Case
 
 # %% ../../nbs/api/prompts/checks.ipynb #2904698b
 def _leaves(part: Any) -> Iterator[Any]:

@@ -12,12 +12,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
-from ..errors import EvalError, unknown
-from ..inputs.templates import as_text
+from ..core.errors import EvalError, unknown
+from ..core.records import Case, Request
+from ..core.text import as_text
 from ..inputs.usual_columns import usual_text
 from .examples import Neighbours
 from .prompt import Messages, Prompt, make_request
-from ..records import Case, Request
 from ..retrieval.vector_db import VectorDB
 
 # %% ../../nbs/api/prompts/classify.ipynb #ea9f4f0b

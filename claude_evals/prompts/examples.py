@@ -11,10 +11,10 @@ from dataclasses import KW_ONLY, dataclass, field
 from heapq import nlargest
 from typing import NamedTuple
 
-from ..errors import EvalError
-from ..inputs.templates import as_text
+from ..core.errors import EvalError
+from ..core.records import Case, fingerprint
+from ..core.text import as_text
 from ..inputs.usual_columns import first_of, usual_label, usual_text
-from ..records import Case, fingerprint
 from ..retrieval.vector_db import VectorDB, check_filled, check_search
 
 # %% ../../nbs/api/prompts/examples.ipynb #92e230d9

@@ -9,9 +9,9 @@ __all__ = ['TagExtractor', 'extract_tag']
 import re
 from dataclasses import dataclass
 
-from ..errors import EvalError
-from ..reading.markup import REASONING, last_tagged, tags, without_reasoning
-from ..records import Answer
+from ..core.errors import EvalError
+from ..core.records import Answer
+from ..parsing.markup import REASONING, last_tagged, tags, without_reasoning
 
 # %% ../../nbs/api/prompts/extract.ipynb #d83f7b87
 @dataclass(frozen=True)

@@ -10,10 +10,11 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from ..errors import EvalError, warn
-from ..inputs.literals import cell_value
-from ..inputs.templates import as_text, render, resolve, whole_placeholder
-from ..records import Case, Message
+from ..core.errors import EvalError, warn
+from ..core.records import Case, Message
+from ..core.text import as_text
+from ..inputs.templates import render, resolve, whole_placeholder
+from ..parsing.cells import cell_value
 
 # %% ../../nbs/api/prompts/filling.ipynb #da702e33
 def _is_media(value: Any) -> bool:

@@ -10,15 +10,15 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
 
-from ..errors import EvalError
-from ..inputs.documents import file_block
-from ..inputs.literals import cell_value
+from ..agents.loop import converse, expected_turns
+from ..agents.tools import check_tools, offered
+from ..agents.users import SimulatedUser, check_follow_up
+from ..core.errors import EvalError
+from ..core.records import Asker, Case, Message, Reply, Request, Trace, content_text
+from ..inputs.media import file_block
 from ..inputs.templates import resolve
-from .conversation import converse, expected_turns
+from ..parsing.cells import cell_value
 from .filling import fill, fill_messages
-from .tools import check_tools, offered
-from .users import SimulatedUser, check_follow_up
-from ..records import Asker, Case, Message, Reply, Request, Trace, content_text
 
 # %% ../../nbs/api/prompts/prompt.ipynb #f7eec1cb
 Messages = str | Sequence[Mapping[str, Any]]

@@ -12,10 +12,10 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from ..errors import EvalError
-from ..inputs.files import PathLike, read_json, write_atomically
+from ..core.errors import EvalError
+from ..core.files import PathLike, read_json, write_atomically
+from ..core.records import content_text
 from .prompt import Prompt
-from ..records import content_text
 
 # %% ../../nbs/api/prompts/saved.ipynb #f5c06e7d
 FORMAT, _CODE = 1, "$code"

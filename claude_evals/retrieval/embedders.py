@@ -24,12 +24,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import EvalError
-from ..models.api import packed, whole_characters
-from ..models.provider import environment
+from ..core.errors import EvalError
+from ..core.sqlite import Database, cache_folder
+from ..models.providers.base import environment
+from ..models.providers.sdk import packed, whole_characters
 from . import encoders
 from .encoders import FREE_TIER_TOKENS, Kind, TooMuchAtOnce, most_tokens
-from ..storage import Database, cache_folder
 
 # %% ../../nbs/api/retrieval/embedders.ipynb #8b3fe007
 Vectors = NDArray[np.float32]

@@ -12,9 +12,9 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any, Literal
 
-from ..errors import EvalError, describe, require, unknown
-from ..models.api import causes, forget_environment
-from ..models.provider import environment, find_key
+from ..core.errors import EvalError, describe, require, unknown
+from ..models.providers.base import environment, find_key
+from ..models.providers.sdk import causes, forget_environment
 
 # %% ../../nbs/api/retrieval/encoders.ipynb #fdbb5958
 Kind = Literal["document", "query"]

@@ -19,11 +19,11 @@ from typing import Any, Self, TypedDict
 
 import numpy as np
 
-from ..errors import EvalError
+from ..core.errors import EvalError
+from ..core.records import Case
+from ..core.text import as_text
 from ..inputs.cases import as_cases
-from ..inputs.templates import as_text
 from ..inputs.usual_columns import usual_text
-from ..records import Case
 from .embedders import DRY_RUN, Embedder, EmbedderLike, Vectors, as_embedder
 from .saved_db import SavedDB, read_db, write_db
 

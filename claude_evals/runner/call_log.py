@@ -13,14 +13,14 @@ from dataclasses import dataclass, replace
 from sys import intern
 from typing import Any, NamedTuple
 
-from ..errors import EvalError, describe
-from ..models.function import Meter, current_meter
+from ..client.budget import Halted, Skipped, total
+from ..client.prepared_request import Outgoing
+from ..core.errors import EvalError, describe
+from ..core.records import Answer, Call, Purpose, Reply, Usage, fingerprint
+from ..core.threads import offload
 from ..models.model import Model, model_name
-from ..models.threads import offload
-from ..records import Answer, Call, Purpose, Reply, Usage, fingerprint
-from .budget import Halted, Skipped, total
-from .dispatcher import Dispatcher
-from .outgoing import Outgoing
+from ..models.providers.function import Meter, current_meter
+from .context import Dispatcher
 from ..scorers.base import Question, Scorer, as_score
 
 # %% ../../nbs/api/runner/call_log.ipynb #0d1f175e

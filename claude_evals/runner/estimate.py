@@ -16,16 +16,16 @@ from typing import Any
 
 import pandas as pd
 
-from ..errors import EvalError
-from ..inputs.templates import as_text
-from ..models.provider import Forecast
-from ..records import MissingColumn, Reply, Trace, fingerprint
-from .batches import claimed_keys
+from ..client.batches import claimed_keys
+from ..client.prepared_request import Outgoing
+from ..core.errors import EvalError
+from ..core.records import MissingColumn, Reply, Trace, fingerprint
+from ..core.text import as_text
+from ..models.providers.base import Forecast
 from .call_log import TRIES
-from .dispatcher import Dispatcher
-from .outgoing import Outgoing
+from .context import Dispatcher
 from .row import Row
-from .turns import Foreseen, later_calls, later_judging, replay_of
+from .turn_estimates import Foreseen, later_calls, later_judging, replay_of
 from ..scorers.base import Scorer
 
 # %% ../../nbs/api/runner/estimate.ipynb #8c5f04c1

@@ -12,12 +12,12 @@ from operator import itemgetter
 
 import pandas as pd
 
-from ..analysis.display import counted, dollars
-from ..errors import EvalError, warn
-from .faults import INTERRUPTED
+from ..client.retry import INTERRUPTED
+from ..core.errors import EvalError, warn
+from ..core.table import RunInfo, calls_table
+from ..display.formatting import counted, dollars
 from .row import Row
-from .schedule import SLOWED, Schedule
-from ..table import RunInfo, calls_table
+from .scheduler import SLOWED, Schedule
 
 # %% ../../nbs/api/runner/outcome.ipynb #5984a612
 def beyond_sample(groups: Iterable[Sequence[Row]]) -> dict[str, list[str]]:

@@ -11,17 +11,26 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..errors import EvalError, describe
-from ..inputs.naming import case_name
+from ..client.prepared_request import Outgoing
+from ..core.errors import EvalError, describe
+from claude_evals.core.records import (
+    Case,
+    MissingColumn,
+    Prepares,
+    Reply,
+    Request,
+    Usage,
+    own_copy,
+    transcript,
+)
+from ..inputs.case_names import case_name
 from ..inputs.templates import placeholders
 from ..models.model import Model
 from ..models.prompt_cache import shared_prefix
 from ..prompts.checks import warn_of_slips
 from ..prompts.prompt import Prompt, make_request
-from ..records import Case, MissingColumn, Prepares, Reply, Request, Usage, own_copy, transcript
 from .call_log import shown_name
-from .dispatcher import Dispatcher
-from .outgoing import Outgoing
+from .context import Dispatcher
 from .row import Row, Transform
 from .variants import Variant
 from ..scorers.base import Scorer

@@ -18,8 +18,8 @@ from typing import Any
 
 from tqdm import tqdm
 
-from ..analysis.display import counted, dollars
-from ..errors import ipython_shell
+from ..core.errors import ipython_shell
+from ..display.formatting import counted, dollars
 
 # %% ../../nbs/api/runner/progress.ipynb #a2b7a67f
 class _InNotebook:

@@ -17,13 +17,13 @@ from importlib.metadata import version
 from os import PathLike, fspath
 from typing import Any
 
+from ..agents.users import SimulatedUser
+from ..core.records import fingerprint
+from ..core.table import RunInfo
 from ..models.model import settings
-from ..prompts.users import SimulatedUser
-from ..records import fingerprint
 from .row import Row
 from .variants import Variant
 from ..scorers.base import Scorer, code_fingerprint
-from ..table import RunInfo
 
 # %% ../../nbs/api/runner/provenance.ipynb #54e735aa
 def _added(part: Any) -> Any:

@@ -12,13 +12,10 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
-from ..errors import EvalError, describe
-from ..inputs.templates import as_text
-from ..models.model import Model
-from ..models.threads import offload
-from ..prompts.extract import TagExtractor
-from ..prompts.prompt import Prompt
-from claude_evals.records import (
+from ..client.budget import Skipped, total
+from ..client.prepared_request import Outgoing
+from ..core.errors import EvalError, describe
+from claude_evals.core.records import (
     Answer,
     Call,
     Case,
@@ -30,13 +27,16 @@ from claude_evals.records import (
     Usage,
     own_copy,
 )
-from .budget import Skipped, total
+from ..core.table import trace_columns
+from ..core.text import as_text
+from ..core.threads import offload
+from ..models.model import Model
+from ..prompts.extract import TagExtractor
+from ..prompts.prompt import Prompt
 from .call_log import CallLog, Scope, scope, score_answer
-from .dispatcher import Dispatcher
-from .outgoing import Outgoing
-from .unseen import is_users
+from .context import Dispatcher
+from .untracked import is_users
 from ..scorers.base import Scorer, takes
-from ..table import trace_columns
 
 # %% ../../nbs/api/runner/row.ipynb #3b3b7a21
 Transform = Callable[[Answer], Any]

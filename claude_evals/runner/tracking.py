@@ -17,18 +17,18 @@ from typing import Any, TypeVar, cast
 import httpx2
 from anthropic import APIRequest, APIResponse, AsyncAPIResponse, AsyncCallNext, CallNext, Middleware
 
-from ..errors import EvalError
-from ..models.function import current_meter
+from ..client.budget import Skipped
+from ..client.prepared_request import Outgoing
+from ..core.errors import EvalError
+from ..core.records import Reply, Request, Usage
+from ..core.threads import on_worker
 from ..models.model import Model
-from ..models.platforms import ClientProvider, platform_of
-from ..models.prices import Price
-from ..models.provider import Body, CallError, Headers, Provider
-from ..models.threads import on_worker
-from ..records import Reply, Request, Usage
-from .budget import Skipped
+from ..models.pricing import Price
+from ..models.providers.base import Body, CallError, Headers, Provider
+from ..models.providers.function import current_meter
+from ..models.providers.platforms import ClientProvider, platform_of
 from .call_log import Scope, scope
-from .dispatcher import Dispatcher
-from .outgoing import Outgoing
+from .context import Dispatcher
 
 # %% ../../nbs/api/runner/tracking.ipynb #d3c48a33
 class TrackedProvider(ClientProvider):

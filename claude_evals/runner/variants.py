@@ -13,12 +13,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
-from ..errors import EvalError
-from ..inputs.files import read_text
+from ..core.errors import EvalError
+from ..core.files import read_text
+from ..core.records import Case
 from ..models.model import Model, ModelFunction, as_model, model_labels
 from ..prompts.checks import refuse_slips
 from ..prompts.prompt import Messages, Prompt
-from ..records import Case
 from ..scorers.base import Scorer, as_scorer
 
 # %% ../../nbs/api/runner/variants.ipynb #dda5774f

@@ -15,9 +15,9 @@ from functools import partial
 from numbers import Real
 from typing import Any, Protocol
 
-from ..errors import EvalError
+from ..core.errors import EvalError
+from ..core.records import Answer, Case, Reply, Request, Score, fingerprint
 from ..models.model import Model
-from ..records import Answer, Case, Reply, Request, Score, fingerprint
 
 # %% ../../nbs/api/scorers/base.ipynb #bec899b8
 def as_score(found: Any, threshold: float = 0.5) -> Score:

@@ -12,8 +12,8 @@ from dataclasses import replace
 from numbers import Real
 from typing import Any
 
-from ..errors import EvalError
-from ..records import Answer, Case, Score, fingerprint
+from ..core.errors import EvalError
+from ..core.records import Answer, Case, Score, fingerprint
 from .base import FunctionScorer, Question, Scorer, Services, as_score, as_scorer, takes
 from .rule import fraction, shares, weighted_mean
 

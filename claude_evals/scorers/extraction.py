@@ -12,12 +12,12 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple
 
-from ..errors import EvalError
-from ..inputs.files import MAX_DEPTH
-from ..inputs.templates import as_text
-from ..reading.json_values import parse_loosely
-from ..reading.words import normalise
-from ..records import Case, Score
+from ..core.errors import EvalError
+from ..core.files import MAX_DEPTH
+from ..core.records import Case, Score
+from ..core.text import as_text
+from ..parsing.json_values import parse_loosely
+from ..parsing.words import normalise
 from .rule import Rule
 from .structure import final_json
 

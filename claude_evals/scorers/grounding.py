@@ -10,10 +10,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..errors import EvalError
+from ..core.errors import EvalError
+from ..core.records import Answer, Case, Reply, Request, Score
 from ..models.model import Model, ModelFunction
-from ..models.routing import for_writing
-from ..records import Answer, Case, Reply, Request, Score
+from ..models.providers.routing import for_writing
 from .base import Question, Scorer, Services, as_score
 from claude_evals.scorers.judging import (
     FENCE_NOTE,

@@ -14,11 +14,12 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Any, TypeVar
 
-from ..errors import EvalError, unknown
-from ..inputs.templates import as_text, render, resolve
+from ..core.errors import EvalError, unknown
+from ..core.records import Answer, Case, MissingColumn, Reply, Request, Score, Trace, fingerprint
+from ..core.text import as_text
+from ..inputs.templates import render, resolve
 from ..models.model import Model, ModelFunction, as_model, model_name, settings
-from ..reading.json_values import find_json
-from ..records import Answer, Case, MissingColumn, Reply, Request, Score, Trace, fingerprint
+from ..parsing.json_values import find_json
 from .base import Question, Scorer, Services, as_score, code_fingerprint
 from .rule import check_each, expected_value, fraction, shares, weighted_mean
 

@@ -11,10 +11,10 @@ from typing import Any, Literal
 
 import regex
 
-from ..errors import unknown
-from ..reading.markup import without_reasoning
-from ..reading.words import UNSPACED, fold, words
-from ..records import Score
+from ..core.errors import unknown
+from ..core.records import Score
+from ..parsing.markup import without_reasoning
+from ..parsing.words import UNSPACED, fold, words
 from .rule import Rule, as_references
 
 # %% ../../nbs/api/scorers/overlap.ipynb #f37d0397

@@ -9,9 +9,9 @@ __all__ = ['Votes', 'PairwiseJudge']
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, NamedTuple
 
+from ..core.records import Case, Reply, Request, Trace
 from ..inputs.templates import render
 from ..models.model import Model, ModelFunction, as_model
-from ..records import Case, Reply, Request, Trace
 from .base import Question, Services
 from claude_evals.scorers.judging import (
     FENCE_NOTE,

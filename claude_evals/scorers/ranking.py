@@ -13,10 +13,10 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
-from ..errors import EvalError
-from ..inputs.literals import cell_value
+from ..core.errors import EvalError
+from ..core.records import Answer, Case, Score
 from ..inputs.templates import resolve
-from ..records import Answer, Case, Score
+from ..parsing.cells import cell_value
 from .base import Scorer, Services, as_score
 from .rule import check_each, fraction, in_order, is_template
 

@@ -14,13 +14,14 @@ from numbers import Real
 from statistics import fmean
 from typing import Any
 
-from ..errors import EvalError, warn
-from ..inputs.naming import case_name
-from ..inputs.templates import as_text, render, resolve, whole_placeholder
+from ..core.errors import EvalError, warn
+from ..core.records import Answer, Case, Score
+from ..core.text import as_text
+from ..inputs.case_names import case_name
+from ..inputs.templates import render, resolve, whole_placeholder
 from ..inputs.usual_columns import LABEL_NAMES, first_of
-from ..reading.lists import accepted, written_list
-from ..reading.markup import quoted
-from ..records import Answer, Case, Score
+from ..parsing.lists import accepted, written_list
+from ..parsing.markup import quoted
 from .base import Scorer, Services, as_score
 
 # %% ../../nbs/api/scorers/rule.ipynb #aa325fb2

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Any
 
 import regex
 
-from ..errors import warn
-from ..inputs.templates import as_text
-from ..records import Answer, Case, Score
+from ..core.errors import warn
+from ..core.records import Answer, Case, Score
+from ..core.text import as_text
 from .base import Scorer, Services, as_score
 from .rule import as_references, check_each, expected_value, fraction, in_order
 

@@ -13,12 +13,12 @@ from typing import Any
 
 import regex as regex_library
 
-from ..errors import EvalError
-from ..inputs.templates import as_text
-from ..reading.json_values import find_json, parse_json
-from ..reading.markup import quoted, unwrapped, without_reasoning
-from ..reading.patterns import compiled, matches
-from ..records import Score
+from ..core.errors import EvalError
+from ..core.records import Score
+from ..core.text import as_text
+from ..parsing.json_values import find_json, parse_json
+from ..parsing.markup import quoted, unwrapped, without_reasoning
+from ..parsing.patterns import compiled, matches
 from .rule import Rule, verdict
 
 # %% ../../nbs/api/scorers/structure.ipynb #7fd137d2

@@ -13,12 +13,12 @@ from typing import Any
 
 import regex
 
-from ..errors import EvalError
-from ..inputs.templates import as_text
-from ..reading.lists import accepted, as_items
-from ..reading.markup import plain_math, quoted, unwrapped, without_reasoning
-from ..reading.words import UNSPACED, finder, label, normalise, words
-from ..records import Score
+from ..core.errors import EvalError
+from ..core.records import Score
+from ..core.text import as_text
+from ..parsing.lists import accepted, as_items
+from ..parsing.markup import plain_math, quoted, unwrapped, without_reasoning
+from ..parsing.words import UNSPACED, finder, label, normalise, words
 from .rule import Rule, is_template, verdict
 
 # %% ../../nbs/api/scorers/text.ipynb #4d455f26

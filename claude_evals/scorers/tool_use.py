@@ -11,10 +11,11 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Any
 
-from ..errors import EvalError, warn
-from ..inputs.literals import cell_value
-from ..inputs.templates import as_text, resolve
-from ..records import Answer, Case, Score, ToolCall, Trace
+from ..core.errors import EvalError, warn
+from ..core.records import Answer, Case, Score, ToolCall, Trace
+from ..core.text import as_text
+from ..inputs.templates import resolve
+from ..parsing.cells import cell_value
 from .base import Scorer, Services
 from .rule import check_each
 

@@ -11,14 +11,14 @@ from decimal import Decimal
 from numbers import Real
 from typing import Any, Literal
 
-from ..errors import EvalError, unknown
-from ..inputs.templates import as_text
-from ..reading.choices import final_choice, leading_letters
-from ..reading.final import Unclear
-from ..reading.lists import written_list
-from ..reading.markup import without_reasoning
-from ..reading.numbers import final_number, numbers
-from ..records import Score
+from ..core.errors import EvalError, unknown
+from ..core.records import Score
+from ..core.text import as_text
+from ..parsing.choices import final_choice, leading_letters
+from ..parsing.final_answer import Unclear
+from ..parsing.lists import written_list
+from ..parsing.markup import without_reasoning
+from ..parsing.numbers import final_number, numbers
 from .rule import Rule, verdict
 
 # %% ../../nbs/api/scorers/worked.ipynb #100ab744

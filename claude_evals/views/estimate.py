@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from ..analysis.display import Block, Displayed, counted, dollars, listed
+from ..display.formatting import Block, Displayed, counted, dollars, listed
 
 # %% ../../nbs/api/views/estimate.ipynb #646ec604
 @dataclass(frozen=True, repr=False, eq=False)

@@ -19,10 +19,10 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 
-from ..analysis.names import text_width
-from ..errors import EvalError
-from ..inputs.files import PathLike, write_atomically
-from ..inputs.templates import as_text
+from ..core.errors import EvalError
+from ..core.files import PathLike, write_atomically
+from ..core.text import as_text
+from ..display.names import text_width
 
 # %% ../../nbs/api/views/exports.ipynb #e6331fcc
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

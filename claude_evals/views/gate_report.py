@@ -11,13 +11,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ..analysis.display import Alert, Block, Displayed, counted, listed, told_apart
-from ..analysis.gate import Outcome
-from ..analysis.gate_rules import Finding
-from ..errors import EvalError
-from ..inputs.files import PathLike, write_atomically
-from ..inputs.naming import is_hash
-from ..inputs.templates import as_text
+from ..analysis.gate.rules import Finding
+from ..analysis.gate.verdict import Outcome
+from ..core.errors import EvalError
+from ..core.files import PathLike, write_atomically
+from ..core.text import as_text
+from ..display.formatting import Alert, Block, Displayed, counted, listed, told_apart
+from ..inputs.case_names import is_hash
 from .exports import Check, printable, write_junit
 
 # %% ../../nbs/api/views/gate_report.ipynb #bcf80d36

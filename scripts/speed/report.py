@@ -14,7 +14,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 import claude_evals as ce
-from claude_evals.table import make_table
+from claude_evals.core.table import make_table
 
 ROWS = 100_000
 FRAME = "new Promise(done => requestAnimationFrame(() => setTimeout(() => done(performance.now() / 1000))))"

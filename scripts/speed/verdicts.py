@@ -9,7 +9,7 @@ from timeit import repeat
 import numpy as np
 
 import claude_evals as ce
-from claude_evals.table import make_table
+from claude_evals.core.table import make_table
 
 
 def simulated_run(cases, variants):

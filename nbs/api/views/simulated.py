@@ -1,7 +1,6 @@
 """A made-up run for the examples in this folder. No model was called."""
 
 import numpy as np
-
 from claude_evals.table import make_table
 
 LABELS = ["Billing", "Claims", "Coverage", "Account"]
