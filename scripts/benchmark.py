@@ -217,9 +217,18 @@ def run_process(tool, row, folder, work, interrupt_on=None):
 
 def run_job(tool, row, folder, work, seed):
     """A job against a fresh server: its figures, and the server's totals."""
-    serve = [sys.executable, "-m", "stand_in", "--port", str(PORT), "--reply", REPLY, *row.server]
+    serve = [
+        sys.executable,
+        "-m",
+        "tests.support.stand_in",
+        "--port",
+        str(PORT),
+        "--reply",
+        REPLY,
+        *row.server,
+    ]
     serve += ["--seed", str(seed), "--after", str(row.calls // 2)]
-    with subprocess.Popen(serve, cwd=ROOT / "tests", stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+    with subprocess.Popen(serve, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
         if not server.stdout.readline():
             sys.exit("The stand-in did not start.")
         if row.rerun == "interrupted":

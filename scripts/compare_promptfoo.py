@@ -20,7 +20,7 @@ from pathlib import Path
 
 from benchmark import PORT, ROOT, environment, install
 
-sys.path.insert(0, str(ROOT / "tests"))
+sys.path.insert(0, str(ROOT))
 
 COMPARED = ["status", "output", "passed", "score", "input_tokens", "output_tokens"]
 
@@ -39,9 +39,8 @@ def reply(body):
 
 def run(program, tickets, options, work):
     """One whole process: its seconds, its seconds of CPU, and its cells."""
-    from stand_in import StandIn
-
     from claude_evals.promptfoo import read_results
+    from tests.support.stand_in import StandIn
 
     command = [
         program,

@@ -10,14 +10,13 @@ import time
 from collections import Counter
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
-
-from agents import counting, counting_job
-from jobs import start, wait_until
-from stand_in import StandIn
-from stand_in.wire import blocks, turn
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import claude_evals as ce
+from tests.support.agents import counting, counting_job
+from tests.support.jobs import start, wait_until
+from tests.support.stand_in import StandIn
+from tests.support.stand_in.wire import blocks, turn
 
 
 def main(cases=1000, turns=20):
@@ -31,7 +30,9 @@ def main(cases=1000, turns=20):
         os.environ.update(
             ANTHROPIC_BASE_URL=server.url, ANTHROPIC_API_KEY=server.key, CLAUDE_EVALS_CACHE=folder
         )
-        with start(f"from agents import *; counting_job({cases}, {turns}).run(progress=False)") as process:
+        with start(
+            f"from tests.support.agents import *; counting_job({cases}, {turns}).run(progress=False)"
+        ) as process:
             wait_until(lambda: len(asked) >= cases * turns / 2, seconds=1800)
             process.kill()
         time.sleep(1)  # for the server to finish what had arrived

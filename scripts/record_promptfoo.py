@@ -14,11 +14,11 @@ from pathlib import Path
 from benchmark import ROOT, environment
 from compare_promptfoo import restart_isolated
 
-sys.path.insert(0, str(ROOT / "tests"))
+sys.path.insert(0, str(ROOT))
 
 
 def record(folder, names):
-    from recorded import PROJECTS, cells, servers
+    from tests.support.recorded import PROJECTS, cells, servers
 
     for project in (each for each in PROJECTS if each.name in names or not names):
         with tempfile.TemporaryDirectory() as work, servers() as variables:

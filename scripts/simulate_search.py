@@ -7,9 +7,9 @@ from statistics import fmean
 
 from scipy.stats import binomtest
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-import searches as s
+from tests.support import searches as s
 
 SEEDS = range(int(sys.argv[1]) if len(sys.argv) > 1 else 100)
 

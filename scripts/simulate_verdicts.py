@@ -3,9 +3,9 @@
 import sys
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-import simulations as s
+from tests.support import simulations as s
 
 BAD = 0.8 - s.MARGIN - 1e-4  # just too far behind a best of 0.8
 RECOMMENDATIONS = {

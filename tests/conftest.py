@@ -5,7 +5,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from stand_in import StandIn
+
+from tests.support.stand_in import StandIn
 
 TESTS = Path(__file__).parent
 
@@ -48,7 +49,7 @@ def shared_data():
 def llama_server(tmp_path_factory):
     """The URL of llama.cpp's own server, running SmolLM2-135M-Instruct. It takes any key and model name."""
     log = tmp_path_factory.mktemp("llama") / "log.txt"
-    command = [sys.executable, TESTS / "llama_server.py"]
+    command = [sys.executable, TESTS / "support" / "llama_server.py"]
     with (
         log.open("wb") as errors,
         subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors) as process,

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from jobs import HAIKU, echo_job
-from stand_in import Answer, user_text
 
 import claude_evals as ce
+from tests.support.jobs import HAIKU, echo_job
+from tests.support.stand_in import Answer, user_text
 
 
 def echo(request):

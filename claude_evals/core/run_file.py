@@ -18,6 +18,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
 from ..analysis.summary import summary
 from .errors import EvalError
 from .files import MAX_BYTES, PathLike, write_atomically

@@ -14,8 +14,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from .errors import EvalError
 from platformdirs import user_cache_path
+
+from .errors import EvalError
 
 # %% ../../nbs/api/core/sqlite.ipynb #5704c2cd
 def cache_folder() -> Path:

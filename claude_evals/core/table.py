@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypedDict
 
 import pandas as pd
+
 from .errors import EvalError
 from .records import Case, Trace, content_text
 

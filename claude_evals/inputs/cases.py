@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
 from ..core.errors import EvalError
 from ..core.files import MAX_DEPTH, PathLike
 from ..core.plain import plain

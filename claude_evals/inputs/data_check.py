@@ -15,6 +15,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
+from rapidfuzz.distance import Indel
+
 from ..core.errors import EvalError
 from ..core.records import Case
 from ..core.text import as_text
@@ -22,8 +25,6 @@ from ..display.formatting import Block, Displayed, counted
 from .cases import Cases, as_cases
 from .usual_columns import LABEL_NAMES, first_of, usual_text
 from ..parsing.words import fold, words
-from numpy.typing import NDArray
-from rapidfuzz.distance import Indel
 
 # %% ../../nbs/api/inputs/data_check.ipynb #7e666ab1
 Columns = str | Sequence[str] | None

@@ -9,6 +9,7 @@ __all__ = ['parquet_rows']
 from typing import Any
 
 import numpy as np
+
 from ..core.errors import EvalError, describe, require
 from .sheets import MAX_CELLS, MAX_UNPACKED_BYTES
 

@@ -12,6 +12,7 @@ from itertools import count
 from typing import Any
 
 import pandas as pd
+
 from ..core.errors import EvalError
 from ..core.records import Case, fingerprint
 from ..core.table import table_cases

@@ -1,0 +1,199 @@
+"""Label sheets, agreement and the corrected pass rate."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from openpyxl import load_workbook
+
+import claude_evals as ce
+from claude_evals.stats.agreement import corrected_rate, cross_validated, kappa
+from tests.support.made_up import make_run
+
+
+@pytest.fixture
+def results():
+    """Each output is its own quality, from 0 to 99. People want 60, and the judge passes at 30."""
+
+    def kind(output, case):
+        return ce.Score(int(output) / 100, int(output) >= 30, parts={"tone": int(output) / 100})
+
+    cases = [
+        {"id": f"q{n}", "input": f"=请问我的第 {n} 笔退款什么时候到账？", "n": n, "acceptable": "?"}
+        for n in range(100)
+    ]
+    models = {
+        "up": lambda request: str(request.case["n"]),
+        "down": lambda request: str(request.case["n"] // 2 + 50),
+    }
+    scorers = {"judge": kind, "even": ce.scorers.report_only(ce.scorers.regex("[02468]$"))}
+    return ce.Experiment(cases, "{{input}}", models, scorers).run(progress=False)
+
+
+def labelled(results, path="sheet.csv", size=80):
+    sheet = ce.read_cases(results.label_sheet(path, size))
+    return sheet.assign(acceptable=["Yes" if int(output) >= 60 else "否" for output in sheet["output"]])
+
+
+def test_the_sheet_is_blind_seeded_and_never_overwritten(results):
+    first, again, other = (ce.read_cases(results.label_sheet(f"{n}.xlsx", seed=n // 2)) for n in range(3))
+    assert list(first.columns) == ["id", "input", "n", "case.acceptable", "output", "acceptable"]
+    assert len(first) == 50
+    assert first["input"].str.startswith("=请问").all()
+    assert first.equals(again)
+    assert set(first["id"]) != set(other["id"])
+    assert list(ce.read_cases(results.label_sheet("few.csv", 999, columns=["Input"])).shape) == [200, 4]
+    with pytest.raises(ce.EvalError, match="may hold somebody's labels"):
+        results.label_sheet("0.xlsx")
+    with pytest.raises(ce.EvalError, match="could sway"):
+        results.label_sheet("new.csv", columns=["score"])
+    with pytest.raises(ce.EvalError, match="size must be"):
+        results.label_sheet("new.csv", 0.1)
+
+
+@pytest.mark.parametrize("form", ["xlsx", "gbk", "frame"])
+def test_a_kind_judge_is_found_out_and_corrected(results, form):
+    sheet = labelled(results).sample(frac=1, random_state=0)
+    sheet.to_excel("done.xlsx", index=False)
+    sheet.rename(columns=str.title).to_csv("done.csv", sep=";", encoding="gbk", index=False)
+    source = {
+        "xlsx": "done.xlsx",
+        "gbk": "done.csv",
+        "frame": sheet.assign(acceptable=sheet["acceptable"] == "Yes"),
+    }
+    found = ce.load_results(results.save("run.jsonl")).calibrate(source[form], scorer="judge")
+    quality = sheet["output"].astype(int)
+    wrong = quality.between(30, 59).sum()
+    assert found.agreement.value == pytest.approx(1 - wrong / 80)
+    assert found.false_pass_rate.value == wrong / (quality < 60).sum()
+    assert found.false_fail_rate.value == 0
+    assert len(found.disagreements) == wrong
+    assert found.best_threshold == pytest.approx(0.6, abs=0.03)
+    assert found.best_agreement.value > 0.95
+    assert found.corrected.low < 0.6 < found.corrected.high < found.pass_rate == 0.85
+    assert found.variants.loc["up", "low"] < 0.4 < found.variants.loc["up", "high"]
+    assert "corrected pass rate" in repr(found)
+
+
+def test_any_scorer_or_part_can_be_calibrated(results):
+    sheet = labelled(results)
+    assert results.calibrate(sheet).agreement == results.calibrate(sheet, scorer="judge").agreement
+    assert results.calibrate(sheet, scorer="judge.tone").pass_rate == 0.75
+    useless = results.calibrate(sheet, scorer="even")
+    assert useless.best_threshold is None
+    assert "better than chance" in repr(useless)
+
+
+def test_blank_rows_and_unscored_answers_are_reported(results):
+    sheet = labelled(results)
+    sheet.loc[2:, "acceptable"] = None
+    sheet.loc[:1, "acceptable"] = "y"
+    found = results.calibrate(sheet)
+    assert found.labelled == 2
+    assert "Left blank: 78 rows" in repr(found)
+    sampled = results.rescore(ce.scorers.sampled(ce.scorers.regex("1"), 0.5), progress=False)
+    assert "lack of a score" in repr(sampled.calibrate(labelled(results, "other.csv")))
+    results.df["passed"] = pd.NA
+    with pytest.raises(ce.EvalError, match="None of the labelled"):
+        results.calibrate(sheet)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda sheet: sheet.assign(acceptable="x"), "row 1: 'x' is not a label"),
+        (lambda sheet: sheet.assign(acceptable=None), "nothing is labelled"),
+        (lambda sheet: sheet.drop(columns="id"), "must keep the columns"),
+        (lambda sheet: sheet.assign(id=sheet["id"][0]), "both yes and no"),
+    ],
+)
+def test_a_spoilt_sheet_is_refused(results, spoil, message):
+    with pytest.raises(ce.EvalError, match=message):
+        results.calibrate(spoil(labelled(results)))
+
+
+@pytest.mark.parametrize("name", ["judge", "judge v1.2", "Is polite."])
+@pytest.mark.parametrize("part", ["", ".tone"])
+def test_a_scorer_keeps_its_threshold_whatever_its_name(name, part):
+    rows = [
+        {"output": str(n), f"score.{name}": n / 100, f"score.{name}.tone": n / 100, f"passed.{name}": n >= 30}
+        for n in range(100)
+    ]
+    run = make_run({"only": rows}, info={"scorers": {"judge v1": {}, name: {"threshold": 0.3}}})
+    assert run.calibrate(labelled(run), scorer=name + part).pass_rate == 0.7
+
+
+def test_labels_are_never_applied_to_other_answers(results):
+    sheet = labelled(results)
+    results.df["output"] += "!"
+    with pytest.raises(ce.EvalError, match="has no answer with the id"):
+        results.calibrate(sheet)
+    results.df["output"] = None
+    with pytest.raises(ce.EvalError, match="no answers to label"):
+        results.label_sheet("new.csv")
+
+
+def test_kappa_matches_scikit_learn():
+    from sklearn.metrics import cohen_kappa_score
+
+    for seed in range(20):
+        labels, verdicts = np.random.default_rng(seed).random((2, 40)) < [[0.7], [0.4]]
+        assert kappa(labels, verdicts).value == pytest.approx(cohen_kappa_score(labels, verdicts))
+
+
+def test_cross_validation_does_not_flatter_a_useless_scorer():
+    draws = [np.random.default_rng(seed).random((2, 30)) for seed in range(60)]
+    assert np.mean([cross_validated(scores, coin < 0.5).value for scores, coin in draws]) < 0.54
+
+
+@pytest.mark.parametrize(("name", "agreed"), [("gpt4", 159), ("chatgpt", 140)])
+def test_mt_bench_agreement(shared_data, name, agreed):
+    votes = pd.read_csv(shared_data / "mt-bench-judges.csv")
+    experiment = ce.Experiment(
+        votes, "{{pair}}", lambda request: request.text, lambda _, case: case[name] == 1
+    )
+    results = experiment.run(progress=False)
+    sheet = ce.read_cases(results.label_sheet("sheet.csv", 200))
+    assert results.calibrate(sheet.assign(acceptable=sheet["human"] == "1")).agreement.value == agreed / 200
+
+
+@pytest.mark.parametrize("name", ["gpt4", "chatgpt"])
+def test_the_corrected_interval_covers_the_humans_rate_and_matches_ppi_python(shared_data, name):
+    from ppi_py import ppi_mean_ci
+
+    votes = pd.read_csv(shared_data / "mt-bench-judges.csv")
+    human, verdicts = ((votes[column] == 1).to_numpy(float) for column in ("human", name))
+    covered = []
+    for seed in range(2000):
+        known = np.random.default_rng(seed).permutation(200) < 50
+        found = corrected_rate(np.where(known, human, np.nan), verdicts)
+        covered.append(found.low <= human.mean() <= found.high)
+        if seed < 100:
+            theirs = ppi_mean_ci(human[known], verdicts[known], verdicts[~known], alpha=0.05)
+            assert found[1:] == pytest.approx(np.ravel(theirs), abs=1e-9)
+    print(f"{name}: covered in {np.mean(covered):.1%} of draws")
+    assert np.mean(covered) >= 0.92
+
+
+def test_the_corrected_interval_holds_when_the_labels_miss_a_good_scorers_mistakes():
+    random, covered = np.random.default_rng(0), 0
+    for _ in range(300):
+        good = random.random(3000) < 0.6
+        found = corrected_rate(
+            np.where(np.arange(3000) < 30, good, np.nan), good | (random.random(3000) < 0.15)
+        )
+        covered += found.low <= 0.6 <= found.high
+    assert covered >= 0.93 * 300
+
+
+def test_the_workbook_is_a_form_and_takes_the_words_that_people_type(results):
+    book = load_workbook(results.label_sheet("form.xlsx", 6))
+    sheet = book.active
+    [menu] = sheet.data_validations.dataValidation
+    assert (menu.formula1, str(menu.sqref), menu.showErrorMessage) == ('"yes,no"', "F2:F7", False)
+    assert sheet["B2"].alignment.wrap_text and sheet.column_dimensions["B"].width > 30
+    for row, word in enumerate(["合格", "不通过", "\uff39", "\u00d7", "正确。", "Wrong"], 2):
+        sheet[f"F{row}"] = word
+    book.create_sheet("Notes", 0)["A1"] = "Ask about row 3."
+    book.save("form.xlsx")
+    found = results.calibrate("form.xlsx")
+    assert (found.labelled, found.corrected.value) == (6, 0.5)

@@ -1,0 +1,188 @@
+"""The run file and the exports."""
+
+import csv
+import json
+import os
+import random
+import subprocess
+import sys
+from datetime import UTC, date, datetime
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+import claude_evals as ce
+from tests.support.made_up import awkward_text, make_run
+from tests.support.paths import FORMATS
+
+VERSION_1 = FORMATS / "run-1.jsonl"
+
+
+def random_run(seed, more=()):
+    rng = random.Random(seed)
+
+    def text():
+        return rng.choice([None, awkward_text(rng), awkward_text(rng), *more])
+
+    def outcome():
+        texts = {name: text() for name in ("raw", "output", "reason", "request", "thinking")}
+        return texts | {
+            "passed": rng.choice([True, False, None]),
+            "score": rng.choice([-0.5, rng.random(), None]),
+        }
+
+    values = [
+        7,
+        2**70,
+        0.1,
+        True,
+        None,
+        [1, "a"],
+        {"k": None},
+        date(2026, 1, 31),
+        datetime(2026, 1, 31, tzinfo=UTC),
+    ]
+    size = rng.randint(1, 6)
+    cases = [
+        {"text": text(), "output": text(), "case": text(), "值": rng.choice(values)} for _ in range(size)
+    ]
+    outcomes = {f"{awkward_text(rng)}{n}": [(outcome(), outcome()) for _ in cases] for n in range(2)}
+    return make_run(outcomes, cases=cases, info={"spent": rng.random(), "stopped": text()})
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_saved_run_comes_back_the_same(seed):
+    run = random_run(seed, more=["half an emoji \ud83d", "\x00"])
+    loaded = ce.load_results(run.save("run.jsonl"))
+    pd.testing.assert_frame_equal(loaded.df, run.df, check_exact=True)
+    assert loaded.info == run.info
+    assert loaded.save("again.jsonl").read_bytes() == Path("run.jsonl").read_bytes()
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_csv_export_keeps_every_text_and_starts_no_formula(seed):
+    run = random_run(seed)
+    before = run.df.copy()
+    with run.export("run.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    for row, (_, original) in zip(rows, run.df.iterrows(), strict=True):
+        for name in ("variant", "raw", "output", "text", "case.output"):
+            assert row[name].removeprefix("'") == (original[name] or "")
+            assert not row[name].lstrip().startswith(("=", "@", "+A"))
+        assert float(row["score"] or "nan") == pytest.approx(original["score"], nan_ok=True)
+    pd.testing.assert_frame_equal(run.df, before)
+
+
+def test_in_a_spreadsheet_text_stays_text_and_a_number_a_number():
+    run = make_run({"a": [{"output": "=2+3", "raw": "\x07" + "x" * 40_000, "score": -0.5}]})
+    header, row = openpyxl.load_workbook(run.export("run.xlsx")).active.iter_rows()
+    cells = {name.value: cell for name, cell in zip(header, row, strict=True)}
+    assert (cells["output"].value, cells["output"].data_type, cells["score"].value) == ("=2+3", "s", -0.5)
+    assert len(cells["raw"].value) < 32_767 and cells["raw"].value.endswith("40,001 characters]")
+    content = run.export("run.csv").read_bytes()
+    assert content.startswith(b"\xef\xbb\xbf") and b",'=2+3,,-0.5," in content
+
+
+def test_junit_tells_failures_errors_and_skips_apart():
+    run = make_run(
+        {"a": [True, {"passed": False, "output": "<b>\x1b", "reason": "No & no"}, None, "skipped"]}
+    )
+    root = ElementTree.parse(run.export("run.xml")).getroot()
+    assert [root.get(name) for name in ("tests", "failures", "errors", "skipped")] == ["4", "1", "1", "1"]
+    assert root.find(".//failure").text == "No & no" and root.find(".//system-out").text == "<b>␛"
+
+
+def test_labels_that_look_missing_stay_labels():
+    Path("cases.csv").write_text("input,label\na,None\nb,NA\nc,null\nd,\n")
+    run = ce.Experiment("cases.csv", models=lambda request: "NA").run(progress=False)
+    assert ce.load_results(run.save("run.jsonl")).df["label"].tolist() == ["None", "NA", "null", None]
+
+
+def test_numpy_values_and_columns_added_by_hand_are_kept():
+    run = make_run({"a": [True], "b": [False]}, cases=[{"n": np.int64(3), "v": np.arange(2), "gap": np.nan}])
+    run.df["length"] = [1, 2]
+    loaded = ce.load_results(run.save("run.jsonl")).df
+    assert loaded[["n", "v", "gap", "length"]].to_numpy().tolist() == [
+        [3, [0, 1], None, 1],
+        [3, [0, 1], None, 2],
+    ]
+
+
+def test_text_is_saved_intact_under_an_ascii_locale():
+    code = f"import claude_evals as ce; r = ce.load_results({str(VERSION_1)!r}); r.save('a.jsonl'); r.export('a.csv')"
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    subprocess.run([sys.executable, "-c", code], env=os.environ | locale, check=True)
+    assert all("已退款 ✅" in Path(name).read_text(encoding="utf-8") for name in ("a.jsonl", "a.csv"))
+
+
+def test_version_1_still_opens():
+    run = ce.load_results(VERSION_1)
+    assert run.summary()[["passed", "errors"]].to_dict("list") == {"passed": [2, 0], "errors": [0, 1]}
+    assert run.df["output"].tolist() == ["已退款 ✅", "Billing", "None", None]
+    assert run.df["request"][1] == "Classify: 退款到了吗？" and run.df["due"][0] == date(2026, 1, 31)
+    assert run.info["scorers"]["correct"]["expected"] == "{{label}}"
+
+
+@pytest.mark.parametrize(
+    "resave",
+    [lambda data: data.replace(b"\n", b"\r\n"), lambda data: b"\xef\xbb\xbf" + data + b"\n\n", bytes.rstrip],
+)
+def test_what_git_and_editors_do_to_a_file_is_harmless(resave):
+    Path("run.jsonl").write_bytes(resave(VERSION_1.read_bytes()))
+    pd.testing.assert_frame_equal(ce.load_results("run.jsonl").df, ce.load_results(VERSION_1).df)
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda data: b"", "not a run file"),
+        (lambda data: b"text,label\n", "not a run file"),
+        (lambda data: b"[" * 100_000, "not a run file"),
+        (lambda data: data[:60], "first line is cut off"),
+        (lambda data: data[:-20], "line 9 is cut off"),
+        (lambda data: b"".join(data.splitlines(True)[:-1]), "3 rows where 4 were saved"),
+        (lambda data: data + data.splitlines(True)[-1], "5 rows where 4 were saved"),
+        (lambda data: data.replace(b"\n", b"\n<<<<<<< HEAD\n", 1), "line 2 cannot be read"),
+        (lambda data: data.replace(b'"version": 1', b'"version": 3'), "format 3.*Install a newer one"),
+        (lambda data: data.replace(b'"rows": 4', b'"rows": "4"'), "no proper 'rows'"),
+        (lambda data: data.replace(b'"passed": true', b'"passed": "yes"'), "wrong kind"),
+    ],
+)
+def test_a_damaged_or_newer_file_says_what_is_wrong(damage, message):
+    Path("run.jsonl").write_bytes(damage(VERSION_1.read_bytes()))
+    with pytest.raises(ce.EvalError, match=message):
+        ce.load_results("run.jsonl")
+
+
+def test_any_wrong_value_gives_a_run_or_a_message():
+    rng, refused = random.Random(0), 0
+    for _ in range(120):
+        records = [json.loads(line) for line in VERSION_1.read_bytes().splitlines()]
+        record = rng.choice(records)
+        record = record["info"] if "info" in record and rng.random() < 0.7 else record
+        record[rng.choice(list(record))] = rng.choice([None, -1, "x", [], [[]], {"a": 1}])
+        Path("run.jsonl").write_text("\n".join(map(json.dumps, records)))
+        try:
+            assert "2 variants" in repr(run := ce.load_results("run.jsonl")) or "x" in set(run.df["variant"])
+        except ce.EvalError:
+            refused += 1
+    assert 30 < refused < 120
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda run: run.save("run.csv"), r"use export\(\)"),
+        (lambda run: run.export("run.json"), r"use save\(\)"),
+        (lambda run: run.report("run.jsonl"), r"\.html"),
+        (lambda run: run.archive(run.save("run.jsonl")), "Cannot make a folder"),
+        (lambda run: ce.load_results("absent.jsonl"), "Cannot read the run file"),
+    ],
+)
+def test_a_wrong_path_names_the_cure(call, message):
+    with pytest.raises(ce.EvalError, match=message):
+        call(make_run({"a": [True]}))

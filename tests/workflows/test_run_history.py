@@ -1,0 +1,117 @@
+"""History, and the commands that read saved runs."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import claude_evals as ce
+from tests.analysis.gate.test_verdict import BROKEN, cli, made_up
+
+
+def dated(day, prompt="p", model="m", name="rag", **info):
+    created = f"2026-03-{day:02}T02:00:00+00:00"
+    return made_up(
+        variants=[name],
+        info={"created": created, "variants": {name: {"prompt": prompt, "model": model}}} | info,
+    )
+
+
+def test_an_archived_run_has_its_provenance_and_each_change_is_marked():
+    def archive(prompt="{{n}}", version="1", size=5, expected="1"):
+        model = ce.Model(lambda request: request.text, version=version)
+        results = ce.Experiment(
+            [{"n": n} for n in range(size)], prompt, model, ce.scorers.equals(expected)
+        ).run(progress=False)
+        results.save(f"runs/{len(list(Path('runs').glob('*')))}.jsonl")
+        return results
+
+    settings = {}
+    for change in ({}, {}, {"prompt": "{{n}}."}, {"version": "2"}, {"size": 6}, {"expected": "2"}):
+        settings |= change
+        last = archive(**settings)
+    last.archive("runs")
+    df = ce.history("runs").df
+    assert df["changed"].tolist() == ["", "", "prompt", "model", "suite", "scorers", ""]
+    assert df["pass_rate"].tolist() == [1 / 5] * 4 + [1 / 6] * 3
+    assert set(df["package_version"]) == {ce.__version__}
+    assert ce.load_results(df["path"].iloc[-1]).df.equals(last.df)
+
+
+def test_runs_are_in_order_of_time_and_a_renamed_variant_is_followed():
+    dated(2, model="other", name="sonnet", git_commit="0123456789").save("runs/a.jsonl")
+    dated(1, name="haiku").save("runs/b.jsonl")
+    runs = ce.history("runs")
+    assert runs.df[["variant", "changed"]].to_numpy().tolist() == [["haiku", ""], ["sonnet", "model"]]
+    assert "0123456 " in repr(runs)
+    assert ce.history("runs", variant="sonnet").df["run"].tolist() == [2]
+    with pytest.raises(ce.EvalError, match="no variant 'opus'"):
+        ce.history("runs", variant="opus")
+
+
+def test_other_and_damaged_files_are_named_and_left_out():
+    with pytest.raises(ce.EvalError, match="not a folder"):
+        ce.history("runs")
+    dated(1, created="last week").save("runs/odd.jsonl")
+    Path("runs/suite.jsonl").write_text('{"input": "Hello"}\n')
+    with pytest.raises(ce.EvalError, match=r"holds no runs.*odd\.jsonl is damaged"):
+        ce.history("runs")
+    made_up().save("runs/undated.jsonl")
+    assert "Left out 2 files" in repr(ce.history("runs"))
+
+
+def test_200_runs_of_1020_rows_are_listed_from_their_first_lines():
+    results = made_up(cases=range(68), variants=[f"v{n}" for n in range(15)])
+    header = results.save("whole.jsonl").read_text(encoding="utf-8").partition("\n")[0]
+    assert json.loads(header)["rows"] == 1020
+    for number in range(200):
+        Path(f"runs/{number}").mkdir(parents=True)
+        Path(f"runs/{number}/run.jsonl").write_text(f"{header}\n" + "unreadable\n" * 1020, encoding="utf-8")
+    runs = ce.history("runs")
+    assert len(runs.df) == 3000
+    assert set(runs.df["pass_rate"]) == {58 / 68}
+    assert len(runs.plot().collections) == 15
+
+
+def test_the_trend_marks_changes_and_the_command_writes_it():
+    for day, prompt in enumerate("aabb", 1):
+        dated(day, prompt).save(f"runs/{day}.jsonl")
+    runs = ce.history("runs")
+    assert [text.xy[0] for text in runs.plot("cost").texts if text.get_text() == "prompt"] == [2]
+    with pytest.raises(ce.EvalError, match="no measure"):
+        runs.plot("speed")
+    result = cli("history", "runs", "--plot", "trend.png", "-o", "history.xlsx")
+    assert "4 runs." in result.output
+    assert Path("trend.png").read_bytes().startswith(b"\x89PNG")
+    assert ce.read_cases("history.xlsx")["changed"].tolist() == [None, None, "prompt", None]
+    assert cli("history", "runs", "--plot", "trend.pdf").exit_code == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "said"),
+    [
+        ("old.jsonl new.jsonl", 0, '"new" is worse than "old"'),
+        ("old.jsonl new.jsonl --variant a", 0, "15 got worse"),
+        ("new.jsonl", 0, "a b 101 0"),
+        ("new.jsonl --variant a --variant b", 0, 'Undecided between "b" and "a"'),
+        ("old.jsonl", 1, "only one variant"),
+        ("old.jsonl new.jsonl --variant a --variant b", 1, "at most two"),
+        ("absent.jsonl", 1, "Cannot read"),
+    ],
+)
+def test_compare(arguments, code, said):
+    made_up(variants="a").save("old.jsonl")
+    made_up(variants="ab", cases=range(101), **BROKEN).save("new.jsonl")
+    result = cli("compare", *arguments.split())
+    assert said in " ".join(result.output.split())
+    assert result.exit_code == code
+
+
+def test_report():
+    run = made_up().save("run.jsonl")
+    assert "90/100" in cli("report", run).output
+    assert "Reply 1.0" in Path("report.html").read_text(encoding="utf-8")
+    assert cli("report", run, "-o", "rows.csv", "-o", "rows.pdf").exit_code == 1
+    assert not Path("rows.csv").exists()
+    assert cli("report", run, "-o", "rows.csv").exit_code == 0
+    assert len(ce.read_cases("rows.csv")) == 100
