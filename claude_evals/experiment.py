@@ -24,7 +24,7 @@ from .models.model import Model, ModelFunction
 from .models.providers.routing import for_writing
 from .results import Results
 from .retrieval.embedders import estimating
-from .runner.context import Dispatcher
+from .runner.context import RunContext
 from .runner.estimate import estimate_table, needs
 from .runner.outcome import calls_of, outcome
 from .runner.plan import Planner, mark_prefixes, plan_rows, prepare, share_cache_writes
@@ -51,18 +51,18 @@ if TYPE_CHECKING:
     from claude_evals.improve.improvement import Improvement
 
 # %% ../nbs/api/experiment.ipynb #24e6cfe4
-def plan(experiment: Experiment, dispatcher: Dispatcher) -> tuple[list[list[Row]], RunInfo]:
+def plan(experiment: Experiment, context: RunContext) -> tuple[list[list[Row]], RunInfo]:
     """The rows of each case, and the record of what is measured."""
     cases, scorers, planner = experiment.cases, experiment.scorers, experiment._planner
     variants, transform = experiment._variants(), as_transform(experiment.transform)
     embedders = prepare(variants, scorers, list(cases.values()))
-    groups = plan_rows(cases, variants, dispatcher, planner, experiment.repeats, transform)
+    groups = plan_rows(cases, variants, context, planner, experiment.repeats, transform)
     mark_prefixes(rows := [row for group in groups for row in group])
-    dispatcher.unseen.add(
+    context.unseen.add(
         [*functions_in([*experiment.prompts.values(), experiment.transform]), *planner.unseen()]
     )
     planner.check(
-        rows, lambda: any(call.provider.billed for row in rows for call in needs(row, scorers, dispatcher))
+        rows, lambda: any(call.provider.billed for row in rows for call in needs(row, scorers, context))
     )
     return groups, {
         **stamp(),
@@ -77,15 +77,15 @@ def plan(experiment: Experiment, dispatcher: Dispatcher) -> tuple[list[list[Row]
 class Run:
     """One run of an experiment on a dispatcher, from its plan to its results."""
 
-    def __init__(self, experiment: Experiment, dispatcher: Dispatcher, *, race: bool = False) -> None:
-        if race and dispatcher.options.batch:
+    def __init__(self, experiment: Experiment, context: RunContext, *, race: bool = False) -> None:
+        if race and context.options.batch:
             raise EvalError(
                 "A race decides as replies arrive, and a batch brings them all at once. Choose one."
             )
         if race and not any(scorer.decides for scorer in experiment.scorers.values()):
             raise EvalError("A race needs a scorer that decides the pass.")
-        groups, self.info = plan(experiment, dispatcher)
-        self.cases, self.schedule = experiment.cases, Schedule(groups, experiment.scorers, dispatcher)
+        groups, self.info = plan(experiment, context)
+        self.cases, self.schedule = experiment.cases, Schedule(groups, experiment.scorers, context)
         racers = [name for name, record in self.info["variants"].items() if not record["baseline"]]
         self.race = Race(racers or list(self.info["variants"])) if race else None
 
@@ -151,14 +151,14 @@ def improve(
 
 # %% ../nbs/api/experiment.ipynb #e8d88dc1
 def _estimate(experiment: Experiment, options: Options) -> Estimate:
-    with Dispatcher(options) as dispatcher, estimating() as embedding:
-        rows = [row for group in plan(experiment, dispatcher)[0] for row in group]
-        dispatcher.unseen.add(
+    with RunContext(options) as context, estimating() as embedding:
+        rows = [row for group in plan(experiment, context)[0] for row in group]
+        context.unseen.add(
             [*(row.values["model"] for row in rows if row.is_function), *coded_scorers(experiment.scorers)]
         )
-        table, guesses = estimate_table(rows, experiment.scorers, dispatcher)
+        table, guesses = estimate_table(rows, experiment.scorers, context)
         notes = [*guesses, *embedding.notes(), *(turn_notes(rows) if table["calls"].any() else ())]
-        return Estimate(table, notes, dispatcher.unseen.names)
+        return Estimate(table, notes, context.unseen.names)
 
 # %% ../nbs/api/experiment.ipynb #f6dc0ac9
 class Experiment:
@@ -227,9 +227,9 @@ class Experiment:
         `batch` uses Anthropic's Message Batches, at half price and within a day. `executor` runs function
         models and function scorers. `race` stops paying for variants whose pass rate is clearly beaten.
         """
-        with Dispatcher(Options(concurrency, cache, budget, batch, executor, progress)) as dispatcher:
-            run = Run(self, dispatcher, race=race)
-            dispatcher.wait(run.work())
+        with RunContext(Options(concurrency, cache, budget, batch, executor, progress)) as context:
+            run = Run(self, context, race=race)
+            context.wait(run.work())
         self.results = run.results()
         return self.results
 
@@ -245,10 +245,10 @@ class Experiment:
         progress: bool = True,
     ) -> Results:
         """`run`, on the caller's event loop. If it is cancelled, the finished rows are in `self.results`."""
-        with Dispatcher(Options(concurrency, cache, budget, batch, executor, progress)) as dispatcher:
-            run = await asyncio.to_thread(Run, self, dispatcher, race=race)
+        with RunContext(Options(concurrency, cache, budget, batch, executor, progress)) as context:
+            run = await asyncio.to_thread(Run, self, context, race=race)
             try:
-                await dispatcher.serve(run.work())
+                await context.serve(run.work())
             finally:
                 self.results = run.results()
         return self.results

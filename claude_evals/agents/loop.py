@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from .tools import Tool, make_tools, offered, read_tools, run_call, tool_result
 from .users import SimulatedUser, fixed_turns, user_for
-from ..core.records import Asker, Case, Message, Reply, Trace, content_text
+from ..core.records import Asker, Case, MessageDict, Reply, Trace, content_text
 from ..core.text import as_text
 from ..inputs.templates import resolve
 from ..parsing.cells import cell_value
@@ -44,7 +44,7 @@ def expected_turns(tools: Any, follow_up: Any, max_turns: int | None, case: Case
     )
 
 # %% ../../nbs/api/agents/loop.ipynb #e321db33
-def as_turn(reply: Reply) -> Message:
+def as_turn(reply: Reply) -> MessageDict:
     """A reply as the next request will hold it."""
     if reply.blocks is None:
         return reply.message
@@ -56,7 +56,7 @@ def as_turn(reply: Reply) -> Message:
     }
 
 
-def _sendable(messages: list[Message], steps: list[Message]) -> list[Message]:
+def _sendable(messages: list[MessageDict], steps: list[MessageDict]) -> list[MessageDict]:
     """The messages that are not blank, without the `steps` that an application took by itself."""
     private = set(map(id, steps))
     shared = (message for message in messages if id(message) not in private)
@@ -86,7 +86,7 @@ async def converse(row: Asker, tools: Any, follow_up: Any, max_turns: int | None
         request = replace(request, tools=schemas, continues=continues)
     by_name = {tool.schema.get("name", ""): tool for tool in listed}
     trace = Trace(list(request.messages), system=request.system, tools=given, start=len(request.messages))
-    row.trace, next_turn, steps = trace, user_for(follow_up, row), list[Message]()
+    row.trace, next_turn, steps = trace, user_for(follow_up, row), list[MessageDict]()
     for number in range(expected_turns(tools, follow_up, max_turns, row.case).most):
         if number:
             request = replace(request, messages=_sendable(trace.messages, steps))

@@ -13,7 +13,7 @@ from itertools import groupby
 from typing import Any
 
 from ..core.errors import EvalError
-from ..core.records import Asker, Case, Message, Reply, Request, Trace, content_text, own_copy
+from ..core.records import Asker, Case, MessageDict, Reply, Request, Trace, content_text, own_copy
 from ..inputs.templates import render, resolve
 from ..models.model import Model, ModelFunction, as_model
 from ..parsing.cells import cell_value
@@ -60,7 +60,7 @@ class SimulatedUser:
     persona: str
     model: Model
 
-    def request(self, messages: list[Message], case: Case) -> Request:
+    def request(self, messages: list[MessageDict], case: Case) -> Request:
         """The request for the user's next words."""
         if not (persona := render(self.persona, case, prompt_text).strip()):
             raise EvalError(f"The simulated user's part, {self.persona!r}, is empty. Fill it in.")

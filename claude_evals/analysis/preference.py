@@ -18,7 +18,7 @@ from .columns import find_variant
 from ..core.errors import EvalError, describe
 from ..core.table import stored_trace, table_cases
 from ..display.formatting import Block, Displayed, counted, dollars, p_text, percent
-from ..scorers.base import Question, Services
+from ..scorers.base import JudgeRequest, Services
 from ..scorers.judging import check_background
 from ..scorers.pairwise import PairwiseJudge, Votes
 from ..stats.intervals import Verdict, paired
@@ -101,7 +101,7 @@ def tally(pairs: pd.DataFrame, a: str, b: str, spent: float | None, asked: int) 
     )
 
 # %% ../../nbs/api/analysis/preference.ipynb #73616805
-Run = Callable[[Callable[[Services], Awaitable[Any]], list[Question]], tuple[Any, float | None]]
+Run = Callable[[Callable[[Services], Awaitable[Any]], list[JudgeRequest]], tuple[Any, float | None]]
 
 
 def pairwise(df: pd.DataFrame, a: str, b: str, judge: PairwiseJudge, run: Run) -> Preference:
@@ -126,7 +126,7 @@ def pairwise(df: pd.DataFrame, a: str, b: str, judge: PairwiseJudge, run: Run) -
         for case_id, repeat, first, second in answered.to_numpy()
     ]
 
-    async def vote(questions: list[Question], services: Services) -> dict[str, Any]:
+    async def vote(questions: list[JudgeRequest], services: Services) -> dict[str, Any]:
         try:
             return (await judge.vote(questions, services))._asdict()
         except Exception as error:

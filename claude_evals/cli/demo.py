@@ -12,7 +12,7 @@ import click
 
 from .. import datasets, prompts, scorers
 from ..experiment import Experiment
-from ..models.capabilities import abilities_of
+from ..models.capabilities import capabilities_of
 from ..models.model import Model, grid
 from ..prompts.baselines import baselines
 from ..prompts.extract import extract_tag
@@ -23,7 +23,7 @@ def demo_models(name: str) -> list[Model]:
     """The settings to sweep for this model."""
     if name.startswith("local"):
         return grid(name, temperature=0, max_tokens=60)
-    if (abilities := abilities_of(name)) and not abilities.sampling:
+    if (abilities := capabilities_of(name)) and not abilities.sampling:
         return grid(name, effort=["low", "medium", "high"])
     return grid(name, temperature=[0, 0.2, 0.4, 0.6, 0.8], max_tokens=300)
 

@@ -38,7 +38,7 @@ class Budget:
             raise EvalError(f"budget is a number of dollars, such as 5.00, not {limit!r}.")
         self.limit, self.left = limit, math.inf if limit is None else limit
         self.exhausted, self.in_flight, self.lost_calls = False, 0, 0
-        self.reserved = self.dearest_call = self._held = 0.0
+        self.reserved = self.most_expensive_call = self._held = 0.0
         self.waited = 0.0  # the seconds for which money alone held calls or cases back
         self.spent: float | None = 0.0  # `None` once a price is unknown
         self.judge_spent: float | None = 0.0
@@ -59,7 +59,7 @@ class Budget:
 
     async def reserve(self, worst: float) -> None:
         """Set `worst` aside for a call, or raise `Halted`."""
-        self.dearest_call = max(self.dearest_call, worst)
+        self.most_expensive_call = max(self.most_expensive_call, worst)
         async with self._queue:
             while worst and worst > self.left - self.reserved + 1e-12:  # sums of floats are not exact
                 if not self.in_flight:

@@ -15,8 +15,8 @@ from dataclasses import dataclass
 from .batches import Batcher
 from .budget import Budget
 from .cache import CacheOption, Store
-from .prepared_request import Outgoing
-from .rate_limit import Pacer, Turn
+from .prepared_request import PreparedRequest
+from .rate_limit import Permit, RateLimiter
 from .retry import LONGEST_WAIT, Health, Rejections, Stops
 from ..core.errors import EvalError
 from ..core.records import Reply, Usage
@@ -55,12 +55,15 @@ class Connection:
             ceiling = options.concurrency or (Provider.concurrency if options.executor else ceiling)
             provider.executor = options.executor or provider.executor
         provider.open()
-        self.provider, self.pacer = provider, Pacer(ceiling) if provider.remote else Pacer(ceiling, ceiling)
+        self.provider, self.pacer = (
+            provider,
+            RateLimiter(ceiling) if provider.remote else RateLimiter(ceiling, ceiling),
+        )
         self.batcher = Batcher(provider, store) if store and options.batch and provider.can_batch else None
         self.health = Health(answered)
 
 # %% ../../nbs/api/client/client.ipynb #2f563e5f
-def _charge(budget: Budget, call: Outgoing, worst: float, reply: Reply | None, lost: bool) -> float:
+def _charge(budget: Budget, call: PreparedRequest, worst: float, reply: Reply | None, lost: bool) -> float:
     """Put an attempt on the bill. Gives the dollars that it takes from the budget."""
     if not call.provider.billed:
         own = meter.own_cost if reply and (meter := current_meter.get()) else None
@@ -101,7 +104,7 @@ class Sender:
         most = options.concurrency
         self._places = [asyncio.Semaphore(most) if most else nullcontext() for _ in ("models", "functions")]
 
-    def open(self, call: Outgoing) -> Connection:
+    def open(self, call: PreparedRequest) -> Connection:
         """The call's connection. The first time, this finds the key or loads the weights."""
         provider = call.provider
         _check_payable(provider, self.budget, self._store)
@@ -111,7 +114,7 @@ class Sender:
             self._connections[key] = Connection(provider, self._options, self._store, answered)
         return self._connections[key]
 
-    def worst(self, call: Outgoing) -> float:
+    def worst(self, call: PreparedRequest) -> float:
         """The dollars that a budget must set aside for the call."""
         if self.budget.limit is None or not call.provider.billed:
             return 0
@@ -119,7 +122,7 @@ class Sender:
             raise EvalError(f"A budget cannot be kept: {forecast.unbounded}")
         return forecast.worst
 
-    async def attempt(self, call: Outgoing, connection: Connection) -> Reply:
+    async def attempt(self, call: PreparedRequest, connection: Connection) -> Reply:
         """Raises `CallError` if the call fails, and `Skipped` if it is not made."""
         worst, turn, self.waiting = self.worst(call), None, self.waiting + 1
         async with AsyncExitStack() as ending:
@@ -139,7 +142,7 @@ class Sender:
             return await self._send(call, connection, turn, worst)
 
     @asynccontextmanager
-    async def _watching(self, call: Outgoing) -> AsyncIterator[None]:
+    async def _watching(self, call: PreparedRequest) -> AsyncIterator[None]:
         """Stop a kind of call that is rejected again and again."""
         if (rejections := self._rejections.get(kind := call.kind)) is None:
             rejections = self._rejections[kind] = Rejections(call.provider.proven)
@@ -156,7 +159,9 @@ class Sender:
                 message = f"{rejections.count} calls in a row got {rejections.message}"
                 self.stops.note(call, CallError(message, "stop variant"))
 
-    async def _send(self, call: Outgoing, connection: Connection, turn: Turn | None, worst: float) -> Reply:
+    async def _send(
+        self, call: PreparedRequest, connection: Connection, turn: Permit | None, worst: float
+    ) -> Reply:
         reply, lost, billing = None, False, bool(turn and call.provider.billed)
         self.billing += billing
         try:

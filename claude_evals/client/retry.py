@@ -15,7 +15,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from .budget import Halted, Skipped
-from .prepared_request import Outgoing
+from .prepared_request import PreparedRequest
 from ..models.providers.base import CallError, Unreachable
 
 # %% ../../nbs/api/client/retry.ipynb #a1c20495
@@ -112,13 +112,13 @@ class Stops(dict[Hashable, str]):
 
     interrupted = False
 
-    def check(self, call: Outgoing) -> None:
+    def check(self, call: PreparedRequest) -> None:
         if self.interrupted or None in self:
             raise Halted(self.get(None, INTERRUPTED))
         if self and call.kind in self:
             raise Skipped(self[call.kind])
 
-    def note(self, call: Outgoing, error: CallError) -> None:
+    def note(self, call: PreparedRequest, error: CallError) -> None:
         if error.action == "stop run":
             self.setdefault(None, str(error))
         elif error.action == "stop variant":

@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..core.records import Case, Message, own_copy
+from ..core.records import Case, MessageDict, own_copy
 from ..inputs.templates import placeholders, render
 from ..parsing.words import words
 from ..prompts.prompt import Prompt
@@ -28,7 +28,7 @@ class Parts:
     def __init__(self, prompt: Prompt, cases: Collection[Case], wanted: Collection[str] = ()) -> None:
         self.original, user, system = prompt, prompt.user, prompt.system
         given = [{"role": "user", "content": user}] if isinstance(user, str) or callable(user) else user
-        self.messages: list[Message] = [dict(message) for message in given]
+        self.messages: list[MessageDict] = [dict(message) for message in given]
         places = {m["role"]: at for at, m in enumerate(self.messages) if isinstance(m["content"], str)}
         self._places = {"template": places.get("user"), "system": None if system else places.get("system")}
         self.texts = {
@@ -52,7 +52,7 @@ class Parts:
         )
         self.question: Any = user if plain else self.template
 
-    def prompt(self, texts: Mapping[str, str], turns: Sequence[Message] = ()) -> Prompt:
+    def prompt(self, texts: Mapping[str, str], turns: Sequence[MessageDict] = ()) -> Prompt:
         """The original with other `texts`, and with example `turns` before its first message."""
         messages = [dict(message) for message in self.messages]
         changes: dict[str, Any] = {}

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
-from ..client.prepared_request import Outgoing
+from ..client.prepared_request import PreparedRequest
 from ..core.errors import EvalError
 from ..core.text import as_text
 from ..display.formatting import amount
@@ -75,7 +75,7 @@ class Rewriter:
         tuning = split.texts(split.tuning)
         self._cases = Quotes(tuning, parts.texts.values())
         self._held_out = Quotes(split.texts(split.held_out), tuning.values())
-        self._log, self._failures, self.answered = CallLog(trials.dispatcher), 0, False
+        self._log, self._failures, self.answered = CallLog(trials.context), 0, False
         self.error: str | None = None
 
     @property
@@ -86,7 +86,7 @@ class Rewriter:
         length = len(self._parts.texts[part])
         return self._settings.max_length or length + max(length, 2000)
 
-    def call(self, task: Task, parent: Prompt, number: int) -> Outgoing:
+    def call(self, task: Task, parent: Prompt, number: int) -> PreparedRequest:
         """The call for a task. Its `number` keeps it apart from an equal one in the cache."""
         trials, proposer, known = self._trials, self._settings.proposer, self._trials.known[parent]
         assert proposer
@@ -102,9 +102,9 @@ class Rewriter:
         )
         parts = {name: task.parent[name] for name in self._parts.texts}
         request = proposal_request(parts, task.part, shown, self._longest(task.part), scoring)
-        return trials.dispatcher.call(proposer, request, number, "propose")
+        return trials.context.call(proposer, request, number, "propose")
 
-    async def fill(self, proposal: Proposal, call: Outgoing) -> None:
+    async def fill(self, proposal: Proposal, call: PreparedRequest) -> None:
         """Give `proposal` its text, or its fault."""
         assert proposal.part
         try:
@@ -115,14 +115,14 @@ class Rewriter:
             proposal.fault, proposal.reason = "failed", str(error)
             return
         finally:
-            self._log.dispatcher.progress.finish({}, self._log.dispatcher.budget.spent)
+            self._log.context.progress.finish({}, self._log.context.budget.spent)
         original, longest = self._parts.texts[proposal.part], self._longest(proposal.part)
         proposal.reason = objection(proposal.text, original, longest, self._cases)
         proposal.fault = "rejected" if proposal.reason else None
 
     def check(self, proposals: Sequence[Proposal]) -> None:
         """End the search if the money has run out, or if these are the latest of too many failures in a row."""
-        if self._log.halted and self._trials.dispatcher.budget.exhausted:
+        if self._log.halted and self._trials.context.budget.exhausted:
             raise SearchEnded(OUT_OF_MONEY)
         for proposal in proposals:
             failed = proposal.fault == "failed"
@@ -151,11 +151,11 @@ class Proposals:
     async def propose(self, tasks: Sequence[Task]) -> list[Candidate]:
         """For each task, the part that is to change and its new text, or nothing."""
         trials, start = self.trials, len(self.made)
-        taken, calls, cost = list[Task](), dict[int, Outgoing](), 0.0
+        taken, calls, cost = list[Task](), dict[int, PreparedRequest](), 0.0
         for number, task in enumerate(tasks[: self.settings.tries + 1 - start], start):
             parent = self.prompt(task.parent)
             call = None if task.part == "examples" else self.rewriter.call(task, parent, number)
-            per_case, asking = trials.case_cost(parent), trials.dispatcher.sender.worst(call) if call else 0
+            per_case, asking = trials.case_cost(parent), trials.context.sender.worst(call) if call else 0
             cost += per_case * len(task.cases) + asking
             if not trials.admits([], cost + per_case * (len(trials.split.tuning) - len(task.cases))):
                 break
@@ -184,8 +184,8 @@ class Proposals:
             f"Proposal {len(self.made) - 1} of {self.settings.tries}, best so far {best} from {first}"
         )
         if calls:
-            trials.dispatcher.progress.begin(trials.stage)
-            trials.dispatcher.progress.expect(calls, "rewrite")
+            trials.context.progress.begin(trials.stage)
+            trials.context.progress.expect(calls, "rewrite")
 
     def _admit(self, number: int, task: Task, start: int) -> Candidate:
         proposal, trials = self.made[number], self.trials

@@ -28,7 +28,7 @@ from ..models.model import Model
 from ..prompts.prompt import Prompt, make_request
 from ..prompts.saved import prompt_outline
 from ..results import Results
-from ..runner.context import Dispatcher
+from ..runner.context import RunContext
 from ..runner.plan import Planner
 from ..stats.intervals import paired
 
@@ -86,13 +86,13 @@ def _check_numbers(settings: Settings, budget: float | None) -> None:
             raise EvalError(f"{name} is a whole number, {least} or more, not {value!r}.")
 
 
-def _check_proposer(proposer: Model | None, dispatcher: Dispatcher) -> float:
+def _check_proposer(proposer: Model | None, context: RunContext) -> float:
     """The dollars that a proposal may take. Raises `EvalError` if the proposer lacks a key or a price."""
-    call = proposer and dispatcher.call(proposer, make_request("Hello"), 0, "propose")
+    call = proposer and context.call(proposer, make_request("Hello"), 0, "propose")
     if not (call and call.provider.billed):
         return 0
-    dispatcher.sender.open(call)
-    return dispatcher.sender.worst(call)
+    context.sender.open(call)
+    return context.sender.worst(call)
 
 # %% ../../nbs/api/improve/run.ipynb #c7d93d46
 def _tested(found: Improvement, results: Results, split: Split) -> Improvement:
@@ -130,7 +130,7 @@ class _Attempt:
 
     async def _search(self) -> None:
         trials, proposals = self.trials, self.proposals
-        await trials.start(_check_proposer(self.settings.proposer, trials.dispatcher))
+        await trials.start(_check_proposer(self.settings.proposer, trials.context))
         await trials.score([(trials.original, trials.split.tuning)])
         if self.label and "examples" in self.settings.tune:
             passed = {name: each.reply for name, each in trials.known[trials.original].items() if each.passed}
@@ -145,7 +145,7 @@ class _Attempt:
         await search(proposals)
 
     async def work(self) -> None:
-        trials, rewriter, budget = self.trials, self.proposals.rewriter, self.trials.dispatcher.budget
+        trials, rewriter, budget = self.trials, self.proposals.rewriter, self.trials.context.budget
         try:
             await self._search()
         except SearchEnded as ended:
@@ -155,21 +155,21 @@ class _Attempt:
         if rewriter.given_up:
             warn(self.notes[-1])
         if (best := self.proposals.best()) is not trials.original:
-            trials.dispatcher.progress.begin("Testing the best on the held-out cases")
+            trials.context.progress.begin("Testing the best on the held-out cases")
             trials.allowance.release()
             self.best, self.before = best, {"spent": budget.spent, "judge_spent": budget.judge_spent}
             both = narrowed(
                 trials.experiment, {"original": trials.original, "new": best}, trials.split.held_out
             )
-            self.test = Run(both, trials.dispatcher)
+            self.test = Run(both, trials.context)
             await self.test.work()
 
     def result(self) -> Improvement:
-        trials, dispatcher, proposer = self.trials, self.trials.dispatcher, self.settings.proposer
+        trials, context, proposer = self.trials, self.trials.context, self.settings.proposer
         unseen = bool(trials.unseen or (proposer and callable(proposer.name)))
-        tried, spent = tried_table(self.proposals), dispatcher.budget.spent
+        tried, spent = tried_table(self.proposals), context.budget.spent
         found = Improvement(trials.original, tried, spent, self.notes, _scorer=trials.scorer, _unseen=unseen)
-        if dispatcher.stops.interrupted:
+        if context.stops.interrupted:
             warn(note := "The search was interrupted. Run it again to go on from the cache.")
             return replace(found, notes=[note])
         if not (self.best and self.test):
@@ -211,7 +211,7 @@ def find_better(
     split = split_first(single.cases, outline, given, seed=settings.seed, **splitting)
     if given and label:
         Shots(split.examples, parts, label, None, {})  # it raises if they lack a column
-    with Dispatcher(options) as dispatcher:
-        attempt = _Attempt(Trials(single, split, dispatcher, scorer), parts, settings, label)
-        dispatcher.wait(attempt.work())
+    with RunContext(options) as context:
+        attempt = _Attempt(Trials(single, split, context, scorer), parts, settings, label)
+        context.wait(attempt.work())
     return attempt.result()

@@ -11,7 +11,7 @@ from collections.abc import Collection, Mapping, Sequence
 from random import Random
 from typing import Any
 
-from ..core.records import Case, Message, own_copy
+from ..core.records import Case, MessageDict, own_copy
 from .parts import Parts, own_words
 from ..inputs.templates import placeholders, render
 from ..inputs.usual_columns import GROUP_NAMES, LABEL_NAMES, first_of
@@ -93,7 +93,7 @@ class Shots:
             rest.remove(chosen[-1])
         return random.sample(chosen, len(chosen))
 
-    def turns(self, names: Sequence[str], template: str | None = None) -> list[Message]:
+    def turns(self, names: Sequence[str], template: str | None = None) -> list[MessageDict]:
         """The examples as turns of a chat."""
         template, turns = template or self._question, []
         short = isinstance(template, str) and own_words(template) <= LONG_TEMPLATE

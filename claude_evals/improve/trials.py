@@ -23,7 +23,7 @@ from ..experiment import Experiment, Run, plan
 from .split import Split
 from ..prompts.prompt import Prompt
 from ..results import Results
-from ..runner.context import Dispatcher
+from ..runner.context import RunContext
 from ..runner.estimate import foresee, needs
 from ..runner.plan import Planner
 
@@ -76,8 +76,8 @@ class SearchEnded(Exception):
 class Allowance:
     """What the search may still spend. `headroom` is the most that one call can cost."""
 
-    def __init__(self, dispatcher: Dispatcher, held_out: int, headroom: float) -> None:
-        self._budget, self._held_out, self._headroom = dispatcher.budget, held_out, headroom
+    def __init__(self, context: RunContext, held_out: int, headroom: float) -> None:
+        self._budget, self._held_out, self._headroom = context.budget, held_out, headroom
         self.used = 0.0
 
     def needed(self, step: float, pair: float) -> float:
@@ -100,7 +100,7 @@ Job = tuple[Prompt, Collection[str]]  # a prompt, and the ids of the cases to sc
 
 
 def _headroom(experiment: Experiment) -> float:
-    with Dispatcher(Options(cache=False)) as uncached:
+    with RunContext(Options(cache=False)) as uncached:
         rows = [row for group in plan(experiment, uncached)[0] for row in group]
         row = max(rows, key=lambda row: len(row.values["request"] or ""))
         calls = [call for call in needs(row, experiment.scorers, uncached) if call.provider.billed]
@@ -110,16 +110,14 @@ def _headroom(experiment: Experiment) -> float:
 class Trials:
     """Scores prompts on the tuning cases of an experiment that has one prompt and one model."""
 
-    def __init__(
-        self, experiment: Experiment, split: Split, dispatcher: Dispatcher, scorer: str | None
-    ) -> None:
-        self.experiment, self.split, self.dispatcher, self.scorer = experiment, split, dispatcher, scorer
+    def __init__(self, experiment: Experiment, split: Split, context: RunContext, scorer: str | None) -> None:
+        self.experiment, self.split, self.context, self.scorer = experiment, split, context, scorer
         [self.original], [self._model] = experiment.prompts.values(), experiment.models.values()
         self.known: dict[Prompt, dict[str, Outcome]] = defaultdict(dict)
         self.unseen: set[str] = set()  # functions whose own spending is out of sight
         self.stage = "Scoring your prompt"
         self._calls = 1.0  # the answering calls of one case
-        self.allowance = Allowance(dispatcher, len(split.held_out), _headroom(experiment))
+        self.allowance = Allowance(context, len(split.held_out), _headroom(experiment))
 
     def mean(self, prompt: Prompt | None) -> float:
         """The score over all the tuning cases, or NaN if some were not scored."""
@@ -133,7 +131,7 @@ class Trials:
         if prompt is self.original:
             return 0
         case = next(iter(self.split.tuning.values()))
-        old, new = (self.dispatcher.call(self._model, each.render(case)) for each in (self.original, prompt))
+        old, new = (self.context.call(self._model, each.render(case)) for each in (self.original, prompt))
         added = (new.forecast().likely or 0) - (old.forecast().likely or 0) if new.provider.billed else 0
         return self.case_cost(self.original) + self._calls * max(added, 0)
 
@@ -154,28 +152,28 @@ class Trials:
             for name in (name for name in names if name not in self.known[prompt]):
                 wanted[prompt][name] = self.split.tuning[name]
         if wanted:
-            self.dispatcher.progress.begin(self.stage)
+            self.context.progress.begin(self.stage)
             await self._run(wanted)
         if count < len(jobs):
             raise SearchEnded(OUT_OF_MONEY)
 
     async def _run(self, wanted: Mapping[Prompt, Mapping[str, Case]]) -> list[Results]:
         trials = (narrowed(self.experiment, {"trial": prompt}, cases) for prompt, cases in wanted.items())
-        runs = [Run(trial, self.dispatcher) for trial in trials]
+        runs = [Run(trial, self.context) for trial in trials]
         await asyncio.gather(*(run.work() for run in runs))
         found = [self.results(run) for run in runs]
         for prompt, results in zip(wanted, found, strict=True):
             if not results.df["status"].eq("skipped").any():
                 self.known[prompt] |= outcomes(results, self.scorer)
-        if self.dispatcher.budget.exhausted:
+        if self.context.budget.exhausted:
             raise SearchEnded(OUT_OF_MONEY)
         return found
 
     def results(self, run: Run) -> Results:
         """Raises `EvalError` if anything but the budget has stopped the run."""
-        dispatcher, results = self.dispatcher, None if None in self.dispatcher.stops else run.results()
-        if results is None or (results.df["status"].eq("skipped").any() and not dispatcher.budget.exhausted):
-            reasons = " ".join(dict.fromkeys(dispatcher.stops.values()))
+        context, results = self.context, None if None in self.context.stops else run.results()
+        if results is None or (results.df["status"].eq("skipped").any() and not context.budget.exhausted):
+            reasons = " ".join(dict.fromkeys(context.stops.values()))
             raise EvalError(f"The search stopped, and a second run goes on from the cache. {reasons}")
         self.allowance.used += results.calls["cost"].sum()
         self.unseen.update(results.info.get("unseen", ()))
@@ -184,7 +182,7 @@ class Trials:
     async def start(self, proposal: float) -> None:
         """Score the original on ten cases, to learn whether it runs and the budget covers one `proposal`."""
         tuning = self.split.tuning
-        self.dispatcher.progress.begin("Trying your prompt")
+        self.context.progress.begin("Trying your prompt")
         try:
             [results] = await self._run(
                 {self.original: dict(list(tuning.items())[:: len(tuning) // 10][:10])}
@@ -203,6 +201,6 @@ class Trials:
             least = self.allowance.needed(proposal + 2 * cost * len(tuning), 2 * cost)
             raise EvalError(
                 f"This budget cannot score one new prompt and test it: that takes about {dollars(least)}, and a "
-                f"useful search several times as much. {dollars(self.dispatcher.budget.spent)} was spent on ten "
+                f"useful search several times as much. {dollars(self.context.budget.spent)} was spent on ten "
                 "cases to find that out."
             )

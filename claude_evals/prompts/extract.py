@@ -10,7 +10,7 @@ import re
 from dataclasses import dataclass
 
 from ..core.errors import EvalError
-from ..core.records import Answer
+from ..core.records import ScoringContext
 from ..parsing.markup import REASONING, last_tagged, tags, without_reasoning
 
 # %% ../../nbs/api/prompts/extract.ipynb #d83f7b87
@@ -29,7 +29,7 @@ class TagExtractor:
         start, end = last_tagged(self.tag, text) or (0, len(text))
         return text[start:end].strip()
 
-    def from_answer(self, answer: Answer) -> str:
+    def from_answer(self, answer: ScoringContext) -> str:
         """The answer in a reply, given the prefill before it and whether it was cut off."""
         text = (answer.request.prefill or "") + answer.output
         if answer.reply.status == "ok":

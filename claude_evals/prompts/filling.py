@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..core.errors import EvalError, warn
-from ..core.records import Case, Message
+from ..core.records import Case, MessageDict
 from ..core.text import as_text
 from ..inputs.templates import render, resolve, whole_placeholder
 from ..parsing.cells import cell_value
@@ -63,7 +63,7 @@ def _without_nulls(block: Any) -> Any:
     return {key: value for key, value in block.items() if value is not None}
 
 
-def as_chat(value: Any) -> list[Message] | None:
+def as_chat(value: Any) -> list[MessageDict] | None:
     """The messages that a cell holds, or `None` if it holds something else."""
     if isinstance(value, str) and not re.search(r"""["'](?:role|from)["']""", value):
         return None

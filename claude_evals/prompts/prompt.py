@@ -14,7 +14,7 @@ from ..agents.loop import converse, expected_turns
 from ..agents.tools import check_tools, offered
 from ..agents.users import SimulatedUser, check_follow_up
 from ..core.errors import EvalError
-from ..core.records import Asker, Case, Message, Reply, Request, Trace, content_text
+from ..core.records import Asker, Case, MessageDict, Reply, Request, Trace, content_text
 from ..inputs.media import file_block
 from ..inputs.templates import resolve
 from ..parsing.cells import cell_value
@@ -28,7 +28,7 @@ def make_request(
     content: Messages, *, system: str | None = None, prefill: str | None = None, **rest: Any
 ) -> Request:
     """The request for finished text or messages."""
-    messages: list[Message] = []
+    messages: list[MessageDict] = []
     systems = [system] if system else []
     for message in content if isinstance(content, list | tuple) else [{"role": "user", "content": content}]:
         if not (

@@ -14,14 +14,14 @@ from sys import intern
 from typing import Any, NamedTuple
 
 from ..client.budget import Halted, Skipped, total
-from ..client.prepared_request import Outgoing
+from ..client.prepared_request import PreparedRequest
 from ..core.errors import EvalError, describe
-from ..core.records import Answer, Call, Purpose, Reply, Usage, fingerprint
+from ..core.records import Call, Purpose, Reply, ScoringContext, Usage, fingerprint
 from ..core.threads import offload
 from ..models.model import Model, model_name
 from ..models.providers.function import Meter, current_meter
-from .context import Dispatcher
-from ..scorers.base import Question, Scorer, as_score
+from .context import RunContext
+from ..scorers.base import JudgeRequest, Scorer, as_score
 
 # %% ../../nbs/api/runner/call_log.ipynb #0d1f175e
 class Scope(NamedTuple):
@@ -41,43 +41,43 @@ def shown_name(model: Model) -> str:
 class CallLog:
     """Makes calls on a dispatcher, and records them."""
 
-    def __init__(self, dispatcher: Dispatcher, repeat: int = 0, baseline: bool = False) -> None:
-        self.dispatcher, self.repeat, self._baseline = dispatcher, repeat, baseline
+    def __init__(self, context: RunContext, repeat: int = 0, baseline: bool = False) -> None:
+        self.context, self.repeat, self._baseline = context, repeat, baseline
         self.calls: list[Call] = []
         self.halted: Halted | None = None  # kept here, since users' code may swallow it
         self.thread: Executor | None = None  # where the row's tools run, once they have
         self._asked: dict[str, int] = {}
 
-    def numbered(self, call: Outgoing) -> Outgoing:
+    def numbered(self, call: PreparedRequest) -> PreparedRequest:
         """`call`, under a key that no earlier call of this log had."""
         if call.key:
             earlier = self._asked[call.key] = self._asked.get(call.key, -1) + 1
             call.key = fingerprint([call.key, earlier], 64) if earlier else call.key
         return call
 
-    async def send(self, call: Outgoing, *, need_blocks: bool = False) -> Reply:
+    async def send(self, call: PreparedRequest, *, need_blocks: bool = False) -> Reply:
         """The reply, with its cost. With `need_blocks`, one that format 1 kept only as text is made again."""
-        stored = self.dispatcher.stored(call) if need_blocks else None
+        stored = self.context.stored(call) if need_blocks else None
         if (
             stored
             and stored.blocks is None
             and stored.stop_reason in ("tool_use", "tool_calls", "pause_turn")
         ):
-            self.dispatcher.forget(call)
+            self.context.forget(call)
         try:
             if callable(call.provider.model.name):
                 return await self._run_function(call)
-            return self._record(call, *await self.dispatcher.replies.get(call))
+            return self._record(call, *await self.context.replies.get(call))
         except Halted as halted:
             self.halted = halted
             raise
 
-    async def _run_function(self, call: Outgoing) -> Reply:
-        name, meter, unseen = shown_name(call.provider.model), Meter(), self.dispatcher.unseen
+    async def _run_function(self, call: PreparedRequest) -> Reply:
+        name, meter, unseen = shown_name(call.provider.model), Meter(), self.context.unseen
         outer = scope.set(Scope(self, call.purpose, name)), current_meter.set(meter)
         reply = None
         try:
-            reply, cached = await self.dispatcher.replies.get(call)
+            reply, cached = await self.context.replies.get(call)
         finally:
             meter.refusal = Skipped("The function's time was up.")  # in case it is still running
             scope.reset(outer[0])
@@ -87,14 +87,14 @@ class CallLog:
         if reply.cost is not None:
             unseen.seen.add(name)
         if meter.faulty:
-            self.dispatcher.forget(call)
+            self.context.forget(call)
         if not meter.replies:
             return self._record(call, reply, cached)
         if meter.own_cost:
             self._record(call, Reply("", cost=meter.own_cost, usage=Usage(), latency=0), cached)
         return reply
 
-    def _record(self, call: Outgoing, reply: Reply, cached: bool) -> Reply:
+    def _record(self, call: PreparedRequest, reply: Reply, cached: bool) -> Reply:
         cost, usage = call.provider.cost(reply, batch=call.batched), reply.usage
         read, written = (usage.total_input, usage.output) if usage else (None, None)
         name = shown_name(call.provider.model)
@@ -114,8 +114,8 @@ class ScorerServices:
 
     log: CallLog
 
-    async def ask(self, question: Question) -> Reply:
-        call = self.log.dispatcher.call(question.model, question.request, question.repeat, "judge")
+    async def ask(self, question: JudgeRequest) -> Reply:
+        call = self.log.context.call(question.model, question.request, question.repeat, "judge")
         for _ in range(TRIES):
             reply = await self.log.send(call)
             try:
@@ -126,17 +126,17 @@ class ScorerServices:
                 cause = describe(error)
                 if reply.status == "refused":
                     raise EvalError(f"{cause} It said: {reply.text:.2000}" if reply.text else cause) from None
-                self.log.dispatcher.forget(call)
+                self.log.context.forget(call)
         raise EvalError(f"{cause} It was asked {TRIES} times, and last said: {reply.text:.2000}")
 
     async def offload(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        dispatcher = self.log.dispatcher
-        executor = dispatcher.options.executor or self.log.thread or dispatcher.threads
+        context = self.log.context
+        executor = context.options.executor or self.log.thread or context.threads
         return (await offload(executor, function, *arguments))[0]
 
 # %% ../../nbs/api/runner/call_log.ipynb #54d72c67
 async def score_answer(
-    answer: Answer, scorers: Mapping[str, Scorer], log: CallLog, raised: dict[str, Exception]
+    answer: ScoringContext, scorers: Mapping[str, Scorer], log: CallLog, raised: dict[str, Exception]
 ) -> dict[str, Any]:
     """The scoring columns of one row. What a deciding scorer raises is added to `raised`."""
     row: dict[str, Any] = {}

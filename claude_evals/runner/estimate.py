@@ -17,26 +17,26 @@ from typing import Any
 import pandas as pd
 
 from ..client.batches import claimed_keys
-from ..client.prepared_request import Outgoing
+from ..client.prepared_request import PreparedRequest
 from ..core.errors import EvalError
 from ..core.records import MissingColumn, Reply, Trace, fingerprint
 from ..core.text import as_text
 from ..models.providers.base import Forecast
 from .call_log import TRIES
-from .context import Dispatcher
+from .context import RunContext
 from .row import Row
-from .turn_estimates import Foreseen, later_calls, later_judging, replay_of
+from .turn_estimates import ProjectedRequest, later_calls, later_judging, replay_of
 from ..scorers.base import Scorer
 
 # %% ../../nbs/api/runner/estimate.ipynb #8c5f04c1
-def needs(row: Row, scorers: Mapping[str, Scorer], dispatcher: Dispatcher) -> Iterator[Outgoing]:
+def needs(row: Row, scorers: Mapping[str, Scorer], context: RunContext) -> Iterator[PreparedRequest]:
     """The calls that `row` may still make. Raises `EvalError` for a judge that cannot take its question."""
-    if replay := replay_of(row, dispatcher):
+    if replay := replay_of(row, context):
         yield from later_calls(replay)
     elif row.first and not row.stored:
         yield row.first
     if judges := [scorer for scorer in scorers.values() if type(scorer).questions is not Scorer.questions]:
-        known = replay.solution if replay else row.known(dispatcher)
+        known = replay.solution if replay else row.known(context)
         so_far = Trace(replay.latest.request.messages, system=row.request.system) if replay else None
         answer = row.answer(*known or (Reply(""), so_far))
         if known and row.transform:
@@ -45,17 +45,19 @@ def needs(row: Row, scorers: Mapping[str, Scorer], dispatcher: Dispatcher) -> It
         for scorer in judges:
             with suppress(MissingColumn):  # a function may yet return it
                 for question in scorer.questions(answer):
-                    call = dispatcher.call(question.model, question.request, question.repeat, "judge")
+                    call = context.call(question.model, question.request, question.repeat, "judge")
                     if replay and not known:
                         yield later_judging(replay, call)
-                    elif not (known and dispatcher.stored(call)):
+                    elif not (known and context.stored(call)):
                         yield call
 
 
-def foresee(row: Row, call: Outgoing, output: float | None = None, own: float | None = None) -> Forecast:
+def foresee(
+    row: Row, call: PreparedRequest, output: float | None = None, own: float | None = None
+) -> Forecast:
     """What one of a row's needs may take. `output` is the likely size of the row's replies, `own` of another's."""
     size = output if call.purpose == "answer" else own
-    if isinstance(call, Foreseen):
+    if isinstance(call, ProjectedRequest):
         return call.forecast(output=size, more=call.more)
     if call.purpose == "answer" or not row.first or row.stored:
         return call.forecast(output=size)
@@ -63,15 +65,15 @@ def foresee(row: Row, call: Outgoing, output: float | None = None, own: float | 
     return call.forecast(output=size, more=(round(min(output or 200, longest)), 4 * longest))
 
 # %% ../../nbs/api/runner/estimate.ipynb #adfcd712
-def open_needed(rows: Sequence[Row], scorers: Mapping[str, Scorer], dispatcher: Dispatcher) -> float:
+def open_needed(rows: Sequence[Row], scorers: Mapping[str, Scorer], context: RunContext) -> float:
     """Make sure that every call can be made, and is not being paid for already. Gives the dearest one's worst."""
-    claimed, dearest = claimed_keys(dispatcher.store), 0.0
-    needed = ((row, call) for row in rows for call in needs(row, scorers, dispatcher))
+    claimed, dearest = claimed_keys(context.store), 0.0
+    needed = ((row, call) for row in rows for call in needs(row, scorers, context))
     for row, call in needed:
-        if isinstance(call, Foreseen) and (not call.likely or (row.stored and not call.sure)):
+        if isinstance(call, ProjectedRequest) and (not call.likely or (row.stored and not call.sure)):
             continue  # the cache may well have the rest of this conversation
-        dispatcher.sender.open(call)
-        dearest = max(dearest, dispatcher.sender.worst(call))
+        context.sender.open(call)
+        dearest = max(dearest, context.sender.worst(call))
         if call.key in claimed and not call.batched:
             raise EvalError(
                 "Some of these calls are in a batch that was already submitted. Run with batch=True to collect "
@@ -81,25 +83,25 @@ def open_needed(rows: Sequence[Row], scorers: Mapping[str, Scorer], dispatcher: 
 
 # %% ../../nbs/api/runner/estimate.ipynb #f77adb92
 def estimate_table(
-    rows: Sequence[Row], scorers: Mapping[str, Scorer], dispatcher: Dispatcher
+    rows: Sequence[Row], scorers: Mapping[str, Scorer], context: RunContext
 ) -> tuple[pd.DataFrame, list[str]]:
     """Calls, tokens and dollars by variant (missing where a price is unknown), and what they leave out."""
     lengths = defaultdict(list)
     for row in rows:
-        if (known := row.known(dispatcher)) and known[0].usage:
+        if (known := row.known(context)) and known[0].usage:
             lengths[row.values["variant"]].append(known[0].usage.output)
     typical = {variant: fmean(found) for variant, found in lengths.items()}
-    learned = dispatcher.store.lengths() if dispatcher.store else {}
+    learned = context.store.lengths() if context.store else {}
     usual = cache(lambda likeness: learned.get(fingerprint(likeness)))
     columns = ("calls", "judge_calls", "cached", "input_tokens", "output_tokens", "likely", "worst")
     totals: dict[str, dict[str, Any]] = defaultdict(lambda: dict.fromkeys(columns, 0))
     seen, guesses = set(), set()
     for row in rows:
         total = totals[row.values["variant"]]
-        replay = replay_of(row, dispatcher)
+        replay = replay_of(row, context)
         total["cached"] += replay.replies if replay else row.stored
-        for call in needs(row, scorers, dispatcher):
-            judging, likely = call.purpose == "judge", not isinstance(call, Foreseen) or call.likely
+        for call in needs(row, scorers, context):
+            judging, likely = call.purpose == "judge", not isinstance(call, ProjectedRequest) or call.likely
             if row.baseline and not judging:  # a baseline calls no model
                 continue
             if call.key and (row.stored or not judging):

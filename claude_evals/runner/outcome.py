@@ -37,7 +37,7 @@ def beyond_sample(groups: Iterable[Sequence[Row]]) -> dict[str, list[str]]:
 
 # %% ../../nbs/api/runner/outcome.ipynb #1c83e41e
 def _reasons(schedule: Schedule) -> list[str]:
-    stops, budget = schedule.dispatcher.stops, schedule.dispatcher.budget
+    stops, budget = schedule.context.stops, schedule.context.budget
     if None in stops and not any(
         row.values.get("raw") is not None and not row.baseline for row in schedule.rows
     ):
@@ -55,23 +55,23 @@ def _reasons(schedule: Schedule) -> list[str]:
 
 def outcome(schedule: Schedule) -> RunInfo:
     """How the run ended."""
-    budget, beyond = schedule.dispatcher.budget, beyond_sample(schedule.groups)
+    budget, beyond = schedule.context.budget, beyond_sample(schedule.groups)
     if (reasons := _reasons(schedule)) and beyond:
         cases = counted(len(set().union(*beyond.values())), "case")
         reasons.append(f"The figures leave out {cases} that finished out of turn, to keep the sample fair.")
     if reasons:
         warn(f"The run stopped early: {' '.join(reasons)}")
-    elif budget.waited > SLOWED and budget.dearest_call:
+    elif budget.waited > SLOWED and budget.most_expensive_call:
         warn(
-            f"The budget slowed this run: each call in flight needs up to {dollars(budget.dearest_call)} set aside. "
+            f"The budget slowed this run: each call in flight needs up to {dollars(budget.most_expensive_call)} set aside. "
             "To send more at once, raise the budget or lower max_tokens."
         )
-    still_out = schedule.dispatcher.sender.billing  # such calls have not been charged yet
+    still_out = schedule.context.sender.billing  # such calls have not been charged yet
     return {
         "spent": budget.spent,
         "judge_spent": budget.judge_spent,
         "maybe_spent": None if still_out else budget.maybe_spent,
-        "unseen": schedule.dispatcher.unseen.names,
+        "unseen": schedule.context.unseen.names,
         "stopped": " ".join(reasons) or None,
         "beyond_sample": beyond,
     }

@@ -11,7 +11,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..client.prepared_request import Outgoing
+from ..client.prepared_request import PreparedRequest
 from ..core.errors import EvalError, describe
 from claude_evals.core.records import (
     Case,
@@ -30,7 +30,7 @@ from ..models.prompt_cache import shared_prefix
 from ..prompts.checks import warn_of_slips
 from ..prompts.prompt import Prompt, make_request
 from .call_log import shown_name
-from .context import Dispatcher
+from .context import RunContext
 from .row import Row, Transform
 from .variants import Variant
 from ..scorers.base import Scorer
@@ -104,7 +104,7 @@ def _values(case_id: str, variant: Variant, model: Model, request: str) -> dict[
 def plan_rows(
     cases: Mapping[str, Case],
     variants: Sequence[Variant],
-    dispatcher: Dispatcher,
+    context: RunContext,
     planner: Planner,
     repeats: int = 1,
     transform: Transform | None = None,
@@ -120,7 +120,7 @@ def plan_rows(
             try:
                 if (asked := planner.request(variant, case, count)) is None:
                     continue
-                calls = [dispatcher.call(*asked, repeat) for repeat in range(count)]
+                calls = [context.call(*asked, repeat) for repeat in range(count)]
             except Exception as error:
                 raise EvalError(
                     f"{variant.name!r} cannot run {case_name(number, case, case_id)}: {describe(error)}"
@@ -130,19 +130,19 @@ def plan_rows(
             for repeat, call in enumerate(calls):
                 parts = asked[0], call.request, call.request.case, call, variant.prompt, shaping
                 rows.append(row := Row(values | {"repeat": repeat}, *parts, baseline=variant.prompt is None))
-                row.stored = bool(dispatcher.store and call.key and dispatcher.store.has(call.key))
+                row.stored = bool(context.store and call.key and context.store.has(call.key))
         groups += [rows] if rows else []
     return groups
 
 # %% ../../nbs/api/runner/plan.ipynb #c2aa0445
-def prefix_group(row: Row, call: Outgoing) -> Hashable:
+def prefix_group(row: Row, call: PreparedRequest) -> Hashable:
     """Calls of one group can read what one of them wrote."""
     return call.provider.limit_key, row.values["prompt"], row.model.effort, row.model.thinking
 
 
 def mark_prefixes(rows: Iterable[Row]) -> None:
     """Tell the first calls that are still to be made which opening they share."""
-    groups: dict[Hashable, list[Outgoing]] = defaultdict(list)
+    groups: dict[Hashable, list[PreparedRequest]] = defaultdict(list)
     for row in rows:
         if (call := row.first) and call.provider.min_cached and not (row.stored or call.request.continues):
             groups[prefix_group(row, call)].append(call)
@@ -156,7 +156,7 @@ def mark_prefixes(rows: Iterable[Row]) -> None:
                 call.prefix = prefix
 
 # %% ../../nbs/api/runner/plan.ipynb #a6a58874
-def _price(call: Outgoing, usage: Usage) -> float:
+def _price(call: PreparedRequest, usage: Usage) -> float:
     return call.provider.cost(Reply("", usage=usage), batch=call.batched) or 0
 
 

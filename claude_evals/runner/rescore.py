@@ -26,14 +26,14 @@ from claude_evals.core.table import (
 )
 from ..models.model import Model
 from .call_log import CallLog, ScorerServices
-from .context import Dispatcher
+from .context import RunContext
 from .interrupts import wait_for
 from .outcome import calls_of, outcome
 from .provenance import scorer_records
 from .row import Row
 from .scheduler import Schedule
 from .variants import Scorers, named_scorers
-from ..scorers.base import Question, Services
+from ..scorers.base import JudgeRequest, Services
 
 # %% ../../nbs/api/runner/rescore.ipynb #eeea8be8
 class SolvedRow(Row):
@@ -56,7 +56,7 @@ class SolvedRow(Row):
         super().__init__(values, Model(values["model"] or ""), request, case)
         values.update(status="skipped", error=None)
 
-    def known(self, dispatcher: Dispatcher) -> tuple[Reply, Trace | None]:
+    def known(self, context: RunContext) -> tuple[Reply, Trace | None]:
         return self._solution
 
     async def solve(self) -> tuple[Reply, Trace | None]:
@@ -80,9 +80,9 @@ def rescore(
     for line in lines:
         if line["output"] is not None:
             groups[line["case_id"]].append(SolvedRow(line, cases[line["case_id"]]))
-    with Dispatcher(Options(**options)) as dispatcher:
-        schedule = Schedule(list(groups.values()), named, dispatcher)
-        dispatcher.wait(schedule.run())
+    with RunContext(Options(**options)) as context:
+        schedule = Schedule(list(groups.values()), named, context)
+        context.wait(schedule.run())
     ending = outcome(schedule)
     if any(line["status"] == "skipped" for line in lines):
         ending["stopped"] = ending["stopped"] or info.get("stopped")
@@ -101,9 +101,9 @@ _Result = TypeVar("_Result")
 class _CountedServices(ScorerServices):
     """Services in which each question counts towards the progress."""
 
-    async def ask(self, question: Question) -> Reply:
-        dispatcher = self.log.dispatcher
-        own, status = CallLog(dispatcher), "error"
+    async def ask(self, question: JudgeRequest) -> Reply:
+        context = self.log.context
+        own, status = CallLog(context), "error"
         try:
             reply, status = await ScorerServices(own).ask(question), "ok"
             return reply
@@ -112,20 +112,18 @@ class _CountedServices(ScorerServices):
                 "status": "skipped" if own.halted else status,
                 "cached": own.calls and own.calls[-1].cached,
             }
-            dispatcher.progress.finish(counts, dispatcher.budget.spent)
+            context.progress.finish(counts, context.budget.spent)
 
 
 def with_services(
-    work: Callable[[Services], Coroutine[Any, Any, _Result]], questions: Sequence[Question], **options: Any
+    work: Callable[[Services], Coroutine[Any, Any, _Result]],
+    questions: Sequence[JudgeRequest],
+    **options: Any,
 ) -> tuple[_Result, float | None]:
     """What `work` returns, and the dollars that it spent on asking `questions`."""
-    with Dispatcher(Options(**options)) as dispatcher:
+    with RunContext(Options(**options)) as context:
         for question in questions:
-            if not dispatcher.stored(
-                call := dispatcher.call(question.model, question.request, question.repeat)
-            ):
-                dispatcher.sender.open(call)
-        dispatcher.progress.expect(len(questions), "call")
-        return wait_for(
-            dispatcher.serve(work(_CountedServices(CallLog(dispatcher))))
-        ), dispatcher.budget.spent
+            if not context.stored(call := context.call(question.model, question.request, question.repeat)):
+                context.sender.open(call)
+        context.progress.expect(len(questions), "call")
+        return wait_for(context.serve(work(_CountedServices(CallLog(context))))), context.budget.spent

@@ -13,16 +13,16 @@ from functools import lru_cache
 from typing import Any
 
 from ..client.budget import Skipped, total
-from ..client.prepared_request import Outgoing
+from ..client.prepared_request import PreparedRequest
 from ..core.errors import EvalError, describe
 from claude_evals.core.records import (
-    Answer,
     Call,
     Case,
     Purpose,
     ReadsAnswer,
     Reply,
     Request,
+    ScoringContext,
     Trace,
     Usage,
     own_copy,
@@ -34,12 +34,12 @@ from ..models.model import Model
 from ..prompts.extract import TagExtractor
 from ..prompts.prompt import Prompt
 from .call_log import CallLog, Scope, scope, score_answer
-from .context import Dispatcher
+from .context import RunContext
 from .untracked import is_users
 from ..scorers.base import Scorer, takes
 
 # %% ../../nbs/api/runner/row.ipynb #3b3b7a21
-Transform = Callable[[Answer], Any]
+Transform = Callable[[ScoringContext], Any]
 
 
 def as_transform(transform: Callable[..., Any] | ReadsAnswer | None) -> Transform | None:
@@ -53,12 +53,12 @@ def as_transform(transform: Callable[..., Any] | ReadsAnswer | None) -> Transfor
     return lambda answer: transform(answer.output)
 
 
-async def _transformed(answer: Answer, transform: Transform | None, dispatcher: Dispatcher) -> str:
+async def _transformed(answer: ScoringContext, transform: Transform | None, context: RunContext) -> str:
     if transform is None:
         return answer.output
     if isinstance(getattr(transform, "__self__", None), TagExtractor):  # quicker than a change of threads
         return as_text(transform(answer))
-    return as_text((await offload(dispatcher.transforming, transform, answer))[0])
+    return as_text((await offload(context.transforming, transform, answer))[0])
 
 # %% ../../nbs/api/runner/row.ipynb #66ae9758
 def _totals(log: CallLog) -> dict[str, Any]:
@@ -94,13 +94,13 @@ class Row:
     model: Model
     request: Request
     case: Case
-    first: Outgoing | None = None  # the call that the plan made ready
+    first: PreparedRequest | None = None  # the call that the plan made ready
     prompt: Prompt | None = None
     transform: Transform | None = None
     baseline: bool = False
     stored: bool = False  # whether the cache had the first reply when the plan was made
     finished: bool = False
-    shared: tuple[Outgoing, Usage] | None = None  # if the first call used the prompt cache
+    shared: tuple[PreparedRequest, Usage] | None = None  # if the first call used the prompt cache
     calls: list[Call] = field(default_factory=list)
     trace: Trace | None = None
     log: CallLog = field(init=False, repr=False)
@@ -118,7 +118,7 @@ class Row:
         """The reply to one more call of this row."""
         if planned := self.first if model is self.model and request is self.request else None:
             planned.request, self.first = request, None
-        call = planned or self.log.dispatcher.call(model, request, self.log.repeat, purpose)
+        call = planned or self.log.context.call(model, request, self.log.repeat, purpose)
         reply = await self.log.send(self.log.numbered(call), need_blocks=need_blocks)
         if purpose == "answer":
             self.values["latency"] = total([self.values.get("latency", 0.0), reply.latency])
@@ -129,7 +129,7 @@ class Row:
     async def offload(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """Run a tool, always on one thread: a SQLite connection, for one, works only where it was made."""
         if self.log.thread is None:
-            (threads := self.log.dispatcher.tool_threads).rotate()
+            (threads := self.log.context.tool_threads).rotate()
             self.log.thread = threads[0]
         return (await offload(self.log.thread, function, *arguments))[0]
 
@@ -145,26 +145,28 @@ class Row:
         self.values.update({f"returned.{name}": value for name, value in (reply.extras or {}).items()})
         return replace(reply, cost=self.log.total("answer"), latency=self.values["latency"]), trace
 
-    def known(self, dispatcher: Dispatcher) -> tuple[Reply, Trace | None] | None:
+    def known(self, context: RunContext) -> tuple[Reply, Trace | None] | None:
         """What `solve` will give, if that can be told without a call."""
-        reply = dispatcher.stored(self.first) if self.first and self.stored else None
+        reply = context.stored(self.first) if self.first and self.stored else None
         return (reply, None) if reply else None
 
-    def answer(self, reply: Reply, trace: Trace | None = None) -> Answer:
+    def answer(self, reply: Reply, trace: Trace | None = None) -> ScoringContext:
         """`reply` as the scorers see it, before the transform."""
         place = {name: self.values[name] for name in ("case_id", "variant", "repeat")}
         case = Case(self.case | reply.extras) if reply.extras else self.case
-        return Answer(reply.text, case, request=self.request, reply=reply, conversation=trace, **place)
+        return ScoringContext(
+            reply.text, case, request=self.request, reply=reply, conversation=trace, **place
+        )
 
-    async def run(self, dispatcher: Dispatcher, scorers: Mapping[str, Scorer]) -> dict[str, Exception]:
+    async def run(self, context: RunContext, scorers: Mapping[str, Scorer]) -> dict[str, Exception]:
         """Fill in `values`. Gives what the transform or the deciding scorers raised, by name."""
         values, answer, raised = self.values, None, dict[str, Exception]()
-        self.log, self.case = CallLog(dispatcher, values["repeat"], self.baseline), own_copy(self.case)
+        self.log, self.case = CallLog(context, values["repeat"], self.baseline), own_copy(self.case)
         self.calls, self.request = self.log.calls, replace(self.request, case=self.case)
         scope.set(Scope(self.log, "answer"))
         try:
             answer = self.answer(*await self.solve())
-            values["output"] = answer.output = await _transformed(answer, self.transform, dispatcher)
+            values["output"] = answer.output = await _transformed(answer, self.transform, context)
             found = await score_answer(answer, scorers, self.log, raised)
             values.update({"status": answer.reply.status, "judge_cost": self.log.total("judge")}, **found)
         except Exception as error:

@@ -18,7 +18,7 @@ from typing import Any
 from ..core.errors import EvalError
 from ..core.records import Case
 from ..inputs.case_names import case_name
-from .context import Dispatcher
+from .context import RunContext
 from .estimate import foresee, needs, open_needed
 from .row import Row
 from .scorer_breaker import Breakages
@@ -35,8 +35,8 @@ Group = Sequence[Row]  # the rows of one case
 class CaseCosts:
     """What a case is likely to take from the budget, learned as cases finish."""
 
-    def __init__(self, scorers: Mapping[str, Scorer], dispatcher: Dispatcher) -> None:
-        self._scorers, self._dispatcher, self._budget = scorers, dispatcher, dispatcher.budget
+    def __init__(self, scorers: Mapping[str, Scorer], context: RunContext) -> None:
+        self._scorers, self._dispatcher, self._budget = scorers, context, context.budget
         self._dearest = self._paid = self._guess = 0.0  # dollars a case; `_paid` leaves out the cache
 
     def worsts(self, group: Group, *, only_sure: bool = False) -> list[float]:
@@ -56,7 +56,7 @@ class CaseCosts:
 
     def covers(self, cases: int) -> bool:
         budget, allowance = self._budget, max(1.5 * self._dearest, self._guess)
-        return budget.exhausted or cases * allowance + budget.dearest_call <= budget.left
+        return budget.exhausted or cases * allowance + budget.most_expensive_call <= budget.left
 
     def rules_out(self, group: Group) -> bool:
         if self._budget.exhausted or self._paid > self._budget.left:
@@ -67,48 +67,46 @@ class CaseCosts:
 class Schedule:
     """One run of some rows. Making it does every check that comes before spending."""
 
-    def __init__(
-        self, groups: Sequence[Group], scorers: Mapping[str, Scorer], dispatcher: Dispatcher
-    ) -> None:
-        self.scorers, self.dispatcher, budget = scorers, dispatcher, dispatcher.budget
+    def __init__(self, groups: Sequence[Group], scorers: Mapping[str, Scorer], context: RunContext) -> None:
+        self.scorers, self.context, budget = scorers, context, context.budget
         self.rows = [row for group in groups for row in group]
         ordered = sorted(groups, key=lambda group: group[0].values["case_id"])
         self.groups = random.Random(SEED).sample(ordered, len(ordered))
         self._cases = self._rows = 0  # under way
-        self._costs, self._breakages = CaseCosts(scorers, dispatcher), Breakages()
-        dispatcher.unseen.add(coded_scorers(scorers))
-        dearest_call = open_needed(self.rows, scorers, dispatcher)
+        self._costs, self._breakages = CaseCosts(scorers, context), Breakages()
+        context.unseen.add(coded_scorers(scorers))
+        most_expensive_call = open_needed(self.rows, scorers, context)
         if budget.limit is not None and groups:
-            tight = dearest_call > budget.left and not any(row.stored for row in self.rows)
+            tight = most_expensive_call > budget.left and not any(row.stored for row in self.rows)
             if tight and max(self._costs.worsts(self.groups[0], only_sure=True), default=0) > budget.left:
                 raise EvalError(
                     f"A budget of ${budget.limit:g} does not cover one case, where a call could cost "
-                    f"${dearest_call:.4f} at worst. Raise the budget, or lower max_tokens or the input: see estimate()."
+                    f"${most_expensive_call:.4f} at worst. Raise the budget, or lower max_tokens or the input: see estimate()."
                 )
             self._costs.guess(self.groups[0], budget.limit)
-        dispatcher.progress.expect(len(self.rows))
+        context.progress.expect(len(self.rows))
 
     def _is_full(self) -> bool:
-        dispatcher = self.dispatcher
-        return not dispatcher.options.batch and (
-            dispatcher.sender.waiting >= MOST_WAITING or self._rows >= MOST_ROWS
+        context = self.context
+        return not context.options.batch and (
+            context.sender.waiting >= MOST_WAITING or self._rows >= MOST_ROWS
         )
 
     async def _wait_for_room(self) -> None:
-        moved = self.dispatcher.sender.moved
+        moved = self.context.sender.moved
         while self._cases and ((full := self._is_full()) or not self._costs.covers(self._cases + 1)):
             moved.clear()
             began = time.monotonic()
             await moved.wait()
-            self.dispatcher.budget.waited += 0 if full else time.monotonic() - began
+            self.context.budget.waited += 0 if full else time.monotonic() - began
 
     async def run(self, groups: Sequence[Group] | None = None) -> None:
         """Fill the rows of `groups`, by default all of them."""
-        budget, started = self.dispatcher.budget, 0
+        budget, started = self.context.budget, 0
         async with asyncio.TaskGroup() as tasks:
             for group in self.groups if groups is None else groups:
                 await self._wait_for_room()
-                if self.dispatcher.stops.interrupted:
+                if self.context.stops.interrupted:
                     break
                 if self._costs.rules_out(group):
                     budget.exhausted = True
@@ -123,27 +121,27 @@ class Schedule:
 
     async def _run_case(self, group: Group) -> None:
         await (self._run_row(group[0]) if len(group) == 1 else asyncio.gather(*map(self._run_row, group)))
-        if self.dispatcher.budget.limit is not None:
+        if self.context.budget.limit is not None:
             self._learn_cost(group)
         self._cases, self._rows = self._cases - 1, self._rows - len(group)
-        self.dispatcher.sender.moved.set()
+        self.context.sender.moved.set()
 
     def _learn_cost(self, group: Group) -> None:
-        budget = self.dispatcher.budget
+        budget = self.context.budget
         self._costs.learn(group)
-        self.dispatcher.unseen.warn_of_budget()
+        self.context.unseen.warn_of_budget()
         if budget.waited > SLOWED:
-            self.dispatcher.progress.note("The budget is what limits the pace.", 5)
+            self.context.progress.note("The budget is what limits the pace.", 5)
         if budget.exhausted and not all(row.finished for row in group):
             for row in group:
                 row.withdraw(budget.refusal)
 
     async def _run_row(self, row: Row) -> None:
         name = partial(self._case_name, row.values["case_id"], row.case)
-        raised = await row.run(self.dispatcher, self.scorers)
+        raised = await row.run(self.context, self.scorers)
         if not row.baseline and (reason := self._breakages.verdict(row.values, raised, name)):
-            self.dispatcher.stops.setdefault(None, reason)
-        self.dispatcher.progress.finish(row.values, self.dispatcher.budget.spent)
+            self.context.stops.setdefault(None, reason)
+        self.context.progress.finish(row.values, self.context.budget.spent)
 
     def _case_name(self, case_id: str, case: Case) -> str:
         ids = list(dict.fromkeys(row.values["case_id"] for row in self.rows))
@@ -152,12 +150,12 @@ class Schedule:
     def skip(self, rows: Sequence[Row], reason: str) -> None:
         for row in rows:
             row.values["error"] = reason
-            self.dispatcher.progress.finish(row.values, self.dispatcher.budget.spent)
+            self.context.progress.finish(row.values, self.context.budget.spent)
 
 # %% ../../nbs/api/runner/scheduler.ipynb #4479ea6f
 async def run_race(schedule: Schedule, race: Race) -> None:
     for start in range(0, len(schedule.groups), BLOCK):
-        if schedule.dispatcher.stops.interrupted:
+        if schedule.context.stops.interrupted:
             break
         block = schedule.groups[start : start + BLOCK]
         for name, drop in race.dropped.items():

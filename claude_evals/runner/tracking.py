@@ -18,7 +18,7 @@ import httpx2
 from anthropic import APIRequest, APIResponse, AsyncAPIResponse, AsyncCallNext, CallNext, Middleware
 
 from ..client.budget import Skipped
-from ..client.prepared_request import Outgoing
+from ..client.prepared_request import PreparedRequest
 from ..core.errors import EvalError
 from ..core.records import Reply, Request, Usage
 from ..core.threads import on_worker
@@ -28,7 +28,7 @@ from ..models.providers.base import Body, CallError, Headers, Provider
 from ..models.providers.function import current_meter
 from ..models.providers.platforms import ClientProvider, platform_of
 from .call_log import Scope, scope
-from .context import Dispatcher
+from .context import RunContext
 
 # %% ../../nbs/api/runner/tracking.ipynb #d3c48a33
 class TrackedProvider(ClientProvider):
@@ -67,7 +67,7 @@ class TrackedProvider(ClientProvider):
         return {}
 
 
-class TrackedCall(Outgoing):
+class TrackedCall(PreparedRequest):
     provider: TrackedProvider
 
     @property
@@ -89,7 +89,7 @@ async def _ask(provider: TrackedProvider, where: Scope) -> Reply:
     log, meter, reply = where.log, current_meter.get(), None
     if meter and meter.refusal:
         raise meter.refusal
-    log.dispatcher.unseen.seen.add(where.owner)
+    log.context.unseen.seen.add(where.owner)
     call = log.numbered(TrackedCall(provider, Request([]), log.repeat, where.purpose))
     began = meter.call_begins(call.body().get("messages", ())) if meter else 0
     try:
@@ -160,12 +160,12 @@ def _scope_of(request: APIRequest) -> Scope | None:
         raise EvalError(
             "A tracked client cannot reach the run from an executor's worker. Leave out executor=."
         )
-    if (where := scope.get()) is None and Dispatcher.active:
+    if (where := scope.get()) is None and RunContext.active:
         raise EvalError(
             "A tracked client was called during a run, but not from a function model, a tool or a scorer. "
             "In a thread of your own, use pool.submit(contextvars.copy_context().run, function)."
         )
-    if where and where.log.dispatcher not in Dispatcher.active:
+    if where and where.log.context not in RunContext.active:
         raise Skipped("The run has ended.")
     if where and request.path != "/v1/messages":
         raise EvalError("A run cannot cache or cap an application's own batch. Call messages.create instead.")
@@ -181,7 +181,7 @@ class Tracker(Middleware):
     def handle(self, request: APIRequest, call_next: CallNext) -> APIResponse[Any]:
         if (where := _scope_of(request)) is None:
             return call_next(request)
-        if threading.get_ident() == where.log.dispatcher.thread:
+        if threading.get_ident() == where.log.context.thread:
             raise EvalError(
                 "Under arun, an async function needs an async client: this one would block the run."
             )
@@ -197,7 +197,7 @@ class Tracker(Middleware):
 
     def _begin(self, request: APIRequest, where: Scope) -> "Future[Reply]":
         work = _ask(TrackedProvider(self._client, request, self._price), where)
-        return asyncio.run_coroutine_threadsafe(work, where.log.dispatcher.loop)
+        return asyncio.run_coroutine_threadsafe(work, where.log.context.loop)
 
     def _response(self, request: APIRequest, answered: "Future[Reply]") -> dict[str, Any]:
         raw = _http_response(answered, request, self._client.base_url.join(request.url))

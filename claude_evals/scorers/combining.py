@@ -13,8 +13,16 @@ from numbers import Real
 from typing import Any
 
 from ..core.errors import EvalError
-from ..core.records import Answer, Case, Score, fingerprint
-from .base import FunctionScorer, Question, Scorer, Services, as_score, as_scorer, takes
+from ..core.records import Case, Score, ScoringContext, fingerprint
+from claude_evals.scorers.base import (
+    FunctionScorer,
+    JudgeRequest,
+    Scorer,
+    Services,
+    as_score,
+    as_scorer,
+    takes,
+)
 from .rule import fraction, shares, weighted_mean
 
 # %% ../../nbs/api/scorers/combining.ipynb #c7b470e3
@@ -43,7 +51,7 @@ class _Combined(Scorer):
         for part in self.parts.values():
             part.check(cases)
 
-    def questions(self, answer: Answer) -> list[Question]:
+    def questions(self, answer: ScoringContext) -> list[JudgeRequest]:
         return [question for part in self.parts.values() for question in part.questions(answer)]
 
 # %% ../../nbs/api/scorers/combining.ipynb #bf01c0b3
@@ -67,7 +75,7 @@ class Weighted(_Combined):
         )
         return as_score(Score(weighted_mean(values, self.weights), None, reason, values), self.threshold)
 
-    async def score(self, answer: Answer, services: Services) -> Score | None:
+    async def score(self, answer: ScoringContext, services: Services) -> Score | None:
         return self._mean({name: await part.score(answer, services) for name, part in self.parts.items()})
 
     def __call__(self, output: str, case: Mapping[str, Any] | None = None) -> Score | None:
@@ -101,14 +109,14 @@ class _Sampled(_Combined):
         (self.part,) = self.parts.values()
         self.name, self.threshold, self.decides = self.part.name, self.part.threshold, self.part.decides
 
-    def _chosen(self, answer: Answer) -> bool:
+    def _chosen(self, answer: ScoringContext) -> bool:
         draw = int(fingerprint([self.options["seed"], answer.case_id], 12), 16) / 16**12
         return bool(draw < self.options["share"])
 
-    def questions(self, answer: Answer) -> list[Question]:
+    def questions(self, answer: ScoringContext) -> list[JudgeRequest]:
         return self.part.questions(answer) if self._chosen(answer) else []
 
-    async def score(self, answer: Answer, services: Services) -> Score | None:
+    async def score(self, answer: ScoringContext, services: Services) -> Score | None:
         return await self.part.score(answer, services) if self._chosen(answer) else None
 
 
@@ -121,7 +129,7 @@ def sampled(scorer: ScorerLike, share: float = 0.1, *, seed: int = 0) -> Scorer:
 
 # %% ../../nbs/api/scorers/combining.ipynb #1fd14cad
 class _Borderline(_Combined):
-    async def score(self, answer: Answer, services: Services) -> Score | None:
+    async def score(self, answer: ScoringContext, services: Services) -> Score | None:
         (first_name, first), (second_name, second) = self.parts.items()
         low, high = self.options["between"]
         if (rough := await first.score(answer, services)) is None:

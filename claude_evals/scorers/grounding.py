@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..core.errors import EvalError
-from ..core.records import Answer, Case, Reply, Request, Score
+from ..core.records import Case, Reply, Request, Score, ScoringContext
 from ..models.model import Model, ModelFunction
 from ..models.providers.routing import for_writing
-from .base import Question, Scorer, Services, as_score
+from .base import JudgeRequest, Scorer, Services, as_score
 from claude_evals.scorers.judging import (
     FENCE_NOTE,
     background,
@@ -80,13 +80,13 @@ class Faithfulness(Scorer):
         check_background(self.question, None, cases)
         check_context(self.context, cases)
 
-    def questions(self, answer: Answer) -> list[Question]:
+    def questions(self, answer: ScoringContext) -> list[JudgeRequest]:
         known = background(self.question, None, answer.case) | passages(self.context, answer.case)
         messages = [{"role": "user", "content": fenced(known | {"answer": answer.output})}]
         request = Request(messages, system=_SYSTEM, schema=_SCHEMA, case=answer.case)
-        return [Question(self.model, request, check=read_claims)]
+        return [JudgeRequest(self.model, request, check=read_claims)]
 
-    async def score(self, answer: Answer, services: Services) -> Score:
+    async def score(self, answer: ScoringContext, services: Services) -> Score:
         check_context(self.context, [answer.case])
         if not answer.output.strip():
             return as_score(_NO_CLAIM, self.threshold)

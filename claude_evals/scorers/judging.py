@@ -15,12 +15,21 @@ from statistics import median
 from typing import Any, TypeVar
 
 from ..core.errors import EvalError, unknown
-from ..core.records import Answer, Case, MissingColumn, Reply, Request, Score, Trace, fingerprint
+from claude_evals.core.records import (
+    Case,
+    MissingColumn,
+    Reply,
+    Request,
+    Score,
+    ScoringContext,
+    Trace,
+    fingerprint,
+)
 from ..core.text import as_text
 from ..inputs.templates import render, resolve
 from ..models.model import Model, ModelFunction, as_model, model_name, settings
 from ..parsing.json_values import find_json
-from .base import Question, Scorer, Services, as_score, code_fingerprint
+from .base import JudgeRequest, Scorer, Services, as_score, code_fingerprint
 from .rule import check_each, expected_value, fraction, shares, weighted_mean
 
 # %% ../../nbs/api/scorers/judging.ipynb #e7335985
@@ -159,7 +168,7 @@ async def all_finished(work: Iterable[Awaitable[_T]]) -> list[_T]:
     return results
 
 
-async def ask_all(questions: Sequence[Question], services: Services) -> list[Reply]:
+async def ask_all(questions: Sequence[JudgeRequest], services: Services) -> list[Reply]:
     """The replies, asked for at once."""
     return await all_finished(map(services.ask, questions))
 
@@ -228,7 +237,7 @@ class Judge(Scorer):
     def _read(self, reply: Reply) -> dict[str, Any]:
         return read_reply(reply, dict.fromkeys(self.rubric, range(self.scale + 1)))
 
-    def questions(self, answer: Answer) -> list[Question]:
+    def questions(self, answer: ScoringContext) -> list[JudgeRequest]:
         lines = "\n".join(f"- {name}: {render(text, answer.case)}" for name, text in self.rubric.items())
         notes = [FENCE_NOTE, "A reference, if given, is one good answer; others may be as good."]
         known = background(self.question, self.reference, answer.case) | passages(self.context, answer.case)
@@ -246,9 +255,9 @@ class Judge(Scorer):
         text = fenced(known | {"answer": answer.output})
         schema = reply_schema(dict.fromkeys(self.rubric, range(self.scale + 1)))
         request = Request([{"role": "user", "content": text}], system=system, schema=schema, case=answer.case)
-        return [Question(self.model, request, vote, self._read) for vote in range(self.votes)]
+        return [JudgeRequest(self.model, request, vote, self._read) for vote in range(self.votes)]
 
-    async def score(self, answer: Answer, services: Services) -> Score:
+    async def score(self, answer: ScoringContext, services: Services) -> Score:
         check_context(self.context, [answer.case])
         votes = [self._read(reply) for reply in await ask_all(self.questions(answer), services)]
         marks = {name: median(vote[name] for vote in votes) for name in self.rubric}

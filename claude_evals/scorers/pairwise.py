@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from ..core.records import Case, Reply, Request, Trace
 from ..inputs.templates import render
 from ..models.model import Model, ModelFunction, as_model
-from .base import Question, Services
+from .base import JudgeRequest, Services
 from claude_evals.scorers.judging import (
     FENCE_NOTE,
     ask_all,
@@ -59,7 +59,7 @@ class PairwiseJudge:
 
     def questions(
         self, case: Case, a: str, b: str, trace_a: Trace | None = None, trace_b: Trace | None = None
-    ) -> list[Question]:
+    ) -> list[JudgeRequest]:
         """The two calls for one pair. Identical answers need none."""
         left, right = (a, dialogue(trace_a) if trace_a else {}), (b, dialogue(trace_b) if trace_b else {})
         if left == right:
@@ -77,10 +77,10 @@ class PairwiseJudge:
                 sections |= {f"{place}_{name}": text for name, text in turns.items()} | {place: output}
             messages = [{"role": "user", "content": fenced(sections)}]
             request = Request(messages, system=system, schema=reply_schema(_CHOICES), case=case)
-            questions.append(Question(as_model(self.model), request, check=_read))
+            questions.append(JudgeRequest(as_model(self.model), request, check=_read))
         return questions
 
-    async def vote(self, questions: list[Question], services: Services) -> Votes:
+    async def vote(self, questions: list[JudgeRequest], services: Services) -> Votes:
         """Ask the `questions` of one pair."""
         if not questions:
             return Votes("tie", "tie", "The answers are identical.")

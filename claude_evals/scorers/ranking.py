@@ -14,7 +14,7 @@ from numbers import Real
 from typing import Any
 
 from ..core.errors import EvalError
-from ..core.records import Answer, Case, Score
+from ..core.records import Case, Score, ScoringContext
 from ..inputs.templates import resolve
 from ..parsing.cells import cell_value
 from .base import Scorer, Services, as_score
@@ -92,7 +92,7 @@ class Retrieval(Scorer):
             return None
         return as_score(rank_score(grades, read_ids(resolve(self.retrieved, case)), self.k), self.threshold)
 
-    async def score(self, answer: Answer, services: Services) -> Score | None:
+    async def score(self, answer: ScoringContext, services: Services) -> Score | None:
         return self(answer.output, answer.case)
 
 

@@ -15,7 +15,7 @@ from statistics import fmean
 from typing import Any
 
 from ..core.errors import EvalError, warn
-from ..core.records import Answer, Case, Score
+from ..core.records import Case, Score, ScoringContext
 from ..core.text import as_text
 from ..inputs.case_names import case_name
 from ..inputs.templates import render, resolve, whole_placeholder
@@ -137,7 +137,7 @@ class Rule(Scorer):
                     warn(message)
         check_each(cases, self.name, self._wanted)
 
-    async def score(self, answer: Answer, services: Services) -> Score:
+    async def score(self, answer: ScoringContext, services: Services) -> Score:
         return self(answer.output, answer.case, cut_off=answer.reply.status == "truncated")
 
 

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 import regex
 
 from ..core.errors import warn
-from ..core.records import Answer, Case, Score
+from ..core.records import Case, Score, ScoringContext
 from ..core.text import as_text
 from .base import Scorer, Services, as_score
 from .rule import as_references, check_each, expected_value, fraction, in_order
@@ -106,7 +106,7 @@ class Similarity(Scorer):
         item = [as_text(output), *self._references(case or {})]
         return self._finding(self._cosines([item])[0] if item[0].strip() else 0)
 
-    async def score(self, answer: Answer, services: Services) -> Score:
+    async def score(self, answer: ScoringContext, services: Services) -> Score:
         item = [answer.output, *self._references(answer.case)]
         return self._finding(await self._batcher.submit(item) if item[0].strip() else 0)
 

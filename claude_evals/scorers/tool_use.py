@@ -12,7 +12,7 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from ..core.errors import EvalError, warn
-from ..core.records import Answer, Case, Score, ToolCall, Trace
+from ..core.records import Case, Score, ScoringContext, ToolCall, Trace
 from ..core.text import as_text
 from ..inputs.templates import resolve
 from ..parsing.cells import cell_value
@@ -163,7 +163,7 @@ class ToolCalls(Scorer):
         made = [call for call in trace.tool_calls if self._counts(call.name)]
         return match_calls(expected, made, ordered=self.ordered, extra=self.extra)
 
-    async def score(self, answer: Answer, services: Services) -> Score:
+    async def score(self, answer: ScoringContext, services: Services) -> Score:
         return self(answer.output, answer.case, answer.trace)
 
 

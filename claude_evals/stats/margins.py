@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['MANY_LOST', 'check_margin', 'poorly_matched', 'tango_low', 'Bounds', 'score_range', 'paired_bounds',
-           'unpaired_bounds', 'MarginTest', 'margin_test']
+           'unpaired_bounds', 'NonInferiorityResult', 'margin_test']
 
 # %% ../../nbs/api/stats/margins.ipynb #4162c3b5
 import math
@@ -132,7 +132,7 @@ def unpaired_bounds(a: Sample, b: Sample, ends: tuple[float, float]) -> Bounds:
 _ROUND_NUMBERS = sorted({digits * 10**power for digits in range(1, 100) for power in range(6)})
 
 
-class MarginTest(NamedTuple):
+class NonInferiorityResult(NamedTuple):
     """Whether b is `within` the margin of a, with one-sided bounds on b minus a."""
 
     within: bool | None
@@ -150,18 +150,18 @@ def _answer(bounds: Bounds, margin: float, alpha: float, times: float = 1, luck:
 
 def margin_test(
     bounds: Bounds, margin: float, worst: Bounds | None = None, alpha: float = ALPHA
-) -> MarginTest:
+) -> NonInferiorityResult:
     """Yes, no or not yet. Each of yes and no is wrong with probability `alpha` at most."""
     within, (low, high) = _answer(bounds, margin, alpha), bounds.at(alpha, 1)
     if worst is not None and within:
         low = min(low, worst.at(alpha, 1)[0])
         if not _answer(worst, margin, alpha):
-            return MarginTest(None, low, high, None, held_by_errors=True)
+            return NonInferiorityResult(None, low, high, None, held_by_errors=True)
     if within is not None:
-        return MarginTest(within, low, high, None)
+        return NonInferiorityResult(within, low, high, None)
 
     def settled(cases: int) -> bool:
         return _answer(bounds, margin, alpha, cases / bounds.cases, Z_POWER) is not None
 
     more = _ROUND_NUMBERS[bisect_left(_ROUND_NUMBERS, bounds.cases + 1) :]
-    return MarginTest(None, low, high, [*more, None][bisect_left(more, True, key=settled)])
+    return NonInferiorityResult(None, low, high, [*more, None][bisect_left(more, True, key=settled)])

@@ -19,7 +19,7 @@ import jinja2
 import pandas as pd
 from PIL import Image, ImageOps
 
-from ..core.records import Message
+from ..core.records import MessageDict
 from ..core.table import RunInfo, column_type
 from ..core.text import as_text
 from ..display.formatting import counted, dollars
@@ -80,7 +80,7 @@ def _block_steps(content: Any, kind: str, title: str) -> Iterator[Step]:
                 yield Step(kind, title, as_text(block))
 
 
-def _conversation(messages: list[Message]) -> list[Step]:
+def _conversation(messages: list[MessageDict]) -> list[Step]:
     groups, calls = list[list[Step]](), dict[Any, tuple[str, list[Step]]]()
     for message in messages:
         kind, title = _ROLES.get(message["role"], ("user", str(message["role"])))

@@ -29,7 +29,7 @@ from ..models.providers.routing import for_writing
 from ..parsing.json_values import find_json
 from ..prompts.prompt import make_request
 from ..runner.call_log import CallLog
-from ..runner.context import Dispatcher
+from ..runner.context import RunContext
 from ..scorers.judging import object_schema
 
 # %% ../../nbs/api/workflows/case_generation.ipynb #9532be61
@@ -119,14 +119,14 @@ Reply with JSON: {{"cases": [...]}}, where a case has the order's "{key}" and th
 class _Writer:
     """Fills orders. `written` has the cases by the number of their order, and `error` the latest fault."""
 
-    def __init__(self, brief: Brief, model: Model, dispatcher: Dispatcher) -> None:
-        self.brief, self.model, self.log, self.error = brief, model, CallLog(dispatcher), ""
+    def __init__(self, brief: Brief, model: Model, context: RunContext) -> None:
+        self.brief, self.model, self.log, self.error = brief, model, CallLog(context), ""
         self.written: dict[int, dict[str, Any]] = {}
         self.orders: list[Order] = []
 
     async def _ask(self, text: str, name: str, item: dict[str, Any], attempt: int) -> list[Any]:
         request = make_request(text, schema=object_schema({name: {"type": "array", "items": item}}))
-        call = self.log.dispatcher.call(self.model, request, attempt, "propose")
+        call = self.log.context.call(self.model, request, attempt, "propose")
         try:
             reply = await self.log.send(call)
             if reply.status != "ok":
@@ -160,7 +160,7 @@ class _Writer:
                 if self._text(values):
                     self.written[int(case[key])] = values
         for _ in numbers:
-            self.log.dispatcher.progress.finish({}, self.log.dispatcher.budget.spent)
+            self.log.context.progress.finish({}, self.log.context.budget.spent)
 
     def _text(self, case: Mapping[str, Any]) -> str:
         asked = [name for name in self.brief.columns if name.lower() not in LABEL_NAMES]
@@ -190,7 +190,7 @@ class _Writer:
         for attempt, size in enumerate((8, 4, 2, 2)):
             older, missing = list(self.written), [number for number in range(n) if number not in self.written]
             batches = (missing[start : start + size] for start in range(0, len(missing), size))
-            self.log.dispatcher.progress.expect(len(missing), "case")
+            self.log.context.progress.expect(len(missing), "case")
             await asyncio.gather(*(self._write(batch, attempt, avoid[-30:]) for batch in batches))
             if dropped := self.drop_copies(older):
                 avoid = list(dict.fromkeys(avoid + dropped))
@@ -235,17 +235,17 @@ def generate_cases(
         raise EvalError(f"n is a whole number of cases, from 1 to 10,000, not {n!r}.")
     if path and (Path(path).expanduser().exists() or Path(path).suffix.lower() not in (".xlsx", ".csv")):
         raise EvalError(f"path is an .xlsx or .csv file that does not exist yet, and {path} is not.")
-    with Dispatcher(Options(cache=cache, budget=budget, progress=progress)) as dispatcher:
-        writer = _Writer(_brief(description, labels, examples), for_writing(model), dispatcher)
-        dispatcher.wait(writer.work(n))
+    with RunContext(Options(cache=cache, budget=budget, progress=progress)) as context:
+        writer = _Writer(_brief(description, labels, examples), for_writing(model), context)
+        context.wait(writer.work(n))
     writer.drop_copies()  # an interrupt may have come before this
-    why = "It was interrupted." if dispatcher.stops.interrupted else writer.log.halted or writer.error
+    why = "It was interrupted." if context.stops.interrupted else writer.log.halted or writer.error
     if not writer.written:
         raise EvalError(f"No case was written. {why or 'The replies lack the keys that were asked for.'}")
     if len(writer.written) < n:
         warn(f"Only {len(writer.written):,} of {n:,} cases were written. {why}")
     frame = _frame(writer)
-    frame.attrs["spent"] = dispatcher.budget.spent
+    frame.attrs["spent"] = context.budget.spent
     if path:
         write_sheet(frame, path)
     return frame

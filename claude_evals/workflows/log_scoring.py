@@ -14,7 +14,7 @@ import pandas as pd
 
 from ..client.cache import CacheOption
 from ..core.errors import EvalError
-from ..core.records import Case, Message, Request, content_text, transcript
+from ..core.records import Case, MessageDict, Request, content_text, transcript
 from ..core.table import make_table, stored_trace, trace_columns
 from ..core.text import as_text
 from ..inputs.cases import Cases, numbered_cases
@@ -30,7 +30,7 @@ _Roles = Mapping[str, Sequence[str]]
 _Lines = Mapping[int, Mapping[str, Any]]
 
 
-def _conversation(messages: list[Message], asked: str) -> dict[str, Any]:
+def _conversation(messages: list[MessageDict], asked: str) -> dict[str, Any]:
     if asked and not any(message["role"] == "user" for message in messages):
         place = sum(message["role"] == "system" for message in messages)
         messages.insert(place, {"role": "user", "content": asked})

@@ -23,7 +23,7 @@ from claude_evals.analysis.columns import (
     find_variant,
     raced_out,
 )
-from .figures import Method, contrast
+from .figures import ComparisonOptions, contrast
 from .run_changes import run_changes
 from .variant_matching import match_variants
 from .verdict import Comparison as Comparison
@@ -64,14 +64,14 @@ def side_scores(df: pd.DataFrame, side: Side, scorer: str | None = None) -> "pd.
 def compare(df: pd.DataFrame, info: RunInfo, a: Side, b: Side, **options: Any) -> Comparison:
     """`b` against `a`, each a variant, a whole prompt or a whole model."""
     (name_a, rows_a), (name_b, rows_b) = _select(df, a), _select(df, b)
-    return compare_sides((name_a, name_b), (rows_a, rows_b), (info, info), Method(**options))
+    return compare_sides((name_a, name_b), (rows_a, rows_b), (info, info), ComparisonOptions(**options))
 
 # %% ../../../nbs/api/analysis/comparison/compare.ipynb #aae45879
 _MARGIN = ["within_margin", "margin_low", "margin_high", "cases_needed", "saving"]
 
 
 def compare_many(
-    pairs: Sequence[tuple[pd.DataFrame, pd.DataFrame]], infos: Sequence[RunInfo], method: Method
+    pairs: Sequence[tuple[pd.DataFrame, pd.DataFrame]], infos: Sequence[RunInfo], method: ComparisonOptions
 ) -> pd.DataFrame:
     """A row for each pair of sides, with the second against the first."""
     columns = ["cases", "difference", "low", "high", "p_value", "verdict"]
@@ -89,7 +89,7 @@ def compare_many(
     return table.astype({"cases": int} | dict.fromkeys([*columns[1:5], *margin[1:3], *margin[4:]], float))
 
 
-def _plain(method: Method) -> bool:
+def _plain(method: ComparisonOptions) -> bool:
     return method.paired and method.margin is None and method.metric is None
 
 
@@ -97,7 +97,7 @@ def compare_all(
     df: pd.DataFrame, info: RunInfo, reference: Side | None = None, **options: Any
 ) -> pd.DataFrame:
     """Every pair of variants, or every other variant against `reference`."""
-    method = Method(**options)
+    method = ComparisonOptions(**options)
     scores = case_scores(df, method.scorer)
     pairs, sides = list(combinations(scores.columns, 2)), dict[str, pd.DataFrame]()
     if reference is not None:
@@ -124,7 +124,10 @@ def _contenders(df: pd.DataFrame, info: RunInfo, wanted: str | None) -> dict[str
 
 
 def _each_variant(
-    sides: Sequence[pd.DataFrame], infos: Sequence[RunInfo], matched: Mapping[str, str], method: Method
+    sides: Sequence[pd.DataFrame],
+    infos: Sequence[RunInfo],
+    matched: Mapping[str, str],
+    method: ComparisonOptions,
 ) -> pd.DataFrame:
     if not _plain(method):
         rows = [(find_variant(sides[0], was), find_variant(sides[1], name)) for name, was in matched.items()]
@@ -144,7 +147,7 @@ def compare_runs(
     **options: Any,
 ) -> Comparison:
     """The new run against the old: for one `variant`, or pooled over those that both have."""
-    method, infos = Method(**options), (old_info, new_info)
+    method, infos = ComparisonOptions(**options), (old_info, new_info)
     old, new = _contenders(old_df, old_info, variant), _contenders(new_df, new_info, variant)
     matched = match_variants(new, old)
     if variant is not None:

@@ -15,7 +15,7 @@ import pandas as pd
 
 from ..column_roles import text_column
 from ..columns import joined_name, measure, nothing_scored, with_cases
-from .figures import Contrast, Method, contrast
+from .figures import ComparisonOptions, Contrast, contrast
 from ..overview import race_note, written_note
 from ..summary import replied, summary
 from ..trace_summary import trace_counts, trace_differences
@@ -38,7 +38,7 @@ from claude_evals.display.formatting import (
 )
 from ...inputs.case_names import is_hash
 from ...stats.intervals import Verdict
-from ...stats.margins import MANY_LOST, MarginTest
+from ...stats.margins import MANY_LOST, NonInferiorityResult
 
 # %% ../../../nbs/api/analysis/comparison/verdict.ipynb #3868b810
 @dataclass(frozen=True, repr=False, eq=False)
@@ -147,7 +147,7 @@ def _losses(result: Contrast) -> Iterator[str]:
             yield "Cases are matched by id (score_logs takes case=); for different cases, use paired=False."
 
 
-def _figures(result: Contrast, method: Method) -> str:
+def _figures(result: Contrast, method: ComparisonOptions) -> str:
     mean_a, mean_b = (amount(mean, method.rate) for mean in result.means)
     cases = counted(result.sizes[1], "case")
     return (
@@ -156,7 +156,7 @@ def _figures(result: Contrast, method: Method) -> str:
     )
 
 
-def _verdict(a: str, b: str, result: Contrast, method: Method) -> Iterator[str]:
+def _verdict(a: str, b: str, result: Contrast, method: ComparisonOptions) -> Iterator[str]:
     difference, low, high, p_value, verdict, needed = result.found
     opening = (
         f'Undecided between "{b}" and "{a}"' if verdict == "undecided" else f'"{b}" is {verdict} than "{a}"'
@@ -167,11 +167,13 @@ def _verdict(a: str, b: str, result: Contrast, method: Method) -> Iterator[str]:
         yield f"If that difference is real, {_needed(needed, method)} would show it."
 
 
-def _needed(cases: int, method: Method) -> str:
+def _needed(cases: int, method: ComparisonOptions) -> str:
     return f"{about(cases)} cases{'' if method.paired else ' on each side'}"
 
 # %% ../../../nbs/api/analysis/comparison/verdict.ipynb #d3f3bc33
-def _answer(a: str, b: str, result: Contrast, method: Method, test: MarginTest) -> Iterator[str]:
+def _answer(
+    a: str, b: str, result: Contrast, method: ComparisonOptions, test: NonInferiorityResult
+) -> Iterator[str]:
     margin = gap(method.margin or 0, method.rate)
     yield {
         True: f'Yes: "{b}" is no more than {margin} worse than "{a}".',
@@ -199,7 +201,7 @@ def _price(a: float, b: float) -> str:
     return f"It costs {change}: {costs}."
 
 # %% ../../../nbs/api/analysis/comparison/verdict.ipynb #7a2354c1
-def _no_scores(names: Sequence[str], sides: Sequence[pd.DataFrame], method: Method) -> EvalError:
+def _no_scores(names: Sequence[str], sides: Sequence[pd.DataFrame], method: ComparisonOptions) -> EvalError:
     empty = [rows for rows in sides if rows[measure(rows, method.scorer)].isna().all()]
     if method.metric is None and empty:
         side = "" if len(empty) == 2 else f'"{names[empty[0] is sides[1]]}": '
@@ -212,7 +214,7 @@ def _no_scores(names: Sequence[str], sides: Sequence[pd.DataFrame], method: Meth
 
 
 def compare_sides(
-    names: Sequence[str], sides: Sequence[pd.DataFrame], infos: Sequence[RunInfo], method: Method
+    names: Sequence[str], sides: Sequence[pd.DataFrame], infos: Sequence[RunInfo], method: ComparisonOptions
 ) -> Comparison:
     """The second side against the first."""
     if (result := contrast(sides, infos, method)) is None:
@@ -224,7 +226,7 @@ def describe(
     names: Sequence[str],
     sides: Sequence[pd.DataFrame],
     infos: Sequence[RunInfo],
-    method: Method,
+    method: ComparisonOptions,
     result: Contrast,
 ) -> Comparison:
     """The comparison for a contrast of these sides."""

@@ -15,7 +15,7 @@ from typing import Any, Literal, NamedTuple
 import pandas as pd
 
 from ..columns import encode_categories
-from ..comparison.figures import Method
+from ..comparison.figures import ComparisonOptions
 from ...core.errors import EvalError, unknown
 from ...display.formatting import counted, dollars, listed, percent
 
@@ -54,9 +54,11 @@ class Rules:
     metric: str | None = None
 
     @property
-    def method(self) -> Method:
+    def method(self) -> ComparisonOptions:
         """How a variant is set against its baseline."""
-        return Method(**{option.name: getattr(self, option.name) for option in fields(Method)})
+        return ComparisonOptions(
+            **{option.name: getattr(self, option.name) for option in fields(ComparisonOptions)}
+        )
 
     def __post_init__(self) -> None:
         for name, (least, most) in _RANGES.items():

@@ -29,7 +29,7 @@ from ...core.table import RunInfo
 from ...stats.intervals import ALPHA, Floats, Interval, mean_interval, sign_flip_p, units
 from claude_evals.stats.margins import (
     Bounds,
-    MarginTest,
+    NonInferiorityResult,
     margin_test,
     paired_bounds,
     poorly_matched,
@@ -130,10 +130,10 @@ def _pick(evidence: Evidence, names: list[str], margin: float) -> tuple[str, str
     return str(next(filter(unbeaten, cheapest), leader)), leader, close
 
 # %% ../../../nbs/api/analysis/recommendation/decision.ipynb #c4ca41df
-def _risk(evidence: Evidence, name: str, rival: str, margin: float, rivals: int) -> MarginTest:
+def _risk(evidence: Evidence, name: str, rival: str, margin: float, rivals: int) -> NonInferiorityResult:
     ids = evidence.case_ids
     if not evidence.pairable[name][rival] or poorly_matched(ids[name], ids[rival], margin):
-        return MarginTest(None, math.nan, math.nan, None)
+        return NonInferiorityResult(None, math.nan, math.nan, None)
     bounds, worst = evidence.bounds(name, rival)
     ahead = evidence.leads.loc[name].drop(baselines(evidence.info), errors="ignore").min() >= 0
     by_luck = NormalDist().cdf(-margin / bounds.error) if ahead and bounds.error else 0
@@ -156,7 +156,7 @@ class Choice:
     beaten: list[str]  # by the leader, corrected for every pair
     in_contention: int
     interval: Interval
-    risks: dict[str, MarginTest]  # by rival
+    risks: dict[str, NonInferiorityResult]  # by rival
     better: list[str]  # any variants, candidates or not, that are shown to be better
     too_low: bool  # no candidate reaches the minimum pass rate
     above_minimum: bool

@@ -9,7 +9,7 @@ __all__ = ['logged_messages']
 from collections.abc import Mapping
 from typing import Any
 
-from ...core.records import Message
+from ...core.records import MessageDict
 from ...core.text import as_text
 from ...parsing.cells import cell_value
 
@@ -48,7 +48,7 @@ def _tool_use(call: Mapping[str, Any]) -> _Block:
     }
 
 
-def _message(message: Mapping[str, Any]) -> Message:
+def _message(message: Mapping[str, Any]) -> MessageDict:
     role, content = message["role"].lower(), _content(message.get("content") or message.get("refusal"))
     if role in ("tool", "function"):
         call_id = as_text(message.get("tool_call_id", message.get("id")))
@@ -71,7 +71,7 @@ def _is_message(item: Any) -> bool:
     return said and str(item.get("role")).lower() in _ROLES
 
 
-def logged_messages(value: Any) -> list[Message] | None:
+def logged_messages(value: Any) -> list[MessageDict] | None:
     """The conversation in a cell, with any system prompt as a message, or `None` if it holds something else."""
     if isinstance(found := cell_value(value), dict):
         match found:

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ...core.errors import EvalError
-from ...core.records import Message, Reply, Request, Usage, content_text
+from ...core.records import MessageDict, Reply, Request, Usage, content_text
 
 # %% ../../../nbs/api/models/providers/chat_format.ipynb #75b77c26
 Block = dict[str, Any]
@@ -63,8 +63,8 @@ def _call(block: Block) -> dict[str, Any]:
     }
 
 
-def _assistant_turn(blocks: list[Block]) -> Message:
-    message: Message = {"role": "assistant", "content": content_text(blocks)}
+def _assistant_turn(blocks: list[Block]) -> MessageDict:
+    message: MessageDict = {"role": "assistant", "content": content_text(blocks)}
     if calls := [_call(block) for block in blocks if block["type"] == "tool_use"]:
         message |= {"content": message["content"] or None, "tool_calls": calls}
         # A server that gave reasoning with its calls may insist on getting it back.
@@ -73,7 +73,7 @@ def _assistant_turn(blocks: list[Block]) -> Message:
     return message
 
 
-def _user_turn(blocks: list[Block]) -> Iterator[Message]:
+def _user_turn(blocks: list[Block]) -> Iterator[MessageDict]:
     rest = []
     for block in blocks:
         if block["type"] != "tool_result":
@@ -87,9 +87,9 @@ def _user_turn(blocks: list[Block]) -> Iterator[Message]:
         yield {"role": "user", "content": [_part(block) for block in rest]}
 
 
-def chat_messages(request: Request) -> list[Message]:
+def chat_messages(request: Request) -> list[MessageDict]:
     """A request's system prompt and messages, as Chat Completions takes them."""
-    messages: list[Message] = [{"role": "system", "content": request.system}] if request.system else []
+    messages: list[MessageDict] = [{"role": "system", "content": request.system}] if request.system else []
     for message in request.messages:
         content = message["content"]
         kinds = set() if isinstance(content, str) else {block.get("type") for block in content}

@@ -17,8 +17,8 @@ from ...core.errors import EvalError
 from ...core.records import Reply, Request, Usage
 from claude_evals.models.capabilities import (
     SAMPLING,
-    Abilities,
-    abilities_of,
+    Capabilities,
+    capabilities_of,
     check_fields,
     is_thinking,
     refuses_scratchpads,
@@ -80,7 +80,7 @@ def version_header(body: Body) -> dict[str, str]:
     return {"anthropic-version": "2023-06-01"} if any(setting in body for setting in SAMPLING) else {}
 
 # %% ../../../nbs/api/models/providers/claude.ipynb #de13c457
-def _fields(model: Model, abilities: Abilities | None) -> Body:
+def _fields(model: Model, abilities: Capabilities | None) -> Body:
     given = {
         "model": model.name,
         "max_tokens": model.max_tokens,
@@ -126,7 +126,7 @@ def _body(fields: Body, request: Request) -> Body:
     return body
 
 # %% ../../../nbs/api/models/providers/claude.ipynb #ce5e2c4f
-def _outgoing(body: Body, abilities: Abilities | None) -> Body:
+def _outgoing(body: Body, abilities: Capabilities | None) -> Body:
     if abilities and abilities.hides_thinking and is_thinking(body, abilities):
         body = body | {"thinking": {"type": "adaptive", "display": "summarized"} | body.get("thinking", {})}
     if schema := _schema_of(body):
@@ -171,7 +171,7 @@ def _terms(body: Body) -> Terms:
 
 # %% ../../../nbs/api/models/providers/claude.ipynb #e22ddebb
 def _cost(
-    usage: Usage, prices: PriceList, abilities: Abilities | None, listed: bool, batch: bool
+    usage: Usage, prices: PriceList, abilities: Capabilities | None, listed: bool, batch: bool
 ) -> float | None:
     tokens = cost_of(usage, prices)
     speed = (abilities and abilities.fast_factor) if listed and usage.speed == "fast" else 1
@@ -217,7 +217,7 @@ class ClaudeProvider(ApiProvider):
         super().__init__(model)
         self.endpoint = endpoint_of(url or model.base_url or environment("ANTHROPIC_BASE_URL") or _ANTHROPIC)
         self._listed = listed or self.name
-        self.abilities = abilities = abilities_of(self._listed)
+        self.abilities = abilities = capabilities_of(self._listed)
         self._fields = _fields(model, abilities)
         self.proven, self.thinks = abilities is not None, is_thinking(self._fields, abilities)
         self.max_tokens = self._fields["max_tokens"]

@@ -18,7 +18,7 @@ from typing import Any
 
 from ...core.errors import EvalError, describe
 from ...core.plain import plain
-from ...core.records import Case, Message, Reply, Request, Usage, own_copy
+from ...core.records import Case, MessageDict, Reply, Request, Usage, own_copy
 from ...core.threads import Threads, offload
 from ..model import Model, settings
 from .base import Body, CallError, Headers, Provider
@@ -57,13 +57,13 @@ def as_reply(returned: Any, case: Case) -> Reply:
     return Reply(returned) if isinstance(returned, str) else returned
 
 # %% ../../../nbs/api/models/providers/function.ipynb #26a6868c
-def _blocks(messages: Sequence[Message], kind: str) -> list[dict[str, Any]]:
+def _blocks(messages: Sequence[MessageDict], kind: str) -> list[dict[str, Any]]:
     contents = (message["content"] for message in messages if isinstance(message.get("content"), list))
     return [block for content in contents for block in content if block.get("type") == kind]
 
 
-def _steps(replies: list[Reply], results: Mapping[str, Any]) -> list[Message]:
-    steps: list[Message] = []
+def _steps(replies: list[Reply], results: Mapping[str, Any]) -> list[MessageDict]:
+    steps: list[MessageDict] = []
     for reply in replies:
         if calls := _blocks([reply.message], "tool_use"):
             known = [results[call["id"]] for call in calls if call["id"] in results]
@@ -88,7 +88,7 @@ class Meter:
     def seconds(self) -> float:
         return self._seconds + (0 if self._out else time.perf_counter() - self._since)
 
-    def call_begins(self, messages: Sequence[Message] = ()) -> float:
+    def call_begins(self, messages: Sequence[MessageDict] = ()) -> float:
         self._results |= {block.get("tool_use_id", ""): block for block in _blocks(messages, "tool_result")}
         self._seconds, self._out = self.seconds(), self._out + 1
         return self._seconds

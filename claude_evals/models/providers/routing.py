@@ -12,7 +12,7 @@ from dataclasses import replace
 from rapidfuzz.distance import OSA
 
 from ...core.errors import EvalError
-from ..capabilities import KNOWN_MODELS, abilities_of
+from ..capabilities import KNOWN_MODELS, capabilities_of
 from ..model import Model, ModelFunction, as_model
 from .base import Provider, environment
 from .claude import ClaudeProvider
@@ -23,7 +23,7 @@ from .platforms import ClientProvider
 # %% ../../../nbs/api/models/providers/routing.ipynb #af96b305
 def _check_spelling(model: Model, name: str) -> None:
     """Refuse a near miss of a known name. A new version or family is no such thing, nor a gateway's own name."""
-    if (name.startswith("claude-") and abilities_of(name)) or model.price:
+    if (name.startswith("claude-") and capabilities_of(name)) or model.price:
         return
     lower = re.sub(r"-\d{8}$", "", name.lower())
     words, digits = re.findall("[a-z]+", lower), re.findall(r"\d", lower)

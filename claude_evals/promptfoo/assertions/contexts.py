@@ -13,7 +13,7 @@ from typing import Any
 from uuid import uuid4
 
 from ...core.errors import EvalError
-from ...core.records import Answer, Case, Reply, Request
+from ...core.records import Case, Reply, Request, ScoringContext
 from ...models.model import Model
 from .checks import FailsEitherWay
 from .tool_checks import graded_output
@@ -77,7 +77,7 @@ class TestContext(Case):
         """What a provider's code is told. Each call is another repeat."""
         return self.for_hook(repeatIndex=next(self._calls) % self.repeats, testIdx=self.number)
 
-    def as_graded(self, answer: Answer) -> str:
+    def as_graded(self, answer: ScoringContext) -> str:
         """The answer's output, with tool calls and structured replies as promptfoo has them."""
         if self.model and answer.output == answer.reply.text:
             return graded_output(self.model, answer.reply) or answer.output
@@ -107,7 +107,7 @@ class Transforms:
 
     digest: str  # of their files, for the run's provenance
 
-    def from_answer(self, answer: Answer) -> str:
+    def from_answer(self, answer: ScoringContext) -> str:
         output = answer.output
         if isinstance(context := answer.request.case, TestContext):
             output = context.as_graded(answer)

@@ -16,7 +16,7 @@ from unicodedata import normalize
 
 from ...client.budget import Skipped
 from ...core.errors import EvalError
-from ...core.records import Answer, Case, Reply, Score
+from ...core.records import Case, Reply, Score, ScoringContext
 from .checks import FailsEitherWay, holds
 from .code import inline, read_verdict
 from .contexts import TestContext
@@ -35,7 +35,7 @@ from ..runtime.hooks import Hook, Raised, Snippet
 from ..runtime.templates import render_prompt
 from ..runtime.values import as_string, output_value
 from ...prompts.prompt import make_request
-from ...scorers.base import Question, Scorer, Services
+from ...scorers.base import JudgeRequest, Scorer, Services
 from ...scorers.judging import all_finished
 
 # %% ../../../nbs/api/promptfoo/assertions/scorer.ipynb #5d7419f3
@@ -62,7 +62,7 @@ def _as_text(value: Any) -> str:
 
 def _question(
     project: Project, context: TestContext, assertion: Assertion, output: str, value: Any
-) -> Question:
+) -> JudgeRequest:
     """What a grader is asked for `llm-rubric` or `factuality`. Its `check` reads the reply as a score."""
     assert assertion.grader
     wanted = _as_text(value)
@@ -75,18 +75,20 @@ def _question(
     variables = {**context.variables, **names}
     if assertion.rubric_prompt:
         request = text_request(render_prompt(project.templates, assertion.rubric_prompt, variables))
-    return Question(assertion.grader, replace(request, case=Case(variables)), check=read)
+    return JudgeRequest(assertion.grader, replace(request, case=Case(variables)), check=read)
 
 
-def _for_scorer(context: TestContext, assertion: Assertion, output: str, value: Any, passages: Any) -> Answer:
+def _for_scorer(
+    context: TestContext, assertion: Assertion, output: str, value: Any, passages: Any
+) -> ScoringContext:
     """The answer as one of our own scorers reads it."""
     query = as_string(context.variables.get("query")) if assertion.kind.startswith("context-") else ""
     case = Case(question=query or context.text or "None", criterion=_as_text(value), context=passages)
     output = case["criterion"] if assertion.kind == "context-recall" else output
-    return Answer(output, case, request=make_request(case["question"]), reply=Reply(output))
+    return ScoringContext(output, case, request=make_request(case["question"]), reply=Reply(output))
 
 
-def _told(context: TestContext, assertion: Assertion, answer: Answer) -> dict[str, Any]:
+def _told(context: TestContext, assertion: Assertion, answer: ScoringContext) -> dict[str, Any]:
     """What an assertion in code is told."""
     response = (answer.reply.envelope or {}) | {
         "output": output_value(answer.output),
@@ -127,7 +129,7 @@ class Preparation:
         workspace, source = self.project.workspace, as_string(assertion.value)
         return assertion.hook or inline(workspace, assertion.kind, source, self.render)
 
-    def output(self, assertion: Assertion, answer: Answer) -> str:
+    def output(self, assertion: Assertion, answer: ScoringContext) -> str:
         """What the assertion reads."""
         output = answer.output if self.context.transforms else self.context.as_graded(answer)
         return (
@@ -136,7 +138,7 @@ class Preparation:
             else output
         )
 
-    def passages(self, assertion: Assertion, answer: Answer | None = None) -> Any:
+    def passages(self, assertion: Assertion, answer: ScoringContext | None = None) -> Any:
         """The context that an answer should rest on. Without an answer, one that depends on it is a stand-in."""
         found, hook = self.context.variables.get("context"), assertion.context_transform
         if hook and answer:  # it reads the reply from before the test's own transform
@@ -172,7 +174,9 @@ class Marking(Preparation):
         super().__init__(project, context)
         self.metrics: dict[str, list[tuple[float, float]]] = defaultdict(list)
 
-    async def _run(self, assertion: Assertion, output: str, answer: Answer, services: Services) -> Any:
+    async def _run(
+        self, assertion: Assertion, output: str, answer: ScoringContext, services: Services
+    ) -> Any:
         code, arguments = self.code(assertion), (output_value(output), _told(self.context, assertion, answer))
         try:  # inline JavaScript takes less time than a change of threads
             return (
@@ -185,7 +189,7 @@ class Marking(Preparation):
             raise FailsEitherWay(str(error)) if assertion.kind == "javascript" else error from None
 
     async def _graded(
-        self, assertion: Assertion, answer: Answer, services: Services, output: str, value: Any
+        self, assertion: Assertion, answer: ScoringContext, services: Services, output: str, value: Any
     ) -> Any:
         if assertion.scorer:
             passages = self.passages(assertion, answer)
@@ -196,7 +200,7 @@ class Marking(Preparation):
         question = _question(self.project, self.context, assertion, output, value)
         return question.check and question.check(await services.ask(question))
 
-    async def _check(self, assertion: Assertion, answer: Answer, services: Services) -> Score:
+    async def _check(self, assertion: Assertion, answer: ScoringContext, services: Services) -> Score:
         kind, threshold, output = assertion.kind, assertion.threshold, self.output(assertion, answer)
         in_code = kind in CODE or assertion.hook
         value = await self._run(assertion, output, answer, services) if in_code else self.value(assertion)
@@ -225,7 +229,7 @@ class Marking(Preparation):
         flips = assertion.negated and kind != "tool-call-f1"  # promptfoo keeps that one's number
         return Score(1 - found.value if flips else found.value, found.passed != assertion.negated, reason)
 
-    async def one(self, assertion: Assertion, answer: Answer, services: Services) -> Score:
+    async def one(self, assertion: Assertion, answer: ScoringContext, services: Services) -> Score:
         """The finding of an assertion or a set."""
         if assertion.kind == "assert-set":
             found = await self.each(assertion.members, answer, services)
@@ -246,7 +250,7 @@ class Marking(Preparation):
         return score
 
     async def each(
-        self, assertions: Sequence[Assertion], answer: Answer, services: Services
+        self, assertions: Sequence[Assertion], answer: ScoringContext, services: Services
     ) -> list[tuple[Assertion, Score]]:
         """Each assertion with its finding. Graders are asked at once, and all finish, since they are paid for."""
         if sum(bool(leaf.grader) for leaf in leaves(assertions)) < 2:
@@ -287,7 +291,7 @@ class Grading(Scorer):
                         f"similar: {error} Or give it `provider: local` or voyage:MODEL."
                     ) from error
 
-    def _marking(self, answer: Answer) -> tuple[Test, Marking]:
+    def _marking(self, answer: ScoringContext) -> tuple[Test, Marking]:
         if (test := self.tests.get(answer.case_id)) is None:
             raise EvalError(f"The project has no test with the id {answer.case_id}. Add it to the config.")
         context = answer.request.case
@@ -296,7 +300,7 @@ class Grading(Scorer):
             context if isinstance(context, TestContext) else TestContext(context, test, answer.request.text),
         )
 
-    def questions(self, answer: Answer) -> list[Question]:
+    def questions(self, answer: ScoringContext) -> list[JudgeRequest]:
         test, marking = self._marking(answer)
         questions = []
         for leaf in leaves(test.assertions):
@@ -314,7 +318,7 @@ class Grading(Scorer):
                     )
         return questions
 
-    async def score(self, answer: Answer, services: Services) -> Score:
+    async def score(self, answer: ScoringContext, services: Services) -> Score:
         test, marking = self._marking(answer)
         self.findings.pop(key := (answer.case_id, answer.variant, answer.repeat), None)
         found = self.findings[key] = await marking.each(test.assertions, answer, services)

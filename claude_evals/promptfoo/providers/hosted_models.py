@@ -14,7 +14,7 @@ from typing import Any
 
 from ...agents.tools import read_schema
 from ...core.errors import EvalError
-from ...models.capabilities import abilities_of, is_thinking
+from ...models.capabilities import capabilities_of, is_thinking
 from ...models.model import Model
 from ...models.pricing import Price, list_prices
 from ...models.providers.chat_format import chat_tools
@@ -150,7 +150,7 @@ def _sampling(
         return preset if config.get(key) is None else config[key]
 
     if model.claude:
-        abilities, thinking = abilities_of(model.claude), mapping(body.get("thinking"), "thinking")
+        abilities, thinking = capabilities_of(model.claude), mapping(body.get("thinking"), "thinking")
         samples = (
             (not abilities or abilities.sampling) and not is_thinking(body, abilities) and "top_p" not in body
         )
