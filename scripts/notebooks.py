@@ -1,9 +1,10 @@
 """Notebook upkeep from a terminal.
 
-open NOTEBOOK...   write each as plain text under .scratch/, to be edited there
-save NOTEBOOK...   take the edits back, format, export, run, and store the outputs
-run NOTEBOOK...    run each on a real Jupyter kernel and store nothing
-check              fail unless the package is exactly what the notebooks export
+open NOTEBOOK...    write each as plain text under .scratch/, to be edited there
+export NOTEBOOK...  take the edits back, format and export
+save NOTEBOOK...    export, then run each and store its outputs
+run NOTEBOOK...     run each on a real Jupyter kernel and store nothing
+check               fail unless the package is exactly what the notebooks export
 """
 
 import os
@@ -61,25 +62,41 @@ def run(notebook):
     return content
 
 
-def save(notebook):
+def take_edits_back(notebook):
+    scratch = scratch_file(notebook)
+    if not scratch.exists():
+        return
+    content = jupytext.read(scratch, fmt="py:percent")
+    if notebook.exists():  # keeps cell ids, and with them the markers in the export
+        content = combine_inputs_with_outputs(content, nbformat.read(notebook, 4), fmt="py:percent")
+    content.metadata = {"kernelspec": KERNEL}
+    notebook.parent.mkdir(parents=True, exist_ok=True)
+    nbformat.write(content, notebook)
+
+
+def export(notebooks):
     from nbdev.clean import nbdev_clean
     from nbdev.export import nb_export
 
-    scratch = scratch_file(notebook)
-    if scratch.exists():
-        content = jupytext.read(scratch, fmt="py:percent")
-        if notebook.exists():  # keeps cell ids, and with them the markers in the export
-            content = combine_inputs_with_outputs(content, nbformat.read(notebook, 4), fmt="py:percent")
-        content.metadata = {"kernelspec": KERNEL}
-        notebook.parent.mkdir(parents=True, exist_ok=True)
-        nbformat.write(content, notebook)
-    subprocess.run(["ruff", "check", "-q", "--select", "I", "--fix", notebook], check=True)
-    subprocess.run(["ruff", "format", "-q", notebook], check=True)
-    nb_export(notebook)
-    nbformat.write(run(notebook), notebook)
-    nbdev_clean.__wrapped__(str(notebook))
-    scratch.unlink(missing_ok=True)
-    print("saved", notebook.relative_to(ROOT))
+    for notebook in notebooks:
+        take_edits_back(notebook)
+    subprocess.run(["ruff", "check", "-q", "--no-cache", "--select", "I", "--fix", *notebooks], check=True)
+    subprocess.run(["ruff", "format", "-q", *notebooks], check=True)
+    for notebook in notebooks:
+        nbdev_clean.__wrapped__(str(notebook))
+        nb_export(notebook)
+
+
+def save(notebooks):
+    """All are exported before any is run, since one may import another."""
+    from nbdev.clean import nbdev_clean
+
+    export(notebooks)
+    for notebook in notebooks:
+        nbformat.write(run(notebook), notebook)
+        nbdev_clean.__wrapped__(str(notebook))
+        scratch_file(notebook).unlink(missing_ok=True)
+        print("saved", notebook.relative_to(ROOT))
 
 
 def check():
@@ -104,11 +121,18 @@ def check():
 if __name__ == "__main__":
     os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     command, *names = sys.argv[1:] or ["help"]
-    actions = {"open": open_as_text, "save": save, "run": run}
+    notebooks = [Path(name).resolve() for name in names]
     if command == "check":
         check()
-    elif command in actions and names:
-        for name in names:
-            actions[command](Path(name).resolve())
+    elif command == "open" and notebooks:
+        for notebook in notebooks:
+            open_as_text(notebook)
+    elif command == "export" and notebooks:
+        export(notebooks)
+    elif command == "save" and notebooks:
+        save(notebooks)
+    elif command == "run" and notebooks:
+        for notebook in notebooks:
+            run(notebook)
     else:
         sys.exit(__doc__)
