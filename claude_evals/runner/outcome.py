@@ -63,7 +63,8 @@ def outcome(schedule: Schedule) -> RunInfo:
         warn(f"The run stopped early: {' '.join(reasons)}")
     elif budget.waited > SLOWED and budget.most_expensive_call:
         warn(
-            f"The budget slowed this run: each call in flight needs up to {dollars(budget.most_expensive_call)} set aside. "
+            f"The budget slowed this run: each call in flight needs up to "
+            f"{dollars(budget.most_expensive_call)} set aside. "
             "To send more at once, raise the budget or lower max_tokens."
         )
     still_out = schedule.context.sender.billing  # such calls have not been charged yet

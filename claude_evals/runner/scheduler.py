@@ -81,7 +81,8 @@ class Schedule:
             if tight and max(self._costs.worsts(self.groups[0], only_sure=True), default=0) > budget.left:
                 raise EvalError(
                     f"A budget of ${budget.limit:g} does not cover one case, where a call could cost "
-                    f"${most_expensive_call:.4f} at worst. Raise the budget, or lower max_tokens or the input: see estimate()."
+                    f"${most_expensive_call:.4f} at worst. Raise the budget, or lower max_tokens "
+                    "or the input: see estimate()."
                 )
             self._costs.guess(self.groups[0], budget.limit)
         context.progress.expect(len(self.rows))

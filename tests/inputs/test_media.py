@@ -13,7 +13,7 @@ from PIL import Image
 import claude_evals as ce
 from claude_evals.core.records import Request
 from claude_evals.inputs import media as documents
-from claude_evals.models.capabilities import abilities_of
+from claude_evals.models.capabilities import capabilities_of
 from claude_evals.models.prompt_cache import mark_prefix, shared_prefix
 from claude_evals.models.tokens import image_tokens
 from tests.models.providers.test_wire import openai_model
@@ -165,7 +165,7 @@ def test_any_image_is_counted_as_the_service_counts_it():
             file = io.BytesIO()
             Image.new("1", size).save(file, "PNG")
             true = read_image(file.getvalue(), None, version).tokens
-            assert image_tokens(size, abilities_of(name).capacity) == pytest.approx(true, abs=0)
+            assert image_tokens(size, capabilities_of(name).capacity) == pytest.approx(true, abs=0)
 
 
 def test_a_block_that_the_user_encoded_is_counted_by_its_pixels(server):

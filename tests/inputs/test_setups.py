@@ -268,13 +268,13 @@ def test_the_classification_prompts_take_instructions():
 
 
 def test_the_classification_prompts_are_refused_by_no_model(server):
-    from claude_evals.models.capabilities import KNOWN_MODELS, abilities_of
+    from claude_evals.models.capabilities import KNOWN_MODELS, capabilities_of
 
     df = ce.Experiment([{"text": "Hi"}], classifiers(), list(KNOWN_MODELS)).run().df
     assert set(df["status"]) == {"ok"}
     reasoned = df[df["prompt"].isin(["prompt 4", "prompt 5"])]
     for model, request in zip(reasoned["model"], reasoned["request"], strict=True):
-        assert ("<evidence>" if abilities_of(model).refuses_scratchpads else "<scratchpad>") in request
+        assert ("<evidence>" if capabilities_of(model).refuses_scratchpads else "<scratchpad>") in request
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ import pytest
 import claude_evals as ce
 from claude_evals.core.files import read_yaml
 from claude_evals.promptfoo.results_writer import write_output
-from tests.support.paths import ROOT
-from tests.support.projects import CORPUS, write
+from tests.support.paths import CORPUS, ROOT
+from tests.support.projects import write
 from tests.support.recorded import PROJECTS, cells, servers
 
 ERROR = (False, 0, True)

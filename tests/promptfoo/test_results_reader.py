@@ -11,7 +11,8 @@ import pytest
 import claude_evals as ce
 from claude_evals.promptfoo import read_results
 from claude_evals.promptfoo.results_writer import write_output
-from tests.support.projects import CORPUS, load
+from tests.support.paths import CORPUS
+from tests.support.projects import load
 
 TRUTH = json.loads((CORPUS / "results" / "truth.json").read_text("utf-8"))
 FILES = {file: truth for truth in TRUTH.values() for file in truth["files"]}

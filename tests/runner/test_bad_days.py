@@ -14,7 +14,7 @@ import pytest
 
 import claude_evals as ce
 from claude_evals.client import retry as faults
-from claude_evals.client.rate_limit import Pacer
+from claude_evals.client.rate_limit import RateLimiter
 from tests.support.jobs import HAIKU, echo_job, start, wait_until
 from tests.support.paths import ROOT
 from tests.support.stand_in import Failure, user_text
@@ -123,8 +123,10 @@ def test_a_run_that_the_cap_slows_says_so(server):
 @pytest.fixture
 def windows(monkeypatch):
     """How many calls were allowed in flight, as each one ended."""
-    found, leave = [], Pacer.leave
-    monkeypatch.setattr(Pacer, "leave", lambda pacer, turn: found.append(pacer.window) or leave(pacer, turn))
+    found, leave = [], RateLimiter.leave
+    monkeypatch.setattr(
+        RateLimiter, "leave", lambda pacer, turn: found.append(pacer.window) or leave(pacer, turn)
+    )
     return found
 
 

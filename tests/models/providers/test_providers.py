@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import claude_evals as ce
-from claude_evals.models.capabilities import abilities_of
+from claude_evals.models.capabilities import capabilities_of
 from claude_evals.models.providers.chat_format import read_completion
 from tests.support.jobs import HAIKU, echo_job
 from tests.support.stand_in import Answer, Failure, user_text
@@ -16,7 +16,7 @@ def first_row(model=HAIKU, **options):
     return echo_job(1, model, **options).run().df.iloc[0]
 
 
-@pytest.mark.parametrize("name", [name for name in MODELS if abilities_of(name)])
+@pytest.mark.parametrize("name", [name for name in MODELS if capabilities_of(name)])
 def test_the_built_in_prompts_work_on_every_model(server, name):
     db = ce.VectorDB(lambda texts: [[len(text), 1] for text in texts])
     db.load_data([{"text": "A fee", "label": "Fees"}])

@@ -193,10 +193,10 @@ def test_a_refusal_keeps_its_category(server):
 
 
 def test_the_catalogue_agrees_with_the_stand_in():
-    from claude_evals.models.capabilities import abilities_of
+    from claude_evals.models.capabilities import capabilities_of
 
     for name, model in MODELS.items():
-        ours = abilities_of(name)
+        ours = capabilities_of(name)
         expected = model.refuses_scratchpads, model.forced_tools, model.fast
         assert (ours.refuses_scratchpads, ours.forced_tools, bool(ours.fast_factor)) == expected
 

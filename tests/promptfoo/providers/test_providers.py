@@ -9,7 +9,8 @@ import pytest
 
 import claude_evals as ce
 from claude_evals.promptfoo.providers.vendors import VENDORS
-from tests.support.projects import CORPUS, HAIKU, asserting, load, noise, problem, rows
+from tests.support.paths import CORPUS
+from tests.support.projects import HAIKU, asserting, load, noise, problem, rows
 from tests.support.recorded import application
 from tests.support.stand_in import Answer, StandIn
 
