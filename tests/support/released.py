@@ -1,24 +1,24 @@
 """What a release promises, described in a form that can be stored and compared with a later one."""
 
 import inspect
-from importlib import import_module
 
 import claude_evals as ce
 from claude_evals.cli import main
 
-# The manual imports these from their modules.
-RETURNED = {
-    "analysis.calibration": "Calibration",
-    "analysis.classification": "Confusion",
-    "analysis.comparison.verdict": "Comparison",
-    "analysis.diagnosis": "Diagnosis",
-    "analysis.preference": "Preference",
-    "analysis.recommendation.verdict": "Recommendation",
-    "workflows.run_history": "History",
-    "views.estimate": "Estimate",
-    "views.gate_report": "Gate",
-    "views.plots.collection": "Plots",
-}
+# Users get these from methods and never make one, so their constructors are not pinned.
+RETURNED = [
+    "Calibration",
+    "Comparison",
+    "Confusion",
+    "Diagnosis",
+    "Estimate",
+    "Gate",
+    "History",
+    "Improvement",
+    "Plots",
+    "Preference",
+    "Recommendation",
+]
 DATASETS = ["tickets", "questions", "cookbook", "recorded_replies", "data_folder"]
 NOWHERE = {"base_url": "http://127.0.0.1:9", "api_key": "dummy"}  # only ever looked up in a cache
 CASES = [
@@ -40,10 +40,9 @@ def signatures():
     for module in (ce.prompts, ce.scorers, ce.promptfoo, ce.datasets):
         names = DATASETS if module is ce.datasets else module.__all__
         things |= {f"{module.__name__.rpartition('.')[2]}.{name}": getattr(module, name) for name in names}
-    returned = {name: getattr(import_module(f"claude_evals.{home}"), name) for home, name in RETURNED.items()}
     found = {}
-    for name, thing in (things | returned).items():
-        made_by_users = callable(thing) and name not in returned and thing is not ce.EvalError
+    for name, thing in things.items():
+        made_by_users = callable(thing) and name not in RETURNED and thing is not ce.EvalError
         found[name] = parameters(thing) if made_by_users else []
         if inspect.isclass(thing) and thing is not ce.EvalError:
             for member in [*dir(thing), *getattr(thing, "__dataclass_fields__", ())]:
