@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['plan', 'Run', 'Experiment']
+__all__ = ['Experiment']
 
 # %% ../nbs/api/experiment.ipynb #8068e915
 import asyncio
@@ -17,146 +17,41 @@ from typing import TYPE_CHECKING, Any
 from .client.cache import CacheOption
 from .client.client import Options
 from .core.errors import EvalError
-from .core.records import ReadsAnswer, Request, fingerprint
-from .core.table import RunInfo, make_table
+from .core.records import ReadsAnswer, Request
 from .inputs.cases import Cases, as_cases
 from .models.model import Model, ModelFunction
 from .models.providers.routing import for_writing
 from .results import Results
 from .retrieval.embedders import estimating
 from .runner.context import RunContext
-from .runner.estimate import estimate_table, needs
-from .runner.outcome import calls_of, outcome
-from .runner.plan import Planner, mark_prefixes, plan_rows, prepare, share_cache_writes
-from .runner.provenance import identity, scorer_records, stamp, variant_records
-from .runner.row import Row, as_transform
-from .runner.scheduler import Schedule, race_record, run_race
-from .runner.scorer_breaker import check_returned
+from .runner.estimate import estimate_table
+from .runner.plan import Planner
+from .runner.run import Run, make_plan
+from .runner.spec import ExperimentSpec
 from .runner.turn_estimates import turn_notes
-from .runner.untracked import coded_scorers, functions_in
+from .runner.untracked import coded_scorers
 from claude_evals.runner.variants import (
     Models,
     Prompts,
     Scorers,
     Variant,
-    cross,
     named_models,
     named_prompts,
     named_scorers,
 )
-from .stats.racing import Race
 from .views.estimate import Estimate
 
 if TYPE_CHECKING:
     from claude_evals.improve.improvement import Improvement
 
-# %% ../nbs/api/experiment.ipynb #24e6cfe4
-def plan(experiment: Experiment, context: RunContext) -> tuple[list[list[Row]], RunInfo]:
-    """The rows of each case, and the record of what is measured."""
-    cases, scorers, planner = experiment.cases, experiment.scorers, experiment._planner
-    variants, transform = experiment._variants(), as_transform(experiment.transform)
-    embedders = prepare(variants, scorers, list(cases.values()))
-    groups = plan_rows(cases, variants, context, planner, experiment.repeats, transform)
-    mark_prefixes(rows := [row for group in groups for row in group])
-    context.unseen.add(
-        [*functions_in([*experiment.prompts.values(), experiment.transform]), *planner.unseen()]
-    )
-    planner.check(
-        rows, lambda: any(call.provider.billed for row in rows for call in needs(row, scorers, context))
-    )
-    return groups, {
-        **stamp(),
-        "cases": fingerprint(cases),
-        "variants": variant_records(variants, rows),
-        "scorers": scorer_records(scorers),
-        "transform": identity(experiment.transform),
-        "embedders": embedders,
-    }
-
-# %% ../nbs/api/experiment.ipynb #02078014
-class Run:
-    """One run of an experiment on a dispatcher, from its plan to its results."""
-
-    def __init__(self, experiment: Experiment, context: RunContext, *, race: bool = False) -> None:
-        if race and context.options.batch:
-            raise EvalError(
-                "A race decides as replies arrive, and a batch brings them all at once. Choose one."
-            )
-        if race and not any(scorer.decides for scorer in experiment.scorers.values()):
-            raise EvalError("A race needs a scorer that decides the pass.")
-        groups, self.info = plan(experiment, context)
-        self.cases, self.schedule = experiment.cases, Schedule(groups, experiment.scorers, context)
-        racers = [name for name, record in self.info["variants"].items() if not record["baseline"]]
-        self.race = Race(racers or list(self.info["variants"])) if race else None
-
-    async def work(self) -> None:
-        await (run_race(self.schedule, self.race) if self.race else self.schedule.run())
-
-    def results(self) -> Results:
-        rows = [row.values for row in self.schedule.rows if not row.baseline]
-        if all(callable(row.model.name) for row in self.schedule.rows):
-            check_returned(rows, self.cases, self.schedule.scorers)
-        info: RunInfo = {**self.info, **outcome(self.schedule)}
-        if self.race:
-            info["race"] = race_record(self.schedule, self.race)
-        share_cache_writes(self.schedule.rows)
-        table = make_table([row.values for row in self.schedule.rows], self.cases)
-        return Results(table, info, calls_of(self.schedule.rows))
-
-# %% ../nbs/api/experiment.ipynb #62415d71
-def improve(
-    self: Experiment,
-    variant: str | None = None,
-    *,
-    proposer: str | Model | ModelFunction | None,
-    budget: float,
-    held_out: float = 0.3,
-    seed: int = 0,
-    tries: int = 24,
-    tune: str | Sequence[str] | None = None,
-    scorer: str | None = None,
-    max_length: int | None = None,
-    examples: Cases | None = None,
-    shots: int = 10,
-    text: str | Sequence[str] | None = None,
-    near: float = 0.9,
-    cluster: str | None = None,
-    concurrency: int | None = None,
-    cache: CacheOption = True,
-    progress: bool = True,
-) -> Improvement:
-    """Search for a better prompt for one `variant`, and test it once on cases that the search never saw.
-
-    `proposer` is the model that rewrites the prompt; with `None`, only examples are chosen. `budget` is a hard
-    cap in dollars on the proposer, the answers and the judges together. A second run replays from the cache,
-    which is also how an interrupted search goes on.
-
-    The search makes at most `tries` proposals. `tune` limits it to some of "system", "template" and "examples".
-    It aims at the pass rate, or at the score of `scorer`. A new text may have `max_length` characters: by default
-    the original's and as many again, or 2,000 more for a short one. A prompt shows `shots` labelled cases, from
-    `examples` or else from those that it is tuned on.
-
-    About the share `held_out` is kept for the test, and `seed` decides which. Cases stay on one side if their
-    `text` columns have a similarity of `near`, or if they share a value in the column `cluster`.
-    """
-    from claude_evals.improve.proposals import Settings
-    from claude_evals.improve.run import find_better
-
-    writer = None if proposer is None else for_writing(proposer)
-    parts = [tune] if isinstance(tune, str) else list(tune or ())
-    settings = Settings(writer, parts, tries, shots, max_length, seed)
-    options = Options(concurrency=concurrency, cache=cache, budget=budget, progress=progress)
-    splitting = {"held_out": held_out, "text": text, "near": near, "cluster": cluster}
-    return find_better(self, variant, settings, options, scorer=scorer, examples=examples, **splitting)
-
 # %% ../nbs/api/experiment.ipynb #e8d88dc1
-def _estimate(experiment: Experiment, options: Options) -> Estimate:
+def _estimate(spec: ExperimentSpec, options: Options) -> Estimate:
     with RunContext(options) as context, estimating() as embedding:
-        rows = [row for group in plan(experiment, context)[0] for row in group]
+        rows = make_plan(spec, context).rows
         context.unseen.add(
-            [*(row.values["model"] for row in rows if row.is_function), *coded_scorers(experiment.scorers)]
+            [*(row.values["model"] for row in rows if row.is_function), *coded_scorers(spec.scorers)]
         )
-        table, guesses = estimate_table(rows, experiment.scorers, context)
+        table, guesses = estimate_table(rows, spec.scorers, context)
         notes = [*guesses, *embedding.notes(), *(turn_notes(rows) if table["calls"].any() else ())]
         return Estimate(table, notes, context.unseen.names)
 
@@ -207,7 +102,7 @@ class Experiment:
 
     def estimate(self, *, cache: CacheOption = True, batch: bool = False) -> Estimate:
         """The calls, tokens and dollars that `run` would take. No model is asked."""
-        return _estimate(self, Options(cache=cache, batch=batch))
+        return _estimate(self._spec(), Options(cache=cache, batch=batch))
 
     def run(
         self,
@@ -228,9 +123,9 @@ class Experiment:
         models and function scorers. `race` stops paying for variants whose pass rate is clearly beaten.
         """
         with RunContext(Options(concurrency, cache, budget, batch, executor, progress)) as context:
-            run = Run(self, context, race=race)
+            run = Run(self._spec(), context, race=race)
             context.wait(run.work())
-        self.results = run.results()
+        self.results = Results(*run.table())
         return self.results
 
     async def arun(
@@ -246,14 +141,72 @@ class Experiment:
     ) -> Results:
         """`run`, on the caller's event loop. If it is cancelled, the finished rows are in `self.results`."""
         with RunContext(Options(concurrency, cache, budget, batch, executor, progress)) as context:
-            run = await asyncio.to_thread(Run, self, context, race=race)
+            run = await asyncio.to_thread(Run, self._spec(), context, race=race)
             try:
                 await context.serve(run.work())
             finally:
-                self.results = run.results()
+                self.results = Results(*run.table())
         return self.results
 
-    improve = improve
+    def improve(
+        self,
+        variant: str | None = None,
+        *,
+        proposer: str | Model | ModelFunction | None,
+        budget: float,
+        held_out: float = 0.3,
+        seed: int = 0,
+        tries: int = 24,
+        tune: str | Sequence[str] | None = None,
+        scorer: str | None = None,
+        max_length: int | None = None,
+        examples: Cases | None = None,
+        shots: int = 10,
+        text: str | Sequence[str] | None = None,
+        near: float = 0.9,
+        cluster: str | None = None,
+        concurrency: int | None = None,
+        cache: CacheOption = True,
+        progress: bool = True,
+    ) -> Improvement:
+        """Search for a better prompt for one `variant`, and test it once on cases that the search never saw.
+
+        `proposer` is the model that rewrites the prompt; with `None`, only examples are chosen. `budget` is a hard
+        cap in dollars on the proposer, the answers and the judges together. A second run replays from the cache,
+        which is also how an interrupted search goes on.
+
+        The search makes at most `tries` proposals. `tune` limits it to some of "system", "template" and "examples".
+        It aims at the pass rate, or at the score of `scorer`. A new text may have `max_length` characters: by default
+        the original's and as many again, or 2,000 more for a short one. A prompt shows `shots` labelled cases, from
+        `examples` or else from those that it is tuned on.
+
+        About the share `held_out` is kept for the test, and `seed` decides which. Cases stay on one side if their
+        `text` columns have a similarity of `near`, or if they share a value in the column `cluster`.
+        """
+        from claude_evals.improve.proposals import Settings
+        from claude_evals.improve.run import find_better  # this loads gepa, which most programs never need
+
+        writer = None if proposer is None else for_writing(proposer)
+        parts = [tune] if isinstance(tune, str) else list(tune or ())
+        settings = Settings(writer, parts, tries, shots, max_length, seed)
+        options = Options(concurrency=concurrency, cache=cache, budget=budget, progress=progress)
+        splitting = {"held_out": held_out, "text": text, "near": near, "cluster": cluster}
+        return find_better(
+            self._spec(), variant, settings, options, scorer=scorer, examples=examples, **splitting
+        )
+
+    def _spec(self) -> ExperimentSpec:
+        """Return the experiment as it is now, for the runner."""
+        return ExperimentSpec(
+            self.cases,
+            self.prompts,
+            self.models,
+            self.scorers,
+            self.transform,
+            self.repeats,
+            self.baselines,
+            self._planner,
+        )
 
     def _variants(self) -> list[Variant]:
-        return self._planner.variants(cross(self.prompts, self.models, self.baselines))
+        return self._spec().variants()

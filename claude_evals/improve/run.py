@@ -15,14 +15,13 @@ from ..analysis.overview import caveats
 from ..client.client import Options
 from ..core.errors import EvalError, unknown, warn
 from ..display.formatting import counted, listed
-from ..experiment import Experiment, Run
 from .improvement import Improvement, text_diff
 from .parts import Parts
 from .proposals import Proposals, Settings
 from .search import search, tried_table
 from .shots import Shots, answer_template
 from .split import Split, split_first
-from .trials import SearchEnded, Trials, narrowed
+from .trials import SearchEnded, Trials
 from ..inputs.cases import Cases, as_cases
 from ..models.model import Model
 from ..prompts.prompt import Prompt, make_request
@@ -30,11 +29,13 @@ from ..prompts.saved import prompt_outline
 from ..results import Results
 from ..runner.context import RunContext
 from ..runner.plan import Planner
+from ..runner.run import Run
+from ..runner.spec import ExperimentSpec
 from ..stats.intervals import paired
 
 # %% ../../nbs/api/improve/run.ipynb #e1747492
-def _one_variant(experiment: Experiment, name: str | None, scorer: str | None) -> Experiment:
-    if type(experiment._planner) is not Planner:
+def _one_variant(experiment: ExperimentSpec, name: str | None, scorer: str | None) -> ExperimentSpec:
+    if type(experiment.planner) is not Planner:
         raise EvalError(
             "A promptfoo project renders its own prompts, which improve cannot rewrite. Put the one to improve "
             "in an Experiment, as a Prompt."
@@ -43,15 +44,14 @@ def _one_variant(experiment: Experiment, name: str | None, scorer: str | None) -
         raise EvalError("improve needs a scorer that decides the pass, such as scorers.equals('{{label}}').")
     if scorer is not None and str(scorer).partition(".")[0] not in (*experiment.scorers, "score"):
         raise unknown("scorer", scorer, [*experiment.scorers, "score"])
-    variants = {each.name: (each.prompt, each) for each in experiment._variants() if each.prompt}
+    variants = {each.name: (each.prompt, each) for each in experiment.variants() if each.prompt}
     if name is None and len(variants) != 1:
         raise EvalError(f"improve works on one variant. Name one of {listed(variants, 12)}.")
     if name is not None and name not in variants:
         raise unknown("variant", name, variants)
     prompt, variant = variants[name or next(iter(variants))]
-    single = narrowed(experiment, {"original": prompt}, experiment.cases)
-    single.models = {variant.model_label: variant.model}
-    return single
+    single = experiment.trial({"original": prompt}, experiment.cases)
+    return replace(single, models={variant.model_label: variant.model})
 
 # %% ../../nbs/api/improve/run.ipynb #66f3cdbd
 def _tunable(parts: Parts, settings: Settings, labelled: bool) -> list[str]:
@@ -158,9 +158,7 @@ class _Attempt:
             trials.context.progress.begin("Testing the best on the held-out cases")
             trials.allowance.release()
             self.best, self.before = best, {"spent": budget.spent, "judge_spent": budget.judge_spent}
-            both = narrowed(
-                trials.experiment, {"original": trials.original, "new": best}, trials.split.held_out
-            )
+            both = trials.experiment.trial({"original": trials.original, "new": best}, trials.split.held_out)
             self.test = Run(both, trials.context)
             await self.test.work()
 
@@ -186,7 +184,7 @@ class _Attempt:
 
 # %% ../../nbs/api/improve/run.ipynb #3df847f0
 def find_better(
-    experiment: Experiment,
+    experiment: ExperimentSpec,
     variant: str | None,
     settings: Settings,
     options: Options,
