@@ -33,7 +33,7 @@ def server(isolated, monkeypatch):
 @pytest.fixture
 def hasty(monkeypatch):
     """Retries without their pauses."""
-    monkeypatch.setattr("claude_evals.client.retry.FIRST_PAUSE", 0.001)
+    monkeypatch.setattr("claude_evals.models.retry_policy.FIRST_PAUSE", 0.001)
 
 
 @pytest.fixture(scope="session")

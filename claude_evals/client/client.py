@@ -17,11 +17,12 @@ from .budget import Budget
 from .cache import CacheOption, Store
 from .prepared_request import PreparedRequest
 from .rate_limit import Permit, RateLimiter
-from .retry import LONGEST_WAIT, Health, Rejections, Stops
+from .retry import Rejections, Stops
 from ..core.errors import EvalError
 from ..core.records import Reply, Usage
 from ..models.providers.base import CallError, Provider
 from ..models.providers.function import FunctionProvider, current_meter
+from ..models.retry_policy import LONGEST_WAIT, OutageBreaker
 
 # %% ../../nbs/api/client/client.ipynb #ff9a22cc
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Connection:
             RateLimiter(ceiling) if provider.remote else RateLimiter(ceiling, ceiling),
         )
         self.batcher = Batcher(provider, store) if store and options.batch and provider.can_batch else None
-        self.health = Health(answered)
+        self.health = OutageBreaker(answered)
 
 # %% ../../nbs/api/client/client.ipynb #2f563e5f
 def _charge(budget: Budget, call: PreparedRequest, worst: float, reply: Reply | None, lost: bool) -> float:
@@ -171,7 +172,7 @@ class Sender:
                 return (reply := await connection.batcher.send(call.key, call.marked_body()))
             lost = True  # if we give up waiting
             reply, turn.headers = await call.send(connection.provider)
-            turn.usage, connection.health = reply.usage or Usage(), Health(answered=True)
+            turn.usage, connection.health = reply.usage or Usage(), OutageBreaker(answered=True)
             return reply
         except CallError as error:
             lost = error.maybe_billed

@@ -18,7 +18,6 @@ from ..client.budget import Halted
 from ..client.cache import Store, as_cache
 from ..client.client import Connection, Options, Sender
 from ..client.prepared_request import PreparedRequest
-from ..client.retry import Retries
 from ..core.errors import EvalError, warn
 from ..core.records import Purpose, Reply, Request, fingerprint
 from ..core.sqlite import StorageError
@@ -27,6 +26,7 @@ from ..display.formatting import counted
 from ..models.model import Model
 from ..models.providers.base import CallError, Provider
 from ..models.providers.routing import provider_for
+from ..models.retry_policy import Retries
 from .interrupts import Stopped, end_cell, wait_for
 from .progress import Progress
 from .untracked import UntrackedCode
@@ -72,9 +72,9 @@ class Courier:
         health, pacer = connection.health, connection.pacer
         # Failures come back sooner than replies, so a few in a row say nothing while other calls are out.
         if health.is_down(error) and health.failures > (2 * pacer.window if pacer.running else 2):
-            pacer.probe(health.pause)
+            pacer.probe(health.probe_interval)
             self._progress.note(
-                f"The service has been down for {health.seconds:.0f} s, and we are waiting: {error}", 6
+                f"The service has been down for {health.seconds_down:.0f} s, and we are waiting: {error}", 6
             )
         elif seconds > 8:
             self._progress.note(f"The service asks for a wait of {seconds:.0f} s.", seconds)

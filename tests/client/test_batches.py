@@ -6,7 +6,7 @@ import pytest
 
 import claude_evals as ce
 from claude_evals.client import batches
-from claude_evals.client import retry as faults
+from claude_evals.models import retry_policy
 from claude_evals.models.providers.routing import provider_for
 from tests.models.providers.test_wire import HELLO
 from tests.support.jobs import HAIKU, echo_job, start, wait_until
@@ -17,7 +17,7 @@ from tests.support.stand_in import Failure, StandIn, user_text
 def hasty(monkeypatch):
     for name, seconds in {"FIRST_POLL": 0.02, "QUIET": 0.2, "GRACE": 0.5}.items():
         monkeypatch.setattr(batches, name, seconds)
-    monkeypatch.setattr(faults, "FIRST_PAUSE", 0.001)
+    monkeypatch.setattr(retry_policy, "FIRST_PAUSE", 0.001)
 
 
 def sizes(server):

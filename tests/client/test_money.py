@@ -6,7 +6,7 @@ import pytest
 
 import claude_evals as ce
 from claude_evals.client import batches
-from claude_evals.client import retry as faults
+from claude_evals.models import retry_policy
 from tests.support.jobs import HAIKU, echo_job
 from tests.support.stand_in import StandIn
 
@@ -16,7 +16,7 @@ MARKS = json.dumps({"comment": "Fine.", "quality": 9})
 @pytest.mark.parametrize("seed", range(24))
 def test_spending_never_passes_the_budget(seed, monkeypatch):
     """The server's own bill is the measure, with lost replies that were billed, judges and batches."""
-    monkeypatch.setattr(faults, "FIRST_PAUSE", 0.001)
+    monkeypatch.setattr(retry_policy, "FIRST_PAUSE", 0.001)
     monkeypatch.setattr(batches, "QUIET", 0.01)
     draw = random.Random(seed)
     batch = seed % 6 == 5
@@ -94,7 +94,7 @@ def test_a_price_for_one_variant_does_not_let_another_run_without(server):
 
 
 def test_a_connection_that_was_never_made_takes_nothing_from_the_budget(refusing_url, monkeypatch):
-    monkeypatch.setattr(faults, "FIRST_PAUSE", 0.001)
+    monkeypatch.setattr(retry_policy, "FIRST_PAUSE", 0.001)
     job = echo_job(2, ce.Model(HAIKU, base_url=refusing_url, api_key="dummy"))
     results = job.run(budget=job.estimate().worst * 1.1)
     assert results.df["error"].str.contains("Cannot connect").all() and not results.info["stopped"]

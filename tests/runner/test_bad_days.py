@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 
 import claude_evals as ce
-from claude_evals.client import retry as faults
 from claude_evals.client.rate_limit import RateLimiter
+from claude_evals.models import retry_policy
 from tests.support.jobs import HAIKU, echo_job, start, wait_until
 from tests.support.paths import ROOT
 from tests.support.stand_in import Failure, user_text
@@ -146,7 +146,7 @@ def test_an_outage_is_waited_out_gently_and_the_pace_returns(server, hasty, wind
 
 
 def test_an_outage_is_given_up_at_last(server, hasty, monkeypatch):
-    monkeypatch.setattr(faults, "LONGEST_OUTAGE", 0.2)
+    monkeypatch.setattr(retry_policy, "LONGEST_OUTAGE", 0.2)
     server.reply = lambda body: user_text(body) if server.statuses[200] < 5 else Failure(503)
     with pytest.warns(UserWarning, match="has been down"):
         assert echo_job(50).run(concurrency=2).df["passed"].sum() == server.statuses[200]

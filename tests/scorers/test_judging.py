@@ -68,8 +68,8 @@ def test_a_changed_rubric_reuses_the_replies(judging):
 
 
 def test_an_overloaded_judge_gives_errors_and_a_rerun_repeats_only_the_judging(judging, monkeypatch):
-    monkeypatch.setattr("claude_evals.client.retry.FIRST_PAUSE", 0)
-    monkeypatch.setattr("claude_evals.client.retry.LONGEST_OUTAGE", 0.05)
+    monkeypatch.setattr("claude_evals.models.retry_policy.FIRST_PAUSE", 0)
+    monkeypatch.setattr("claude_evals.models.retry_policy.LONGEST_OUTAGE", 0.05)
     judging.verdict = Failure(529)
     df = run(judge(model=HAIKU)).df
     assert set(df["status"]) - {"skipped"} == {"error"}  # the first to give up stops the others
