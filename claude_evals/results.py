@@ -25,7 +25,7 @@ from .analysis.summary import summary
 from .core.errors import EvalError
 from .core.files import PathLike
 from .core.run_file import dated_folder, read_run, write_run
-from .core.table import RunInfo, fair_sample, implied_calls
+from .core.table import RunInfo, RunTable
 from .display.formatting import Block, Displayed
 
 if TYPE_CHECKING:
@@ -53,11 +53,15 @@ class _Tables:
 
         A row's `cost` is the sum of its calls whose purpose is "answer". The others are "judge" and "user".
         """
-        return implied_calls(self.df) if self._calls is None else self._calls
+        return self.to_table().calls
+
+    def to_table(self) -> RunTable:
+        """Return the run as the one value that the analyses take. It shares `df` and `info`."""
+        return RunTable(self.df, self.info, self._calls)
 
     @property
-    def _sample(self) -> pd.DataFrame:
-        return fair_sample(self.df, self.info)
+    def _sample(self) -> RunTable:
+        return self.to_table().fair_sample()
 
     @property
     def spent(self) -> float | None:
@@ -85,7 +89,7 @@ class _Verdicts(_Tables):
         totals, missing where unknown. `cost_per_case` is for one reply, and `latency` is the median.
         After a race, `stopped_early` marks the rows whose figures cover only some cases and are rough.
         """
-        return summary(self._sample, self.info, by, scorer=scorer, cluster=cluster)
+        return summary(self._sample, by, scorer=scorer, cluster=cluster)
 
     @overload
     def compare(self, a: Side, b: Side, **options: Unpack[_CompareOptions]) -> Comparison: ...
@@ -117,12 +121,12 @@ class _Verdicts(_Tables):
         """
         options = {"scorer": scorer, "cluster": cluster, "margin": margin, "paired": paired, "metric": metric}
         if isinstance(a, Results) and (b is None or isinstance(b, str)):
-            return compare_runs(a._sample, a.info, self._sample, self.info, b, **options)
+            return compare_runs(a._sample, self._sample, b, **options)
         if isinstance(a, Results) or isinstance(b, Results):
             raise EvalError("To compare two runs, write new.compare(old).")
         if a is None or b is None:
-            return compare_all(self._sample, self.info, a or b, **options)
-        return compare(self._sample, self.info, a, b, **options)
+            return compare_all(self._sample, a or b, **options)
+        return compare(self._sample, a, b, **options)
 
     def recommend(
         self,
@@ -139,7 +143,6 @@ class _Verdicts(_Tables):
         """
         return recommend(
             self._sample,
-            self.info,
             margin=margin,
             min_pass_rate=min_pass_rate,
             scorer=scorer,
@@ -152,13 +155,13 @@ class _Details(_Tables):
         """pass^k, the chance that k tries at a case all pass: a row a variant, and a column for each k."""
         from claude_evals.analysis.consistency import consistency
 
-        return consistency(self._sample, scorer=scorer)
+        return consistency(self._sample.df, scorer=scorer)
 
     def temperature_effect(self, *, scorer: str | None = None, cluster: str | None = None) -> pd.DataFrame:
         """For each prompt and model, its best temperature against its worst, and whether that gap `matters`."""
         from claude_evals.analysis.comparison.temperature import temperature_effect
 
-        return temperature_effect(self._sample, self.info, scorer=scorer, cluster=cluster)
+        return temperature_effect(self._sample, scorer=scorer, cluster=cluster)
 
     def show(
         self,
@@ -175,7 +178,7 @@ class _Details(_Tables):
         """
         from claude_evals.views.case_view import show
 
-        return show(self.df, self.info, cases, variants=variants, only=only, most=most)
+        return show(self.to_table(), cases, variants=variants, only=only, most=most)
 
     def failures(self, variant: str | None = None) -> pd.DataFrame:
         """The rows that were scored and did not pass, with the output and the reason. `show` has them whole."""
@@ -193,7 +196,7 @@ class _Details(_Tables):
         """
         from claude_evals.analysis.classification import confusion
 
-        return confusion(self._sample, self.info, variant, expected=expected, labels=labels)
+        return confusion(self._sample, variant, expected=expected, labels=labels)
 
     def diagnose(self, variant: str | None = None, *, by: str | None = None) -> Diagnosis:
         """Where to look next: the weakest groups of `by`, confusions, and cases that always fail or flip.
@@ -202,7 +205,7 @@ class _Details(_Tables):
         """
         from claude_evals.analysis.diagnosis import diagnose
 
-        return diagnose(self._sample, self.info, variant, by=by)
+        return diagnose(self._sample, variant, by=by)
 
 # %% ../nbs/api/results.ipynb #431413af
 class _Marking(_Tables):
@@ -218,11 +221,9 @@ class _Marking(_Tables):
         """New results from the same replies and other `scorers`. Only a judge costs anything."""
         from claude_evals.runner.rescore import rescore
 
-        return Results(
-            *rescore(
-                self.df,
-                self.info,
-                self.calls,
+        return Results.from_table(
+            rescore(
+                self.to_table(),
                 scorers,
                 cache=cache,
                 budget=budget,
@@ -273,7 +274,7 @@ class _Marking(_Tables):
         """Set a scorer, by default the run's overall verdict, against a filled-in label sheet."""
         from claude_evals.analysis.calibration import calibrate
 
-        return calibrate(self.df, self.info, labels, scorer=scorer)
+        return calibrate(self.to_table(), labels, scorer=scorer)
 
 # %% ../nbs/api/results.ipynb #61499795
 class _Outputs(_Tables):
@@ -282,11 +283,11 @@ class _Outputs(_Tables):
         """The plots, as in `results.plot.cost()`. Each takes `ax=` and returns its Axes."""
         from claude_evals.views.plots.collection import Plots
 
-        return Plots(self._sample, self.info)
+        return Plots(self._sample)
 
     def save(self, path: PathLike) -> Path:
         """Write the whole run as JSON Lines, for `load_results`. It never holds a key."""
-        return write_run(self.df, self.info, path, self._calls)
+        return write_run(self.to_table(), summary(self._sample), path)
 
     def export(self, path: PathLike) -> Path:
         """Write the table for other tools: .csv or .xlsx for a spreadsheet, .xml for JUnit."""
@@ -298,7 +299,7 @@ class _Outputs(_Tables):
         """Write one HTML page that needs no network: the verdict, the plots and every case."""
         from claude_evals.views.report.writer import write_report
 
-        return write_report(self._sample, self.info, path)
+        return write_report(self._sample, path)
 
     def archive(self, folder: PathLike) -> Path:
         """Write the run file, report, plots and CSV to a new dated folder in `folder`, which `history` reads."""
@@ -308,7 +309,7 @@ class _Outputs(_Tables):
         self.save(home / "run.jsonl")
         self.export(home / "results.csv")
         self.report(home / "report.html")
-        save_plots(self._sample, self.info, home)
+        save_plots(self._sample, home)
         return home
 
 # %% ../nbs/api/results.ipynb #ae708a3d
@@ -320,21 +321,27 @@ class Results(_Verdicts, _Details, _Marking, _Outputs, Displayed):
     `cluster` names a column whose cases are related, and so count as one piece of evidence.
     """
 
+    @classmethod
+    def from_table(cls, run: RunTable) -> Results:
+        """Return the results that hold `run`."""
+        return cls(run.df, run.info, run.recorded_calls)
+
     def _blocks(self) -> list[Block]:
         from claude_evals.analysis.comparison.temperature import temperature_verdict
 
-        df, info, table = self._sample, self.info, self.summary()
+        run, table = self._sample, self.summary()
+        df, info = run.df, run.info
         cached = f"{df['cached'].sum():,} of {len(df):,} replies from the cache" * bool(df["cached"].any())
-        opening = ", ".join(filter(None, [*extent(df, info), cached, spending(info)]))
+        opening = ", ".join(filter(None, [*extent(run), cached, spending(info)]))
         blocks: list[Block] = [f"{opening}.", marked_leaderboard(table)]
         if only_reported(df):
             blocks.append(str(nothing_scored(df)))
         elif table["scored"].any() and len(table) > 1:
             advice = self.recommend(scorer=default_scorer(df))
             blocks[1] = marked_leaderboard(table, advice.variant, advice.decision)
-            blocks += [*advice._blocks(), temperature_verdict(df, info)]
+            blocks += [*advice._blocks(), temperature_verdict(run)]
         said = [block for block in blocks if isinstance(block, str)]
-        blocks += [note for note in caveats(df, info) if note not in said]
+        blocks += [note for note in caveats(run) if note not in said]
         broken = df["status"].eq("error").any()
         only = 'only="failed"' if failed(df).any() else 'only="errors"' if broken else ""
         return [*blocks, f"To read the cases whole, use results.show({only})."]
@@ -343,4 +350,4 @@ class Results(_Verdicts, _Details, _Marking, _Outputs, Displayed):
 def load_results(path: PathLike) -> Results:
     """The run that `save` wrote to a file, or that `archive` wrote to a dated folder."""
     inside = Path(path).expanduser() / "run.jsonl"
-    return Results(*read_run(inside if os.path.isfile(inside) else path))
+    return Results.from_table(read_run(inside if os.path.isfile(inside) else path))

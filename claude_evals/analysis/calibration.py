@@ -21,7 +21,7 @@ from .columns import encode, find_column, measure, numbers, verdict_column
 from ..core.errors import EvalError
 from ..core.files import PathLike
 from ..core.records import fingerprint
-from ..core.table import RunInfo, case_columns
+from ..core.table import RunTable, case_columns
 from ..core.text import as_text
 from ..display.formatting import Block, Displayed, counted, percent
 from ..inputs.rows import numbered_rows
@@ -163,11 +163,11 @@ class Calibration(Displayed):
         return [*blocks, variants if len(variants) > 1 else "", *self.notes]
 
 # %% ../../nbs/api/analysis/calibration.ipynb #33705a8e
-def _scores_and_verdicts(df: pd.DataFrame, info: RunInfo, scorer: str | None) -> tuple[Floats, Floats]:
-    column = measure(df, scorer or "score")
-    scores, records = numbers(df[column]), info.get("scorers", {})
-    if (verdicts := verdict_column(column)) in df.columns:
-        return scores, numbers(df[verdicts])
+def _scores_and_verdicts(run: RunTable, scorer: str | None) -> tuple[Floats, Floats]:
+    column = measure(run.df, scorer or "score")
+    scores, records = numbers(run.df[column]), run.info.get("scorers", {})
+    if (verdicts := verdict_column(column)) in run.df.columns:
+        return scores, numbers(run.df[verdicts])
     owner = max((name for name in records if f"{column}.".startswith(f"score.{name}.")), key=len, default="")
     threshold = records.get(owner, {}).get("threshold", 0.5)
     return scores, np.where(np.isnan(scores), np.nan, scores >= threshold)
@@ -188,15 +188,13 @@ def _by_variant(rows: pd.DataFrame, labels: Floats, verdicts: Floats) -> pd.Data
     )
 
 
-def calibrate(
-    df: pd.DataFrame, info: RunInfo, labels: PathLike | pd.DataFrame, *, scorer: str | None = None
-) -> Calibration:
+def calibrate(run: RunTable, labels: PathLike | pd.DataFrame, *, scorer: str | None = None) -> Calibration:
     """Set `scorer`, by default the run's overall verdict, against a filled-in sheet from `label_sample`."""
-    scores, verdicts = _scores_and_verdicts(df, info, scorer)
-    codes = _codes(df)
+    scores, verdicts = _scores_and_verdicts(run, scorer)
+    codes = _codes(run.df)
     given, blank = _read_labels(labels, set(codes))
     scored = ~np.isnan(verdicts)
-    rows, scores, verdicts = df[scored], scores[scored], verdicts[scored]
+    rows, scores, verdicts = run.df[scored], scores[scored], verdicts[scored]
     marks = np.array([given.get(code, np.nan) for code in codes], float)[scored]
     if not (known := ~np.isnan(marks)).any():
         raise EvalError("None of the labelled answers has a score. Rescore them, or name another scorer.")

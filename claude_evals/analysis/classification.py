@@ -19,7 +19,7 @@ from .columns import encode, find_column, find_variant
 from .overview import race_note
 from .recommendation.verdict import variant_in_focus
 from ..core.errors import EvalError
-from ..core.table import RunInfo, table_cases
+from ..core.table import RunInfo, RunTable, table_cases
 from ..core.text import as_text
 from ..display.formatting import Block, Displayed, counted, percent
 from ..inputs.templates import render
@@ -48,21 +48,21 @@ def _matcher(labels: Iterable[str], exact: bool) -> Callable[[str], str]:
     )
 
 # %% ../../nbs/api/analysis/classification.ipynb #f2987b84
-def _accepted_labels(df: pd.DataFrame, info: RunInfo, expected: str | None) -> dict[str, list[str]]:
+def _accepted_labels(run: RunTable, expected: str | None) -> dict[str, list[str]]:
     if expected is not None and not is_template(expected):
-        found = dict(zip(df["case_id"], map(as_text, df[find_column(df, expected)]), strict=True))
-    elif template := expected or label_template(df, info):
-        found = {case_id: render(template, case) for case_id, case in table_cases(df).items()}
+        found = dict(zip(run.df["case_id"], map(as_text, run.df[find_column(run.df, expected)]), strict=True))
+    elif template := expected or label_template(run):
+        found = {case_id: render(template, case) for case_id, case in table_cases(run.df).items()}
     else:
         raise EvalError('Which column holds the right label? Name it, as in expected="label".')
     return {case_id: accepted(text.strip()) for case_id, text in found.items() if text.strip()}
 
 
-def right_labels(df: pd.DataFrame, info: RunInfo, expected: str | None) -> dict[str, str]:
+def right_labels(run: RunTable, expected: str | None) -> dict[str, str]:
     """The right label of each case that has one. Of several, it is the one that was answered, or else the first."""
-    labels = _accepted_labels(df, info, expected)
+    labels = _accepted_labels(run, expected)
     found = {case_id: names[0] for case_id, names in labels.items()}
-    for case_id, output in zip(df["case_id"], df["output"], strict=True):
+    for case_id, output in zip(run.df["case_id"], run.df["output"], strict=True):
         if (
             len(names := labels.get(case_id, [])) > 1
             and (given := _matcher(names, False)(as_text(output))) != INVALID
@@ -102,11 +102,12 @@ def label_matcher(
 
 
 def labelled_answers(
-    rows: pd.DataFrame, info: RunInfo, expected: str | None = None, labels: Sequence[str] | None = None
+    run: RunTable, expected: str | None = None, labels: Sequence[str] | None = None
 ) -> tuple[pd.DataFrame, list[str]]:
     """The `expected` and `predicted` label of each usable row, and all the labels."""
-    truth = right_labels(rows, info, expected)
-    match, names = label_matcher(info, truth.values(), labels)
+    truth = right_labels(run, expected)
+    match, names = label_matcher(run.info, truth.values(), labels)
+    rows = run.df
     rows = rows[~rows["status"].isin(["error", "skipped"]) & rows["case_id"].isin(truth)]
     if rows.empty:
         raise EvalError("No case has both a label and a reply. Look at the errors in summary().")
@@ -189,24 +190,23 @@ class Confusion(Displayed):
 
 
 def confusion(
-    df: pd.DataFrame,
-    info: RunInfo,
+    run: RunTable,
     variant: str | None = None,
     *,
     expected: str | None = None,
     labels: Sequence[str] | None = None,
 ) -> Confusion:
     """The confusion of `variant`, by default the recommended one."""
-    variant = variant_in_focus(df, info, variant)
-    rows = find_variant(df, variant)
-    answers, names = labelled_answers(rows, info, expected, labels)
+    variant = variant_in_focus(run, variant)
+    rows = find_variant(run.df, variant)
+    answers, names = labelled_answers(run.with_rows(rows), expected, labels)
     index, columns = pd.Index(names, dtype=object), pd.Index([*names, INVALID], dtype=object).unique()
     counts = np.zeros((len(index), len(columns)), int)
     np.add.at(
         counts, tuple(columns.get_indexer(pd.Index(answers[side])) for side in ("expected", "predicted")), 1
     )
     matrix = pd.DataFrame(counts, index.rename("expected"), columns.rename("predicted"))
-    classes, notes = _classes(answers, matrix), race_note(info, [variant])
+    classes, notes = _classes(answers, matrix), race_note(run.info, [variant])
     if unused := len(rows) - len(answers):
         notes.append(f"Left out for lack of a reply or a label: {unused:,} of {len(rows):,} rows.")
     return Confusion(
@@ -224,11 +224,11 @@ def confusion(
     )
 
 # %% ../../nbs/api/analysis/classification.ipynb #37dfbfb6
-def confusion_if_any(df: pd.DataFrame, info: RunInfo, variant: str | None = None) -> Confusion | None:
+def confusion_if_any(run: RunTable, variant: str | None = None) -> Confusion | None:
     """The confusion of a run whose labels are classes and whose outputs try to name them."""
     with suppress(EvalError):
-        truth = right_labels(df, info, None)
-        if _listed_labels(info) or looks_like_groups(list(set(truth.values())), len(truth)):
-            found = confusion(df, info, variant)
+        truth = right_labels(run, None)
+        if _listed_labels(run.info) or looks_like_groups(list(set(truth.values())), len(truth)):
+            found = confusion(run, variant)
             return found if found.matrix[INVALID].sum() < found.classes["support"].sum() else None
     return None

@@ -9,7 +9,7 @@ __all__ = ['MOST_GROUPS', 'text_column', 'label_template', 'looks_like_groups', 
 import pandas as pd
 
 from .columns import encode
-from ..core.table import RunInfo, case_columns
+from ..core.table import RunTable, case_columns
 from ..core.text import as_text
 from ..inputs.usual_columns import GROUP_NAMES, LABEL_NAMES, TEXT_NAMES, first_of
 from ..scorers.rule import is_template
@@ -24,14 +24,14 @@ def text_column(df: pd.DataFrame) -> str | None:
     return max(columns.values(), key=lambda name: sum(len(as_text(v)) for v in sample[name]), default=None)
 
 # %% ../../nbs/api/analysis/column_roles.ipynb #e9d4b418
-def label_template(df: pd.DataFrame, info: RunInfo) -> str | None:
+def label_template(run: RunTable) -> str | None:
     """The template of the right label."""
-    scorers = info.get("scorers", {}).values()
+    scorers = run.info.get("scorers", {}).values()
     for kind in ("equals", "contains"):
         for scorer in scorers:
             if scorer.get("kind") == kind and is_template(scorer.get("expected")):
                 return str(scorer["expected"])
-    return next((f"{{{{{name}}}}}" for name in first_of(LABEL_NAMES, case_columns(df))), None)
+    return next((f"{{{{{name}}}}}" for name in first_of(LABEL_NAMES, case_columns(run.df))), None)
 
 # %% ../../nbs/api/analysis/column_roles.ipynb #18970cb0
 MOST_GROUPS = 200

@@ -15,7 +15,6 @@ from .classification import confusion_if_any
 from .column_roles import group_columns, text_column
 from claude_evals.analysis.columns import (
     case_scores,
-    contenders,
     encode,
     encode_categories,
     failed,
@@ -29,7 +28,7 @@ from .overview import leaderboard, race_note
 from .recommendation.verdict import variant_in_focus
 from .summary import summary
 from .trace_summary import retrieval_outcomes
-from ..core.table import RunInfo, case_columns, column_type
+from ..core.table import RunTable, case_columns, column_type
 from ..display.formatting import Block, CaseTable, Displayed, counted, percent
 
 # %% ../../nbs/api/analysis/diagnosis.ipynb #8687b630
@@ -63,7 +62,11 @@ def _flaky(df: pd.DataFrame) -> pd.DataFrame:
 
 # %% ../../nbs/api/analysis/diagnosis.ipynb #9f94ab52
 def _weakest(rows: pd.DataFrame, by: str) -> pd.DataFrame:
-    table = summary(rows, {}, ["variant", by]).droplevel("variant") if by != "variant" else summary(rows, {})
+    table = (
+        summary(RunTable(rows), ["variant", by]).droplevel("variant")
+        if by != "variant"
+        else summary(RunTable(rows))
+    )
     group, labels = encode(rows[by]) if column_type(by) else encode_categories(rows[by])
     wrong = rows.set_axis(group)[failed(rows)]
     shown = wrong[~wrong.index.duplicated()].reindex(range(len(labels)))
@@ -72,15 +75,15 @@ def _weakest(rows: pd.DataFrame, by: str) -> pd.DataFrame:
     return table.sort_values(["pass_rate", "high"], kind="stable")
 
 # %% ../../nbs/api/analysis/diagnosis.ipynb #a63da207
-def _wrong_fields(rows: pd.DataFrame, info: RunInfo) -> pd.DataFrame:
-    names = [name for name, record in info.get("scorers", {}).items() if record.get("kind") == "fields"]
+def _wrong_fields(run: RunTable) -> pd.DataFrame:
+    names = [name for name, record in run.info.get("scorers", {}).items() if record.get("kind") == "fields"]
     found = []
     for name in names:
-        for column in (column for column in rows.columns if column.startswith(f"score.{name}.")):
-            part, wrong = column.removeprefix(f"score.{name}."), rows[rows[column] == 0]
+        for column in (column for column in run.df.columns if column.startswith(f"score.{name}.")):
+            part, wrong = column.removeprefix(f"score.{name}."), run.df[run.df[column] == 0]
             if len(wrong) and part not in ("precision", "recall"):
                 title = f"{name}.{part}" if len(names) > 1 else part
-                found.append((title, len(wrong), rows[column].count(), wrong["reason"].iloc[0]))
+                found.append((title, len(wrong), run.df[column].count(), wrong["reason"].iloc[0]))
     table = pd.DataFrame(found, columns=["field", "wrong", "rows", "example"], dtype=object).set_index(
         "field"
     )
@@ -144,16 +147,14 @@ class Diagnosis(Displayed):
         return [*blocks, pointer, *self.notes]
 
 
-def diagnose(
-    df: pd.DataFrame, info: RunInfo, variant: str | None = None, *, by: str | None = None
-) -> Diagnosis:
+def diagnose(run: RunTable, variant: str | None = None, *, by: str | None = None) -> Diagnosis:
     """The weak spots of `variant`, by default the recommended one, and the cases that trouble all variants."""
-    if df["passed"].isna().all():
-        raise nothing_scored(df)
-    variant = variant_in_focus(df, info, variant)
-    rows, rivals = find_variant(df, variant), df[df["variant"].isin(contenders(df, info))]
-    groups = group_columns(df) if by is None else [find_column(df, by)]
-    confused, notes = confusion_if_any(df, info, variant), race_note(info, [variant])
+    if run.df["passed"].isna().all():
+        raise nothing_scored(run.df)
+    variant = variant_in_focus(run, variant)
+    rows, rivals = find_variant(run.df, variant), run.df[run.df["variant"].isin(run.contenders)]
+    groups = group_columns(run.df) if by is None else [find_column(run.df, by)]
+    confused, notes = confusion_if_any(run, variant), race_note(run.info, [variant])
     if unscored := int(rows["passed"].isna().sum()):
         notes.append(
             f'{unscored:,} of the {len(rows):,} rows of "{variant}" have no verdict, and are left out.'
@@ -165,7 +166,7 @@ def diagnose(
         always_failed=CaseTable(_always_failed(rivals)),
         flaky=CaseTable(_flaky(rivals)),
         notes=notes,
-        fields=CaseTable(_wrong_fields(rows, info)),
-        _text=text_column(df),
-        retrieval=retrieval_outcomes(rows, info),
+        fields=CaseTable(_wrong_fields(run.with_rows(rows))),
+        _text=text_column(run.df),
+        retrieval=retrieval_outcomes(run.with_rows(rows)),
     )

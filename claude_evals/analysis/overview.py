@@ -12,9 +12,8 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from .columns import baselines
 from .trace_summary import trace_counts
-from ..core.table import RunInfo
+from ..core.table import RunInfo, RunTable
 from ..core.text import as_text
 from ..display.formatting import amount, counted, dollars, listed, percent
 from ..inputs.usual_columns import WRITER
@@ -78,11 +77,11 @@ def marked_leaderboard(
     return shown
 
 
-def extent(df: pd.DataFrame, info: RunInfo) -> list[str]:
+def extent(run: RunTable) -> list[str]:
     """How much was run, in phrases."""
-    models = df.loc[~df["variant"].isin(baselines(info)), "model"].dropna().unique()
-    phrases = [counted(df["case_id"].nunique(), "case"), counted(df["variant"].nunique(), "variant")]
-    phrases += [counted(repeats, "repeat")] if (repeats := df["repeat"].nunique()) > 1 else []
+    models = run.df.loc[~run.df["variant"].isin(run.baselines), "model"].dropna().unique()
+    phrases = [counted(run.df["case_id"].nunique(), "case"), counted(run.df["variant"].nunique(), "variant")]
+    phrases += [counted(repeats, "repeat")] if (repeats := run.df["repeat"].nunique()) > 1 else []
     return phrases + ([f"model {models[0]}"] if len(models) == 1 else [])
 
 # %% ../../nbs/api/analysis/overview.ipynb #11b84d6d
@@ -127,22 +126,26 @@ def written_note(df: pd.DataFrame) -> list[str]:
     ]
 
 
-def caveats(df: pd.DataFrame, info: RunInfo) -> list[str]:
+def caveats(run: RunTable) -> list[str]:
     """What a reader of the leaderboard should know, in sentences."""
-    notes = [f"The run stopped early: {info['stopped']}"] if info.get("stopped") else []
-    notes += race_note(info, df["variant"].unique())
-    if saved := info.get("race", {}).get("calls_saved"):
-        notes[-1:] = [" ".join([*notes[-1:], f"That saved {saved:,} of {len(df):,} calls."])]
-    notes += written_note(df)
-    statuses = df["status"].value_counts()
+    notes = [f"The run stopped early: {run.info['stopped']}"] if run.info.get("stopped") else []
+    notes += race_note(run.info, run.df["variant"].unique())
+    if saved := run.info.get("race", {}).get("calls_saved"):
+        notes[-1:] = [" ".join([*notes[-1:], f"That saved {saved:,} of {len(run.df):,} calls."])]
+    notes += written_note(run.df)
+    statuses = run.df["status"].value_counts()
     if errors := statuses.get("error", 0):
-        causes = df.loc[df["status"] == "error", "error"].value_counts()
+        causes = run.df.loc[run.df["status"] == "error", "error"].value_counts()
         cause = f" The most common: {causes.index[0]:.300}" if len(causes) else ""
-        notes.append(f"{errors:,} of {len(df):,} rows ended in an error, and rates leave them out.{cause}")
+        notes.append(
+            f"{errors:,} of {len(run.df):,} rows ended in an error, and rates leave them out.{cause}"
+        )
     if truncated := statuses.get("truncated", 0):
-        steps = trace_counts(df[df["status"] == "truncated"]).sum(axis="columns")  # 1 for a plain reply
+        steps = trace_counts(run.df[run.df["status"] == "truncated"]).sum(
+            axis="columns"
+        )  # 1 for a plain reply
         limit = "max_turns or max_tokens" if steps.gt(1).any() else "max_tokens"
         notes.append(
-            f"{truncated:,} of {len(df):,} replies were cut off, and are scored as they stand. Raise {limit}."
+            f"{truncated:,} of {len(run.df):,} replies were cut off, and are scored as they stand. Raise {limit}."
         )
     return notes

@@ -14,7 +14,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from claude_evals.analysis.columns import (
-    baselines,
     case_clusters,
     encode,
     encode_categories,
@@ -22,11 +21,10 @@ from claude_evals.analysis.columns import (
     measure,
     numbers,
     only_reported,
-    raced_out,
     verdict_column,
 )
 from .trace_summary import trace_counts
-from ..core.table import RunInfo, column_type
+from ..core.table import RunTable, column_type
 from ..stats.intervals import mean_interval, units
 
 # %% ../../nbs/api/analysis/summary.ipynb #20353b44
@@ -34,19 +32,18 @@ _Codes = NDArray[np.intp]
 AXES = ("variant", "prompt", "model", "temperature", "effort")
 
 
-def _groups(
-    df: pd.DataFrame, info: RunInfo, by: str | Sequence[str] | None
-) -> tuple[_Codes, "pd.Index[Any]"]:
+def _groups(run: RunTable, by: str | Sequence[str] | None) -> tuple[_Codes, "pd.Index[Any]"]:
     """The group of each row, and the groups' names."""
     names = list(by) if isinstance(by, list | tuple) else [] if by is None else [str(by)]
-    columns = list(dict.fromkeys(find_column(df, name) for name in names))
+    columns = list(dict.fromkeys(find_column(run.df, name) for name in names))
     if not set(columns) & set(AXES):
         columns.insert(0, "variant")
-    keys = [df[column] for column in columns]
-    if "variant" not in columns and baselines(info):
-        is_baseline = df["variant"].isin(baselines(info))
+    keys = [run.df[column] for column in columns]
+    if "variant" not in columns and run.baselines:
+        is_baseline = run.df["variant"].isin(run.baselines)
         keys = [
-            key.astype(object).mask(is_baseline, df["variant"]) if key.name in AXES else key for key in keys
+            key.astype(object).mask(is_baseline, run.df["variant"]) if key.name in AXES else key
+            for key in keys
         ]
     codes, labels = zip(
         *(encode(k) if column_type(str(k.name)) else encode_categories(k) for k in keys), strict=True
@@ -88,58 +85,57 @@ def _total(values: NDArray[np.float64], group: _Codes, got_reply: NDArray[np.boo
     return np.where(np.bincount(group, got_reply) > 0, sums, np.nan)
 
 
-def _stated(df: pd.DataFrame, info: RunInfo, column: str, group: _Codes) -> NDArray[np.float64]:
+def _stated(run: RunTable, column: str, group: _Codes) -> NDArray[np.float64]:
     """Each group's sum of `info["totals"]`, or NaN for a group that holds only part of a variant."""
-    variant, names = encode(df["variant"])
-    totals = np.array([info["totals"].get(name, {}).get(column) for name in names], dtype=float)
+    variant, names = encode(run.df["variant"])
+    totals = np.array([run.info["totals"].get(name, {}).get(column) for name in names], dtype=float)
     pairs, rows = np.unique(group * len(names) + variant, return_counts=True)
     owner, member = np.divmod(pairs, len(names))
     sums = np.bincount(owner, np.where(rows == np.bincount(variant)[member], totals[member], np.nan))
     return np.asarray(sums, dtype=float)
 
 
-def _usage(df: pd.DataFrame, info: RunInfo, group: _Codes) -> dict[str, Any]:
-    got_reply, totals = replied(df), {}
+def _usage(run: RunTable, group: _Codes) -> dict[str, Any]:
+    got_reply, totals = replied(run.df), {}
     for column in ("cost", "input_tokens", "output_tokens"):
-        totals[column] = _total(numbers(df[column]), group, got_reply)
-        if info.get("totals"):
-            totals[column] = np.where(
-                np.isnan(totals[column]), _stated(df, info, column, group), totals[column]
-            )
+        totals[column] = _total(numbers(run.df[column]), group, got_reply)
+        if run.info.get("totals"):
+            totals[column] = np.where(np.isnan(totals[column]), _stated(run, column, group), totals[column])
     replies = np.bincount(group, got_reply)
-    traced = {str(name): counts.groupby(group).mean().to_numpy() for name, counts in trace_counts(df).items()}
-    if "trace.user_cost" in df.columns:
-        traced["user_cost"] = df["trace.user_cost"].groupby(group).sum(min_count=1).to_numpy()
+    traced = {
+        str(name): counts.groupby(group).mean().to_numpy() for name, counts in trace_counts(run.df).items()
+    }
+    if "trace.user_cost" in run.df.columns:
+        traced["user_cost"] = run.df["trace.user_cost"].groupby(group).sum(min_count=1).to_numpy()
     return {
         "cost": totals["cost"],
         "cost_per_case": totals.pop("cost") / np.where(replies, replies, np.nan),
-        "judge_cost": df["judge_cost"].groupby(group).sum(min_count=1).to_numpy(),
+        "judge_cost": run.df["judge_cost"].groupby(group).sum(min_count=1).to_numpy(),
         **totals,
-        "latency": df["latency"].groupby(group).median().to_numpy(),
+        "latency": run.df["latency"].groupby(group).median().to_numpy(),
         **traced,
     }
 
 # %% ../../nbs/api/analysis/summary.ipynb #5312cbb4
 def summary(
-    df: pd.DataFrame,
-    info: RunInfo,
+    run: RunTable,
     by: str | Sequence[str] | None = None,
     *,
     scorer: str | None = None,
     cluster: str | None = None,
 ) -> pd.DataFrame:
     """A row for each variant in run order, or for each group of `by`. See `Results.summary` for the columns."""
-    column = measure(df, "score" if scorer is None else scorer)
-    score, verdicts = numbers(df[column]), verdict_column(column)
-    passed = numbers(df[verdicts]) if verdicts in df.columns else np.full(len(df), np.nan)
-    (group, index), (case, ids) = _groups(df, info, by), encode(df["case_id"])
-    clusters, size = case_clusters(df, cluster), len(index)
+    column = measure(run.df, "score" if scorer is None else scorer)
+    score, verdicts = numbers(run.df[column]), verdict_column(column)
+    passed = numbers(run.df[verdicts]) if verdicts in run.df.columns else np.full(len(run.df), np.nan)
+    (group, index), (case, ids) = _groups(run, by), encode(run.df["case_id"])
+    clusters, size = case_clusters(run.df, cluster), len(index)
     judged, passes, rate, low, high = _estimates(passed, group, case, clusters, size)
     measured, _, mean, score_low, score_high = _estimates(score, group, case, clusters, size)
-    reported = [f"score.{name}" for name in only_reported(df)] if scorer is None else []
-    means = {name: _estimates(numbers(df[name]), group, case, clusters, size) for name in reported}
-    has_score = ~(np.isnan(passed) & np.isnan(score)) | df[reported].notna().any(axis=1).to_numpy()
-    status, statuses = encode(df["status"])
+    reported = [f"score.{name}" for name in only_reported(run.df)] if scorer is None else []
+    means = {name: _estimates(numbers(run.df[name]), group, case, clusters, size) for name in reported}
+    has_score = ~(np.isnan(passed) & np.isnan(score)) | run.df[reported].notna().any(axis=1).to_numpy()
+    status, statuses = encode(run.df["status"])
 
     def count(name: str) -> _Codes:
         return np.bincount(
@@ -161,7 +157,7 @@ def summary(
         "score_high": score_high,
         **{name: found[2] for name, found in means.items()},
     }
-    columns |= _usage(df, info, group)
-    if dropped := raced_out(info):  # their intervals are only rough
-        columns["stopped_early"] = np.bincount(group, df["variant"].isin(dropped), size) > 0
+    columns |= _usage(run, group)
+    if dropped := run.raced_out:  # their intervals are only rough
+        columns["stopped_early"] = np.bincount(group, run.df["variant"].isin(dropped), size) > 0
     return pd.DataFrame(columns, index)

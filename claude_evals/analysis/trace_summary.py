@@ -12,7 +12,7 @@ from typing import Any
 import pandas as pd
 
 from .column_roles import text_column
-from ..core.table import RunInfo
+from ..core.table import RunTable
 from ..stats.intervals import paired
 
 # %% ../../nbs/api/analysis/trace_summary.ipynb #cfa66438
@@ -52,20 +52,22 @@ _LOOK_AT = {
 }
 
 
-def retrieval_outcomes(rows: pd.DataFrame, info: RunInfo) -> pd.DataFrame:
+def retrieval_outcomes(run: RunTable) -> pd.DataFrame:
     """The rows by whether their retrieval and their answer were good. Empty unless both were scored."""
-    scorers = {name: s for name, s in info.get("scorers", {}).items() if f"passed.{name}" in rows.columns}
+    scorers = {
+        name: s for name, s in run.info.get("scorers", {}).items() if f"passed.{name}" in run.df.columns
+    }
     finders = [name for name, scorer in scorers.items() if scorer.get("kind") == "retrieval"]
     others = [name for name in scorers if name not in finders]
     verdicts = {}
     for stage, names in {"retrieval": finders, "answer": others}.items():
         deciding = [name for name in names if scorers[name].get("decides", True)] or names
-        passed = rows[[f"passed.{name}" for name in deciding]].astype(float).min(axis=1)
-        verdicts[stage] = passed.map({1: "good", 0: "bad"}).where(rows["status"] != "error")
+        passed = run.df[[f"passed.{name}" for name in deciding]].astype(float).min(axis=1)
+        verdicts[stage] = passed.map({1: "good", 0: "bad"}).where(run.df["status"] != "error")
     lines = {}
     for (retrieval, answer), advice in _LOOK_AT.items():
-        found = rows[(verdicts["retrieval"] == retrieval) & (verdicts["answer"] == answer)]
-        example = found[text_column(rows) or "case_id"].iloc[0] if len(found) else None
+        found = run.df[(verdicts["retrieval"] == retrieval) & (verdicts["answer"] == answer)]
+        example = found[text_column(run.df) or "case_id"].iloc[0] if len(found) else None
         lines[retrieval, answer] = len(found), advice, example, list(found["case_id"].unique())
     index = pd.MultiIndex.from_tuples(lines, names=list(verdicts))
     table = pd.DataFrame(list(lines.values()), index, ["rows", "look_at", "example", "cases"])

@@ -19,7 +19,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..analysis.summary import summary
 from .errors import EvalError
 from .files import MAX_BYTES, PathLike, write_atomically
 from .plain import plain
@@ -27,10 +26,10 @@ from .records import fingerprint
 from claude_evals.core.table import (
     CALL_COLUMNS,
     RunInfo,
+    RunTable,
     calls_table,
     case_columns,
     column_type,
-    fair_sample,
     make_table,
     table_cases,
 )
@@ -72,7 +71,8 @@ def _swap_files(part: Any, swap: Callable[[str], str]) -> None:
         _swap_files(part.get("content"), swap)
 
 # %% ../../nbs/api/core/run_file.ipynb #c2167d6d
-def _records(df: pd.DataFrame, info: RunInfo, calls: pd.DataFrame | None) -> Iterator[dict[str, Any]]:
+def _records(run: RunTable, summary: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    df, info, calls = run.df, run.info, run.recorded_calls
     cases, ids = table_cases(df), df["case_id"].tolist()
     added = [
         column
@@ -91,7 +91,7 @@ def _records(df: pd.DataFrame, info: RunInfo, calls: pd.DataFrame | None) -> Ite
         "columns": list(df.columns),
         "info": info,
     }
-    yield as_json(header | {"summary": summary(fair_sample(df, info), info).to_dict("index")})
+    yield as_json(header | {"summary": summary.to_dict("index")})
     hashes: dict[str, str] = {}
     files: dict[str, str] = {}
     new_files: list[dict[str, str]] = []
@@ -123,13 +123,13 @@ def _records(df: pd.DataFrame, info: RunInfo, calls: pd.DataFrame | None) -> Ite
         yield {"call": as_json(call)}
 
 
-def write_run(df: pd.DataFrame, info: RunInfo, path: PathLike, calls: pd.DataFrame | None = None) -> Path:
+def write_run(run: RunTable, summary: pd.DataFrame, path: PathLike) -> Path:
     """Save a run. If anything goes wrong, a file that was at `path` is left as it was."""
     if Path(path).suffix.lower() in (".csv", ".xlsx", ".xml", ".html"):
         raise EvalError(f"A run file is JSON Lines: name it .jsonl. For {path}, use export() or report().")
     encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
     # Half an emoji has no UTF-8 form. Its backslash form is also its JSON escape, so it comes back intact.
-    lines = (f"{encode(record)}\n".encode(errors="backslashreplace") for record in _records(df, info, calls))
+    lines = (f"{encode(record)}\n".encode(errors="backslashreplace") for record in _records(run, summary))
     return write_atomically(path, lines)
 
 # %% ../../nbs/api/core/run_file.ipynb #15865e36
@@ -202,7 +202,7 @@ _STATUSES = ("ok", "truncated", "refused", "error", "skipped")
 _WORDS = ("status", "prompt", "model", "effort", "error")
 
 
-def read_run(path: PathLike) -> tuple[pd.DataFrame, RunInfo, pd.DataFrame | None]:
+def read_run(path: PathLike) -> RunTable:
     """The table, the provenance and, if it has them, the calls of a saved run."""
     lines = _lines(path)
     header = _header(path, lines)
@@ -248,7 +248,7 @@ def read_run(path: PathLike) -> tuple[pd.DataFrame, RunInfo, pd.DataFrame | None
             if column not in df.columns:  # missing in every row
                 df[column] = pd.Series([None] * len(df), dtype=column_type(column) or object)
         df = df[list(dict.fromkeys([*header["columns"], *df.columns]))]
-        return df, header["info"], None if header.get("calls") is None else calls_table(calls)
+        return RunTable(df, header["info"], None if header.get("calls") is None else calls_table(calls))
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
         raise _damaged(path, f"a row holds a value of the wrong kind ({error!s:.100})") from error
 

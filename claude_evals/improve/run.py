@@ -101,7 +101,7 @@ def _tested(found: Improvement, results: Results, split: Split) -> Improvement:
     if max(Counter(groups[name] for name in split.held_out).values()) > 1:
         first = {groups[name]: name for name in reversed(split.held_out)}
         df[cluster := "related_to"] = [first[groups[name]] for name in df["case_id"]]
-    notes = [*found.notes, *caveats(df, results.info)]
+    notes = [*found.notes, *caveats(results.to_table())]
     if df["output"].isna().all() or (scores := case_scores(df, scorer)).dropna().empty:
         return replace(found, results=None, notes=[*notes, "No held-out case has a score for both prompts."])
     comparison = results.compare("original", "new", scorer=scorer, cluster=cluster)

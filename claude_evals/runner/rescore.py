@@ -16,7 +16,7 @@ from ..client.client import Options
 from ..core.errors import EvalError
 from ..core.records import Case, Reply, Request, Trace, Usage
 from claude_evals.core.table import (
-    RunInfo,
+    RunTable,
     case_columns,
     column_type,
     make_table,
@@ -63,10 +63,9 @@ class SolvedRow(Row):
         return self._solution
 
 # %% ../../nbs/api/runner/rescore.ipynb #5a581b3f
-def rescore(
-    df: pd.DataFrame, info: RunInfo, calls: pd.DataFrame, scorers: Scorers, **options: Any
-) -> tuple[pd.DataFrame, RunInfo, pd.DataFrame]:
+def rescore(run: RunTable, scorers: Scorers, **options: Any) -> RunTable:
     """The table, the record and the calls of the same replies under other scorers."""
+    df, info, calls = run.df, run.info, run.calls
     named, cases = named_scorers(scorers), table_cases(df)
     if not named:
         raise EvalError("rescore needs a scorer, such as scorers.equals('{{label}}').")
@@ -92,7 +91,7 @@ def rescore(
     for column in case_columns(df).values():  # one that the user added may differ within a case
         table[column] = df[column].set_axis(table.index)
     calls = pd.concat([calls[calls["purpose"] != "judge"], calls_of(schedule.rows)], ignore_index=True)
-    return table, {**info, **ending, "scorers": scorer_records(named)}, calls
+    return RunTable(table, {**info, **ending, "scorers": scorer_records(named)}, calls)
 
 # %% ../../nbs/api/runner/rescore.ipynb #9964f04b
 _Result = TypeVar("_Result")

@@ -16,9 +16,9 @@ from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 
-from ..analysis.columns import contenders, failed, find_variant
+from ..analysis.columns import failed, find_variant
 from ..core.errors import EvalError, unknown
-from ..core.table import RunInfo, table_cases
+from ..core.table import RunTable, table_cases
 from ..core.text import as_text
 from ..display.formatting import counted
 from ..display.text_differences import Piece, excerpt, excerpt_text, marked
@@ -198,8 +198,7 @@ class Shown:
 
 # %% ../../nbs/api/views/case_view.ipynb #97b0cf5c
 def show(
-    df: pd.DataFrame,
-    info: RunInfo,
+    run: RunTable,
     cases: Any = None,
     *,
     variants: str | Sequence[str] | None = None,
@@ -212,20 +211,22 @@ def show(
     if most is not None and not (isinstance(most, Integral) and most > 0):
         raise EvalError(f"most is a number of cases, 1 or more, or None for all of them, not {most!r}.")
     names = [variants] if isinstance(variants, str) else [] if variants is None else list(variants)
-    listed = dict.fromkeys(names or [*_variants_of(cases, df), *contenders(df, info)])
-    rows = pd.concat([find_variant(df, name) for name in listed])
-    fields = table_cases(df)
+    listed = dict.fromkeys(names or [*_variants_of(cases, run.df), *run.contenders])
+    rows = pd.concat([find_variant(run.df, name) for name in listed])
+    fields = table_cases(run.df)
     labels = {key: case_label(row, str(key), case) for row, (key, case) in enumerate(fields.items(), 1)}
     present = set(rows["case_id"]) if only is None else _matching(rows, only)
-    found = [key for key in (labels if cases is None else _wanted_ids(cases, df, labels)) if key in present]
+    found = [
+        key for key in (labels if cases is None else _wanted_ids(cases, run.df, labels)) if key in present
+    ]
     chosen = found[:most]
     rows = rows[rows["case_id"].isin(chosen)]
     read: dict[str, list[Reading]] = {key: [] for key in chosen}
-    for key, reading in zip(rows["case_id"], readings(rows, info), strict=True):
+    for key, reading in zip(rows["case_id"], readings(run.with_rows(rows)), strict=True):
         read[key].append(reading)
     kind = f" {_KINDS[only]}" if only else ""
     opening = f"{counted(len(found), 'case')}{kind}, of {len(labels):,} in the run."
     opening += f" Showing the first {most:,}; most= shows more." if len(chosen) < len(found) else ""
-    if not names and len(listed) < df["variant"].nunique():
+    if not names and len(listed) < run.df["variant"].nunique():
         opening += " Baselines are left out, unless variants= names them."
     return Shown(opening, [_case(labels[key], fields[key], read[key]) for key in chosen])

@@ -16,11 +16,10 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import jinja2
-import pandas as pd
 from PIL import Image, ImageOps
 
 from ..core.records import MessageDict
-from ..core.table import RunInfo, column_type
+from ..core.table import RunInfo, RunTable, column_type
 from ..core.text import as_text
 from ..display.formatting import counted, dollars
 from ..inputs.media import first_page
@@ -154,17 +153,17 @@ def _score_text(value: float, threshold: float | None) -> str:
     return text if threshold is None else f"{text} (threshold {threshold:g})"
 
 # %% ../../nbs/api/views/row_details.ipynb #0302b180
-def _scorers(df: pd.DataFrame, info: RunInfo) -> dict[str, list[str]]:
+def _scorers(run: RunTable) -> dict[str, list[str]]:
     """The name of each scorer, and the names of its parts."""
     found: dict[str, list[str]] = {}
-    names = [column.removeprefix("score.") for column in df.columns if column.startswith("score.")]
+    names = [column.removeprefix("score.") for column in run.df.columns if column.startswith("score.")]
     for name in names:
         owner = next((scorer for scorer in found if name.startswith(f"{scorer}.")), None)
-        if owner is None or name in info.get("scorers", {}) or f"passed.{name}" in df.columns:
+        if owner is None or name in run.info.get("scorers", {}) or f"passed.{name}" in run.df.columns:
             found[name] = []
         else:
             found[owner].append(name.removeprefix(f"{owner}."))
-    return {name: found[name] for name in (*info.get("scorers", {}), *found) if name in found}
+    return {name: found[name] for name in (*run.info.get("scorers", {}), *found) if name in found}
 
 
 def _findings(row: Mapping[str, Any], scorers: dict[str, list[str]], info: RunInfo) -> list[Finding]:
@@ -251,13 +250,13 @@ class Reading(NamedTuple):
     usage: str
 
 
-def readings(df: pd.DataFrame, info: RunInfo) -> Iterator[Reading]:
+def readings(run: RunTable) -> Iterator[Reading]:
     """The reading of each row, in order."""
-    own, scorers = [column for column in df.columns if column_type(column)], _scorers(df, info)
-    columns = [df[name].astype(object).where(df[name].notna(), None).tolist() for name in own]
+    own, scorers = [column for column in run.df.columns if column_type(column)], _scorers(run)
+    columns = [run.df[name].astype(object).where(run.df[name].notna(), None).tolist() for name in own]
     for values in zip(*columns, strict=True):
         row = dict(zip(own, values, strict=True))
         verdict = "unscored" if row["passed"] is None else "passed" if row["passed"] else "failed"
         outcome = row["status"] if row["status"] in ("error", "skipped") else verdict
-        found = _notes(row, info), _findings(row, scorers, info), _steps(row), _usage(row)
+        found = _notes(row, run.info), _findings(row, scorers, run.info), _steps(row), _usage(row)
         yield Reading(row["variant"], row["repeat"] + 1, outcome, *found)

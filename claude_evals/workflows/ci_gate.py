@@ -10,9 +10,10 @@ import os
 from typing import Any
 
 from ..analysis.gate.rules import as_rules
-from ..analysis.gate.verdict import Run, apply_rules
+from ..analysis.gate.verdict import apply_rules
 from ..core.errors import EvalError
 from ..core.files import PathLike
+from ..core.table import RunTable
 from ..results import Results, load_results
 from ..views.gate_report import Gate
 
@@ -34,11 +35,11 @@ def gate(results: Results | PathLike, baseline: Results | PathLike | None = None
     `allow_removed`, with removed or edited cases. In pytest, write `gate(results, baseline).check()`.
     """
 
-    def opened(source: Results | PathLike) -> Run:
+    def opened(source: Results | PathLike) -> RunTable:
         run = load_results(source) if isinstance(source, str | os.PathLike) else source
         if not isinstance(run, Results):
             raise EvalError(f"A gate takes Results or the path of a run file, not {type(run).__name__}.")
-        return Run(run._sample, run.info)
+        return run.to_table().fair_sample()
 
     return Gate(
         **vars(apply_rules(opened(results), None if baseline is None else opened(baseline), as_rules(rules)))

@@ -14,12 +14,12 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from ..analysis.columns import GUESSES
 from ..analysis.comparison.variant_matching import match_variants
 from ..core.errors import EvalError, describe, unknown
 from ..core.files import PathLike
 from ..core.records import fingerprint
 from ..core.run_file import read_header
+from ..core.table import GUESSES
 from ..display.formatting import Block, Displayed, counted, dollars, percent
 
 if TYPE_CHECKING:

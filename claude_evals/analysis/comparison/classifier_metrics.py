@@ -17,7 +17,7 @@ from ..classification import INVALID, label_matcher, right_labels
 from ..column_roles import label_template
 from ..columns import encode
 from ...core.errors import EvalError, unknown
-from ...core.table import RunInfo
+from ...core.table import RunTable
 from ...core.text import as_text
 from ...stats.intervals import ALPHA, Difference, Floats, Interval, conclude
 from ...stats.margins import Bounds
@@ -37,18 +37,19 @@ def metric_title(metric: object) -> str:
     raise EvalError(f'metric is "macro_f1" or one class\'s recall, as in "recall:Billing", not {metric!r}.')
 
 
-def labelled(sides: Sequence[pd.DataFrame], infos: Sequence[RunInfo], metric: str) -> list[pd.DataFrame]:
+def labelled(sides: Sequence[RunTable], metric: str) -> list[pd.DataFrame]:
     """The rows that count towards `metric`, with their labels, and with `passed` for the right one."""
-    if not all(map(label_template, sides, infos)):
+    if not all(map(label_template, sides)):
         raise EvalError(f"{metric} needs the right labels: a column named label, or an equals scorer.")
-    truths = [right_labels(rows, info, None) for rows, info in zip(sides, infos, strict=True)]
-    match, names = label_matcher(infos[-1], (label for truth in truths for label in truth.values()))
+    truths = [right_labels(side, None) for side in sides]
+    match, names = label_matcher(sides[-1].info, (label for truth in truths for label in truth.values()))
     if metric != MACRO_F1:
         if match(wanted := metric.removeprefix("recall:").strip()) == INVALID:
             raise unknown("label", wanted, names)
         names = [match(wanted)]
     found = []
-    for rows, truth in zip(sides, truths, strict=True):
+    for side, truth in zip(sides, truths, strict=True):
+        rows = side.df
         expected = rows["case_id"].map({case_id: match(label) for case_id, label in truth.items()})
         predicted = rows["output"].map(lambda output: match(as_text(output)))
         answered = ~rows["status"].isin(["error", "skipped"])

@@ -18,10 +18,8 @@ import pandas as pd
 from claude_evals.analysis.columns import (
     case_clusters,
     case_scores,
-    contenders,
     find_column,
     find_variant,
-    raced_out,
 )
 from .figures import ComparisonOptions, contrast
 from .run_changes import run_changes
@@ -29,7 +27,7 @@ from .variant_matching import match_variants
 from .verdict import Comparison as Comparison
 from .verdict import compare_sides, describe
 from ...core.errors import EvalError, unknown
-from ...core.table import RunInfo
+from ...core.table import RunTable
 from ...display.formatting import listed
 from ...stats.multiple_comparisons import compare_pairs
 
@@ -61,30 +59,30 @@ def side_scores(df: pd.DataFrame, side: Side, scorer: str | None = None) -> "pd.
     return case_scores(_select(df, side)[1], scorer).mean(axis=1)
 
 
-def compare(df: pd.DataFrame, info: RunInfo, a: Side, b: Side, **options: Any) -> Comparison:
+def compare(run: RunTable, a: Side, b: Side, **options: Any) -> Comparison:
     """`b` against `a`, each a variant, a whole prompt or a whole model."""
-    (name_a, rows_a), (name_b, rows_b) = _select(df, a), _select(df, b)
-    return compare_sides((name_a, name_b), (rows_a, rows_b), (info, info), ComparisonOptions(**options))
+    (name_a, rows_a), (name_b, rows_b) = _select(run.df, a), _select(run.df, b)
+    return compare_sides(
+        (name_a, name_b), (run.with_rows(rows_a), run.with_rows(rows_b)), ComparisonOptions(**options)
+    )
 
 # %% ../../../nbs/api/analysis/comparison/compare.ipynb #aae45879
 _MARGIN = ["within_margin", "margin_low", "margin_high", "cases_needed", "saving"]
 
 
-def compare_many(
-    pairs: Sequence[tuple[pd.DataFrame, pd.DataFrame]], infos: Sequence[RunInfo], method: ComparisonOptions
-) -> pd.DataFrame:
+def compare_many(pairs: Sequence[tuple[RunTable, RunTable]], method: ComparisonOptions) -> pd.DataFrame:
     """A row for each pair of sides, with the second against the first."""
     columns = ["cases", "difference", "low", "high", "p_value", "verdict"]
     margin = [] if method.margin is None else _MARGIN
     rows: list[list[Any]] = []
     for pair in pairs:
-        if (result := contrast(pair, infos, method, len(pairs))) is None:
+        if (result := contrast(pair, method, len(pairs))) is None:
             rows.append([0, np.nan, np.nan, np.nan, 1.0, "undecided", *[None] * len(margin)])
         else:
             cases = result.sizes[1] if method.paired else sum(result.sizes)
             rows.append([cases, *result.found[:5]])
             if result.margin:
-                rows[-1] += [*result.margin[:4], describe("ab", pair, infos, method, result).saving]
+                rows[-1] += [*result.margin[:4], describe("ab", pair, method, result).saving]
     table = pd.DataFrame(rows, columns=[*columns, *margin], dtype=object)
     return table.astype({"cases": int} | dict.fromkeys([*columns[1:5], *margin[1:3], *margin[4:]], float))
 
@@ -93,65 +91,62 @@ def _plain(method: ComparisonOptions) -> bool:
     return method.paired and method.margin is None and method.metric is None
 
 
-def compare_all(
-    df: pd.DataFrame, info: RunInfo, reference: Side | None = None, **options: Any
-) -> pd.DataFrame:
+def compare_all(run: RunTable, reference: Side | None = None, **options: Any) -> pd.DataFrame:
     """Every pair of variants, or every other variant against `reference`."""
     method = ComparisonOptions(**options)
-    scores = case_scores(df, method.scorer)
+    scores = case_scores(run.df, method.scorer)
     pairs, sides = list(combinations(scores.columns, 2)), dict[str, pd.DataFrame]()
     if reference is not None:
-        name, rows = _select(df, reference)
+        name, rows = _select(run.df, reference)
         own, sides = rows["variant"].unique(), {name: rows}
         pairs = [(name, variant) for variant in scores.columns if variant not in own]
-        scores[name] = side_scores(df, reference, method.scorer)
+        scores[name] = side_scores(run.df, reference, method.scorer)
     if _plain(method):
-        table = compare_pairs(scores, pairs, case_clusters(df, method.cluster))
+        table = compare_pairs(scores, pairs, case_clusters(run.df, method.cluster))
     else:
-        sides = {str(variant): rows for variant, rows in df.groupby("variant")} | sides
-        table = compare_many([(sides[a], sides[b]) for a, b in pairs], (info, info), method)
+        sides = {str(variant): rows for variant, rows in run.df.groupby("variant")} | sides
+        table = compare_many([(run.with_rows(sides[a]), run.with_rows(sides[b])) for a, b in pairs], method)
         table = pd.DataFrame(pairs, columns=["a", "b"]).join(table)
-    if dropped := raced_out(info):
+    if dropped := run.raced_out:
         dropped += [name] if reference is not None and set(own) & set(dropped) else []
         table["stopped_early"] = table["a"].isin(dropped) | table["b"].isin(dropped)
     return table
 
 # %% ../../../nbs/api/analysis/comparison/compare.ipynb #70705a43
-def _contenders(df: pd.DataFrame, info: RunInfo, wanted: str | None) -> dict[str, dict[str, Any]]:
-    chosen = [wanted, *contenders(df, info)]
-    names = [name for name in df["variant"].unique() if name in chosen]
-    return {name: info.get("variants", {}).get(name, {}) for name in names}
+def _contenders(run: RunTable, wanted: str | None) -> dict[str, dict[str, Any]]:
+    chosen = [wanted, *run.contenders]
+    names = [name for name in run.df["variant"].unique() if name in chosen]
+    return {name: run.info.get("variants", {}).get(name, {}) for name in names}
 
 
 def _each_variant(
-    sides: Sequence[pd.DataFrame],
-    infos: Sequence[RunInfo],
+    sides: Sequence[RunTable],
     matched: Mapping[str, str],
     method: ComparisonOptions,
 ) -> pd.DataFrame:
     if not _plain(method):
-        rows = [(find_variant(sides[0], was), find_variant(sides[1], name)) for name, was in matched.items()]
-        return compare_many(rows, infos, method)
-    before, after = (case_scores(rows, method.scorer) for rows in sides)
+        rows = [
+            (sides[0].only_variants([was]), sides[1].only_variants([name])) for name, was in matched.items()
+        ]
+        return compare_many(rows, method)
+    before, after = (case_scores(side.df, method.scorer) for side in sides)
     scores = pd.concat([before.reindex(after.index).add_prefix("old "), after.add_prefix("new ")], axis=1)
     pairs = [(f"old {was}", f"new {name}") for name, was in matched.items()]
-    return compare_pairs(scores, pairs, case_clusters(sides[1], method.cluster)).drop(columns=["a", "b"])
+    return compare_pairs(scores, pairs, case_clusters(sides[1].df, method.cluster)).drop(columns=["a", "b"])
 
 # %% ../../../nbs/api/analysis/comparison/compare.ipynb #baef1be1
 def compare_runs(
-    old_df: pd.DataFrame,
-    old_info: RunInfo,
-    new_df: pd.DataFrame,
-    new_info: RunInfo,
+    old_run: RunTable,
+    new_run: RunTable,
     variant: str | None = None,
     **options: Any,
 ) -> Comparison:
     """The new run against the old: for one `variant`, or pooled over those that both have."""
-    method, infos = ComparisonOptions(**options), (old_info, new_info)
-    old, new = _contenders(old_df, old_info, variant), _contenders(new_df, new_info, variant)
+    method = ComparisonOptions(**options)
+    old, new = _contenders(old_run, variant), _contenders(new_run, variant)
     matched = match_variants(new, old)
     if variant is not None:
-        new_df = find_variant(new_df, variant)
+        find_variant(new_run.df, variant)
         matched = {name: was for name, was in matched.items() if name == variant}
     if not matched:
         raise EvalError(
@@ -159,8 +154,8 @@ def compare_runs(
             f"and the new one {listed([variant] if variant else new)}. "
             "Give the prompts and models the same names in both."
         )
-    sides = old_df[old_df["variant"].isin(matched.values())], new_df[new_df["variant"].isin(matched)]
-    changes = run_changes(sides[0], old_info, sides[1], new_info)
+    sides = old_run.only_variants(matched.values()), new_run.only_variants(matched)
+    changes = run_changes(*sides)
     notes = (changes if method.paired else replace(changes, added=[], removed=[], edited=[])).notes
     if notes:
         warnings.warn(" ".join(["These runs are not like for like.", *notes]), stacklevel=3)
@@ -169,8 +164,8 @@ def compare_runs(
     ):
         notes.append(f"Left out because only one run has them: {listed(alone)}.")
     notes += [f'"{name}" is set against "{was}".' for name, was in matched.items() if name != was]
-    pooled = compare_sides(("old", "new"), sides, infos, method)
-    table = _each_variant(sides, infos, matched, method).set_axis(pd.Index(matched, name="variant"))
+    pooled = compare_sides(("old", "new"), sides, method)
+    table = _each_variant(sides, matched, method).set_axis(pd.Index(matched, name="variant"))
     if len(matched) > 1:
         notes.insert(0, f"This pools {len(matched)} variants. Each one's own verdict is in .variants.")
     return replace(pooled, notes=notes + pooled.notes, variants=table)

@@ -25,7 +25,7 @@ from claude_evals.analysis.comparison.classifier_metrics import (
     metric_value,
 )
 from ...core.errors import EvalError
-from ...core.table import RunInfo
+from ...core.table import RunTable
 from ...stats.intervals import ALPHA, Difference, paired, units, unpaired
 from claude_evals.stats.margins import (
     Bounds,
@@ -130,11 +130,9 @@ class Contrast(NamedTuple):
     unscored: int  # cases that both tried, without a score on one side or both
 
 
-def contrast(
-    sides: Sequence[pd.DataFrame], infos: Sequence[RunInfo], method: ComparisonOptions, family: int = 1
-) -> Contrast | None:
+def contrast(runs: Sequence[RunTable], method: ComparisonOptions, family: int = 1) -> Contrast | None:
     """The contrast as one of a `family` of them, or `None` if there are no scores to compare."""
-    sides = sides if method.metric is None else labelled(sides, infos, method.metric)
+    sides = [run.df for run in runs] if method.metric is None else labelled(runs, method.metric)
     whole = [_scores(rows, method) for rows in sides]
     a, b = _kept(whole[0], whole[1], method)
     if a.scores.empty or b.scores.empty:

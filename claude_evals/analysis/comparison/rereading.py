@@ -14,7 +14,7 @@ import pandas as pd
 from ... import scorers
 from ...core.errors import EvalError
 from ...core.records import Case, Score
-from ...core.table import RunInfo, table_cases
+from ...core.table import RunTable, table_cases
 from ...scorers.base import as_score
 from ...scorers.rule import READING, Rule, weighted_mean
 
@@ -86,9 +86,9 @@ def _score_again(df: pd.DataFrame, name: str, settings: _Settings) -> None:
         df.loc[scored, f"passed.{name}"] = [bool(score.passed) for score in found]
 
 
-def reread(df: pd.DataFrame, info: RunInfo, names: list[str]) -> tuple[pd.DataFrame, RunInfo, list[str]]:
+def reread(run: RunTable, names: list[str]) -> tuple[RunTable, list[str]]:
     """The run with the scorers called `names` applied as they read today, and those for which that worked."""
-    df, records, done = df.copy(), dict(info["scorers"]), []
+    df, records, done = run.df.copy(), dict(run.scorer_records), []
     for name in names:
         if (current := brought_up_to_date(records[name])) != records[name]:
             try:
@@ -104,4 +104,4 @@ def reread(df: pd.DataFrame, info: RunInfo, names: list[str]) -> tuple[pd.DataFr
         judged = df["passed"].notna()
         df["passed"] = df[[f"passed.{name}" for name in deciding]].all(axis=1).astype("boolean").where(judged)
         df["score"] = df[[f"score.{name}" for name in deciding]].mean(axis=1).where(judged)
-    return df, {**info, "scorers": records}, done
+    return RunTable(df, {**run.info, "scorers": records}, run.recorded_calls), done

@@ -9,11 +9,9 @@ __all__ = ['Changes', 'run_changes']
 from dataclasses import dataclass
 from typing import Any
 
-import pandas as pd
-
 from ..columns import scorer_names
 from .rereading import brought_up_to_date
-from ...core.table import RunInfo, table_cases
+from ...core.table import RunTable, table_cases
 from ...core.text import as_text
 from ...display.formatting import counted, listed
 
@@ -59,9 +57,9 @@ class Changes:
         return notes
 
 # %% ../../../nbs/api/analysis/comparison/run_changes.ipynb #ec7ae850
-def _scorers(df: pd.DataFrame, info: RunInfo) -> dict[str, Any]:
+def _scorers(run: RunTable) -> dict[str, Any]:
     """Each scorer's settings, or only its name for a run that did not record them."""
-    return info.get("scorers") or {name: {} for name in scorer_names(df)}
+    return run.info.get("scorers") or {name: {} for name in scorer_names(run.df)}
 
 
 def _same(old: Any, new: Any) -> bool:
@@ -74,11 +72,11 @@ def _same(old: Any, new: Any) -> bool:
     return (old == new) is True or as_text(old) == as_text(new)
 
 
-def run_changes(old_df: pd.DataFrame, old_info: RunInfo, new_df: pd.DataFrame, new_info: RunInfo) -> Changes:
+def run_changes(old_run: RunTable, new_run: RunTable) -> Changes:
     """What makes two runs less than like for like."""
-    old, new = table_cases(old_df), table_cases(new_df)
-    before, after = _scorers(old_df, old_info), _scorers(new_df, new_info)
-    embedders = [set(info.get("embedders") or ()) for info in (old_info, new_info)]
+    old, new = table_cases(old_run.df), table_cases(new_run.df)
+    before, after = _scorers(old_run), _scorers(new_run)
+    embedders = [set(info.get("embedders") or ()) for info in (old_run.info, new_run.info)]
     return Changes(
         added=[case_id for case_id in new if case_id not in old],
         removed=[case_id for case_id in old if case_id not in new],
@@ -93,7 +91,7 @@ def run_changes(old_df: pd.DataFrame, old_info: RunInfo, new_df: pd.DataFrame, n
             if not _same(before.get(name, "absent"), after.get(name, "absent"))
         ],
         embedders=all(embedders) and embedders[0] != embedders[1],
-        transform=old_info.get("transform") != new_info.get("transform"),
+        transform=old_run.info.get("transform") != new_run.info.get("transform"),
         readings=[
             name
             for name, was in before.items()

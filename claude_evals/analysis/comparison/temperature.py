@@ -11,15 +11,17 @@ from itertools import combinations
 
 import pandas as pd
 
-from ..columns import case_clusters, case_scores, raced_out
+from ..columns import case_clusters, case_scores
 from ...core.records import fingerprint
-from ...core.table import RunInfo
+from ...core.table import RunTable
 from ...display.formatting import gap
 from ...stats.multiple_comparisons import compare_pairs
 
 # %% ../../../nbs/api/analysis/comparison/temperature.ipynb #461535db
-def _sweeps(df: pd.DataFrame, info: RunInfo) -> list[pd.DataFrame]:
-    variants = df.loc[~df["variant"].duplicated(), ["variant", "prompt", "model", "effort", "temperature"]]
+def _sweeps(run: RunTable) -> list[pd.DataFrame]:
+    variants = run.df.loc[
+        ~run.df["variant"].duplicated(), ["variant", "prompt", "model", "effort", "temperature"]
+    ]
     variants = variants[variants["temperature"].notna()]
     others = [
         fingerprint(
@@ -27,7 +29,7 @@ def _sweeps(df: pd.DataFrame, info: RunInfo) -> list[pd.DataFrame]:
                 prompt,
                 model,
                 effort,
-                info.get("variants", {}).get(name, {}).get("settings", {}) | {"temperature": 0},
+                run.info.get("variants", {}).get(name, {}).get("settings", {}) | {"temperature": 0},
             ]
         )
         for name, prompt, model, effort, _ in variants.to_numpy()
@@ -37,10 +39,10 @@ def _sweeps(df: pd.DataFrame, info: RunInfo) -> list[pd.DataFrame]:
 
 # %% ../../../nbs/api/analysis/comparison/temperature.ipynb #edd8a529
 def temperature_effect(
-    df: pd.DataFrame, info: RunInfo, *, scorer: str | None = None, cluster: str | None = None
+    run: RunTable, *, scorer: str | None = None, cluster: str | None = None
 ) -> pd.DataFrame:
     """A row for each sweep: its `best` temperature against its `worst`, and whether the gap `matters`."""
-    scores, clusters, sweeps = case_scores(df, scorer), case_clusters(df, cluster), _sweeps(df, info)
+    scores, clusters, sweeps = case_scores(run.df, scorer), case_clusters(run.df, cluster), _sweeps(run)
     family, rows = sum(math.comb(len(sweep), 2) for sweep in sweeps), []
     for sweep in sweeps:
         # Which of two is ahead is judged on the cases that both have, which racing and errors can make few.
@@ -52,16 +54,16 @@ def temperature_effect(
             widest = pairs.sort_values(["p_value", "difference"], ascending=[True, False]).iloc[0]
             best, worst = sweep.loc[[widest["b"], widest["a"]], "temperature"]
             figures = widest[["difference", "low", "high", "p_value"]]
-            flags = widest["verdict"] == "better", bool({widest["a"], widest["b"]} & set(raced_out(info)))
+            flags = widest["verdict"] == "better", bool({widest["a"], widest["b"]} & set(run.raced_out))
             rows.append([*sweep.iloc[0][["prompt", "model"]], best, worst, *figures, *flags])
     columns = ["prompt", "model", "best", "worst", "difference", "low", "high", "p_value", "matters"]
     table = pd.DataFrame(rows, columns=[*columns, "stopped_early"])
-    return table if raced_out(info) else table[columns]
+    return table if run.raced_out else table[columns]
 
 # %% ../../../nbs/api/analysis/comparison/temperature.ipynb #a9d2ea3c
-def temperature_verdict(df: pd.DataFrame, info: RunInfo) -> str:
+def temperature_verdict(run: RunTable) -> str:
     """What the sweeps show, in a sentence or two. It is empty for a run with no sweep."""
-    table = temperature_effect(df, info)
+    table = temperature_effect(run)
     axes = [axis for axis in ("prompt", "model") if table[axis].nunique() > 1]
     sentences = []
     for row in table[table["matters"].astype(bool)].to_dict("records"):

@@ -20,7 +20,7 @@ from ..overview import race_note, written_note
 from ..summary import replied, summary
 from ..trace_summary import trace_counts, trace_differences
 from ...core.errors import EvalError
-from ...core.table import RunInfo
+from ...core.table import RunTable
 from claude_evals.display.formatting import (
     Block,
     CaseTable,
@@ -114,11 +114,11 @@ class Comparison(Displayed):
         ]
 
 # %% ../../../nbs/api/analysis/comparison/verdict.ipynb #d627c37e
-def _usage(rows: pd.DataFrame, info: RunInfo, shared: "pd.Index[Any]") -> "pd.Series[float]":
-    whole = info.get("totals") or shared.empty  # totals cannot be split
-    own = rows if whole else rows[rows["case_id"].isin(shared)]
+def _usage(run: RunTable, shared: "pd.Index[Any]") -> "pd.Series[float]":
+    whole = run.info.get("totals") or shared.empty  # totals cannot be split
+    own = run.df if whole else run.df[run.df["case_id"].isin(shared)]
     own = own[own["variant"].isin(own.loc[replied(own), "variant"])]
-    totals = summary(own, info)[["cost", "input_tokens", "output_tokens"]].sum(skipna=False)
+    totals = summary(run.with_rows(own))[["cost", "input_tokens", "output_tokens"]].sum(skipna=False)
     each = totals / max(int(replied(own).sum()), 1)
     return pd.Series({**each, "latency": own["latency"].median(), **trace_counts(own).mean()})
 
@@ -213,30 +213,25 @@ def _no_scores(names: Sequence[str], sides: Sequence[pd.DataFrame], method: Comp
     )
 
 
-def compare_sides(
-    names: Sequence[str], sides: Sequence[pd.DataFrame], infos: Sequence[RunInfo], method: ComparisonOptions
-) -> Comparison:
+def compare_sides(names: Sequence[str], runs: Sequence[RunTable], method: ComparisonOptions) -> Comparison:
     """The second side against the first."""
-    if (result := contrast(sides, infos, method)) is None:
-        raise _no_scores(names, sides, method)
-    return describe(names, sides, infos, method, result)
+    if (result := contrast(runs, method)) is None:
+        raise _no_scores(names, [run.df for run in runs], method)
+    return describe(names, runs, method, result)
 
 # %% ../../../nbs/api/analysis/comparison/verdict.ipynb #177c6ba0
 def describe(
     names: Sequence[str],
-    sides: Sequence[pd.DataFrame],
-    infos: Sequence[RunInfo],
+    runs: Sequence[RunTable],
     method: ComparisonOptions,
     result: Contrast,
 ) -> Comparison:
     """The comparison for a contrast of these sides."""
-    (a, b), test, runs = names, result.margin, list(zip(sides, infos, strict=True))
-    notes = [note for rows, info in runs for note in race_note(info, rows["variant"].unique())]
+    (a, b), test, sides = names, result.margin, [run.df for run in runs]
+    notes = [note for run in runs for note in race_note(run.info, run.variants)]
     if result.unscored:
         notes.append(f"Left out for lack of a score on one side or both: {counted(result.unscored, 'case')}.")
-    usage = pd.DataFrame(
-        {key: _usage(*run, result.scores.index) for key, run in zip("ab", runs, strict=True)}
-    )
+    usage = pd.DataFrame({key: _usage(run, result.scores.index) for key, run in zip("ab", runs, strict=True)})
     notes += written_note(sides[1])
     notes += trace_differences(sides, names, result.scores.index)
     cost_a, cost_b = usage["a"]["cost"], usage["b"]["cost"]

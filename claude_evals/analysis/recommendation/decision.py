@@ -17,15 +17,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from claude_evals.analysis.columns import (
-    baselines,
     case_clusters,
     case_scores,
     nothing_scored,
     numbers,
-    raced_out,
 )
 from ..summary import summary
-from ...core.table import RunInfo
+from ...core.table import RunTable
 from ...stats.intervals import ALPHA, Floats, Interval, mean_interval, sign_flip_p, units
 from claude_evals.stats.margins import (
     Bounds,
@@ -41,18 +39,18 @@ from ...stats.multiple_comparisons import compare_pairs
 class Evidence:
     """Each variant's score on each case, and what follows for any two of them."""
 
-    def __init__(self, df: pd.DataFrame, info: RunInfo, scorer: str | None, cluster: str | None) -> None:
-        self.df, self.info, self.scorer, self.cluster = df, info, scorer, cluster
-        self._rows = df.groupby("variant", sort=False)
+    def __init__(self, run: RunTable, scorer: str | None, cluster: str | None) -> None:
+        self.run, self.scorer, self.cluster = run, scorer, cluster
+        self._rows = run.df.groupby("variant", sort=False)
         self.case_ids = {name: set(ids.tolist()) for name, ids in self._rows["case_id"]}
-        self.scores, self.clusters = case_scores(df, scorer), case_clusters(df, cluster)
+        self.scores, self.clusters = case_scores(run.df, scorer), case_clusters(run.df, cluster)
         if self.scores.isna().all(axis=None):
-            raise nothing_scored(df)
-        self.ends, self.passes = score_range(self.scores), case_scores(df) if scorer else self.scores
+            raise nothing_scored(run.df)
+        self.ends, self.passes = score_range(self.scores), case_scores(run.df) if scorer else self.scores
         self.means, self.rates = self.scores.mean().round(12), self.passes.mean().round(12)
-        table = summary(df, info, scorer=scorer)
+        table = summary(run, scorer=scorer)
         self.costs, self.coverage = table["cost_per_case"], table["coverage"].where(self.means.notna(), 0)
-        self.error_rates = df["status"].eq("error").groupby(df["variant"], sort=False).mean()
+        self.error_rates = run.df["status"].eq("error").groupby(run.df["variant"], sort=False).mean()
         known, values = self.scores.notna().astype(float), self.scores.fillna(0)
         shared, totals, sizes = known.T @ known, values.T @ known, known.sum().to_numpy()
         self.pairable = shared >= np.maximum(np.minimum.outer(sizes, sizes) / 2, 1)
@@ -104,7 +102,7 @@ _ENOUGH_COVERAGE, _SAME_COST = 0.9, 1.05
 def _candidates(evidence: Evidence) -> tuple[list[str], list[str]]:
     """The variants to choose from, and those set aside for their errors."""
     names = list(evidence.scores.columns)
-    for left_out in (baselines(evidence.info), raced_out(evidence.info)):
+    for left_out in (evidence.run.baselines, evidence.run.raced_out):
         rest = [name for name in names if name not in left_out]
         names = rest if evidence.coverage[rest].any() else names
     coverage = evidence.coverage[names]
@@ -135,7 +133,7 @@ def _risk(evidence: Evidence, name: str, rival: str, margin: float, rivals: int)
     if not evidence.pairable[name][rival] or poorly_matched(ids[name], ids[rival], margin):
         return NonInferiorityResult(None, math.nan, math.nan, None)
     bounds, worst = evidence.bounds(name, rival)
-    ahead = evidence.leads.loc[name].drop(baselines(evidence.info), errors="ignore").min() >= 0
+    ahead = evidence.leads.loc[name].drop(evidence.run.baselines, errors="ignore").min() >= 0
     by_luck = NormalDist().cdf(-margin / bounds.error) if ahead and bounds.error else 0
     return margin_test(bounds, margin, worst, ALPHA * max(1 / rivals, by_luck))
 
@@ -175,7 +173,7 @@ class Choice:
 
 def shown_worse(evidence: Evidence, name: str, candidates: list[str]) -> list[str]:
     """The candidates that `name` beats, corrected for every pair, with those that racing dropped counted in."""
-    family = math.comb(len({*candidates, *raced_out(evidence.info)}), 2)
+    family = math.comb(len({*candidates, *evidence.run.raced_out}), 2)
     pairs = [(name, other) for other in candidates if other != name]
     table = compare_pairs(evidence.scores, pairs, evidence.clusters, family)
     return list(table.loc[table["verdict"] == "worse", "b"])
@@ -207,5 +205,5 @@ def choose(evidence: Evidence, margin: float, min_pass_rate: float) -> Choice:
         above_minimum=no_verdicts or least >= min_pass_rate,
         too_few=evidence.size(variant) < _FEWEST_CASES,
         many_errors=evidence.error_rates[variant] > 1 - _ENOUGH_COVERAGE + 1e-9,
-        free_is_better=any(name in baselines(evidence.info) and name not in names for name in better),
+        free_is_better=any(name in evidence.run.baselines and name not in names for name in better),
     )

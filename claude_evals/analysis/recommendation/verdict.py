@@ -13,12 +13,11 @@ from numbers import Real
 
 import pandas as pd
 
-from ..columns import baselines, raced_out
 from ..comparison.temperature import temperature_effect
 from ..overview import written_note
 from .decision import Choice, Decision, Evidence, choose, shown_worse
 from ...core.errors import EvalError
-from ...core.table import RunInfo
+from ...core.table import RunTable
 from ...display.formatting import Block, Displayed, about, amount, counted, gap, listed, percent
 from ...stats.margins import check_margin
 from ...stats.multiple_comparisons import compare_pairs
@@ -79,7 +78,7 @@ _Findings = Iterator[tuple[bool, str]]
 
 def _grid(evidence: Evidence, names: list[str]) -> pd.DataFrame | None:
     """What each variant is made of, if two or more things vary and each combination was tried once."""
-    parts = evidence.df.drop_duplicates("variant").set_index("variant")
+    parts = evidence.run.df.drop_duplicates("variant").set_index("variant")
     parts = parts.loc[names, ["prompt", "model", "effort", "temperature"]]
     parts = parts.loc[:, parts.nunique(dropna=False) > 1]
     full = math.prod(parts.nunique()) == len(parts) and not parts.duplicated().any()
@@ -106,9 +105,7 @@ def _differences(evidence: Evidence, choice: Choice) -> _Findings:
         for axis in grid.columns.drop("temperature", errors="ignore"):
             yield from _by_part(evidence, choice.variant, grid[axis])
         if "temperature" in grid.columns:
-            sweeps = temperature_effect(
-                evidence.df, evidence.info, scorer=evidence.scorer, cluster=evidence.cluster
-            )
+            sweeps = temperature_effect(evidence.run, scorer=evidence.scorer, cluster=evidence.cluster)
             matters = bool(sweeps["matters"].any())
             yield matters, "temperature matters" if matters else "temperature is not shown to matter"
         return
@@ -158,7 +155,7 @@ def _risks(evidence: Evidence, choice: Choice, margin: float) -> _Findings:
 
 
 def _doubts(evidence: Evidence, choice: Choice, min_pass_rate: float) -> _Findings:
-    if better := [name for name in choice.better if name not in baselines(evidence.info)]:
+    if better := [name for name in choice.better if name not in evidence.run.baselines]:
         yield False, f"it does worse than {listed(better)} on the cases that they share"
     if choice.too_few:
         size = counted(evidence.size(choice.variant), "cluster" if evidence.cluster else "case")
@@ -178,7 +175,7 @@ def _cases_needed(choice: Choice) -> int | None:
 
 # %% ../../../nbs/api/analysis/recommendation/verdict.ipynb #84293ff5
 def _baseline_note(evidence: Evidence, choice: Choice) -> Iterator[str]:
-    name, free = choice.variant, evidence.means.index.intersection(baselines(evidence.info), sort=False)
+    name, free = choice.variant, evidence.means.index.intersection(evidence.run.baselines, sort=False)
     leads = evidence.leads[name][[other for other in free if other in choice.better] or free].dropna()
     if leads.empty or name in free:
         return
@@ -203,8 +200,7 @@ def _notes(evidence: Evidence, choice: Choice, dropped: list[str]) -> Iterator[s
 
 # %% ../../../nbs/api/analysis/recommendation/verdict.ipynb #30b1b7dc
 def recommend(
-    df: pd.DataFrame,
-    info: RunInfo,
+    run: RunTable,
     *,
     margin: float = 0.02,
     min_pass_rate: float = 0.5,
@@ -216,10 +212,10 @@ def recommend(
     check_margin(margin, below=math.nextafter(1, 2) if scorer is None else math.inf)
     if not isinstance(min_pass_rate, Real) or not 0 <= min_pass_rate <= 1:
         raise EvalError(f"min_pass_rate must be a share from 0 to 1, such as 0.9, not {min_pass_rate!r}.")
-    evidence = Evidence(df, info, scorer, cluster)
+    evidence = Evidence(run, scorer, cluster)
     choice = choose(evidence, margin, min_pass_rate)
-    kept = (*choice.candidates, *baselines(info))
-    dropped = [name for name in raced_out(info) if name in evidence.scores.columns and name not in kept]
+    kept = (*choice.candidates, *run.baselines)
+    dropped = [name for name in run.raced_out if name in evidence.scores.columns and name not in kept]
     raced = [] if scorer else dropped  # a race goes by the pass rate, and settles nothing about a score
     findings = list(_differences(evidence, choice))
     if won_race := bool(raced) and len(choice.candidates) == 1 and not choice.set_aside:
@@ -236,7 +232,7 @@ def recommend(
     return Recommendation(
         variant=choice.variant,
         reason=" ".join(sentences),
-        notes=[*_notes(evidence, choice, dropped), *written_note(df)],
+        notes=[*_notes(evidence, choice, dropped), *written_note(run.df)],
         leader=choice.leader,
         clear=won_race or (0 < len(choice.beaten) == len(choice.candidates) - 1 and not choice.better),
         beaten=choice.beaten + raced,
@@ -253,13 +249,13 @@ def default_scorer(df: pd.DataFrame) -> str | None:
     return "score" if df["passed"].isna().all() and df["score"].notna().any() else None
 
 
-def variant_in_focus(df: pd.DataFrame, info: RunInfo, variant: str | None = None) -> str:
+def variant_in_focus(run: RunTable, variant: str | None = None) -> str:
     """`variant`, or else the only one, or else the recommended one."""
     if variant is not None:
         return variant
-    names = df["variant"].unique()
+    names = run.df["variant"].unique()
     if len(names) == 1:
         return str(names[0])
-    if df["passed"].isna().all() and df["score"].isna().all():
+    if run.df["passed"].isna().all() and run.df["score"].isna().all():
         raise EvalError(f"No case was scored, so no variant is recommended. Name one of {listed(names)}.")
-    return recommend(df, info, scorer=default_scorer(df)).variant
+    return recommend(run, scorer=default_scorer(run.df)).variant

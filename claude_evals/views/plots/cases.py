@@ -14,10 +14,10 @@ from matplotlib.axes import Axes
 
 from ...analysis.classification import INVALID, Confusion
 from ...analysis.column_roles import group_columns
-from ...analysis.columns import contenders, find_column, measure, nothing_scored, numbers
+from ...analysis.columns import find_column, measure, nothing_scored, numbers
 from ...analysis.summary import AXES
 from ...core.errors import EvalError
-from ...core.table import RunInfo, case_columns
+from ...core.table import RunTable, case_columns
 from ...display.formatting import percent
 from ...display.names import text_width
 from .style import BLUE, GREY, RED, axes, finish, label, labels
@@ -31,15 +31,15 @@ def graded_scorer(df: pd.DataFrame) -> str | None:
     return next((column.removeprefix("score.") for column in graded), None)
 
 
-def plot_scores(df: pd.DataFrame, info: RunInfo, scorer: str | None, ax: Axes | None) -> Axes:
+def plot_scores(run: RunTable, scorer: str | None, ax: Axes | None) -> Axes:
     """Each variant's histogram of one scorer's values, with its threshold."""
-    name = scorer or graded_scorer(df) or "score"
-    values = numbers(df[measure(df, name)])
+    name = scorer or graded_scorer(run.df) or "score"
+    values = numbers(run.df[measure(run.df, name)])
     known = np.isfinite(values)
     if not known.any():
-        raise nothing_scored(df)
-    values, variants = values[known], df["variant"].to_numpy()[known]
-    threshold = info.get("scorers", {}).get(name, {}).get("threshold")
+        raise nothing_scored(run.df)
+    values, variants = values[known], run.df["variant"].to_numpy()[known]
+    threshold = run.info.get("scorers", {}).get(name, {}).get("threshold")
     edges = np.histogram_bin_edges([min(values.min(), 0), max(values.max(), 1)], 40).round(12)
     shares = {
         v: np.histogram(values[variants == v], edges)[0] / (variants == v).sum() for v in pd.unique(variants)
@@ -57,7 +57,7 @@ def plot_scores(df: pd.DataFrame, info: RunInfo, scorer: str | None, ax: Axes | 
     if threshold is not None:
         ax.axvline(threshold, color="#333333", linestyle="--", linewidth=1)
         note += f" The dashed line is the threshold, {threshold:g}."
-    note += left_out(df["variant"].nunique() - len(shares), "with no scores") + raced(info)
+    note += left_out(run.df["variant"].nunique() - len(shares), "with no scores") + raced(run)
     return finish(ax, f"Distribution of {label(name)}", note, x="Score", grid="x")
 
 # %% ../../../nbs/api/views/plots/cases.ipynb #84d4af34
@@ -71,25 +71,23 @@ def _name_columns(ax: Axes, names: list[str], room: float, size: float) -> None:
     ax.set_xticks(np.arange(len(names)) + 0.5, names, fontsize=size, **({"rotation": 0} if fits else slanted))
 
 
-def category_table(
-    df: pd.DataFrame, info: RunInfo, by: str, scale: Scale
-) -> tuple[pd.DataFrame, pd.DataFrame]:
+def category_table(run: RunTable, by: str, scale: Scale) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The estimates by variant and group, and their values with a row for each group, weakest first."""
-    table = scale.estimates(df, info, by)
+    table = scale.estimates(run, by)
     variants, groups = (table.index.get_level_values(level).unique() for level in (0, 1))
     grid = table["value"].unstack(0, sort=False).reindex(index=groups, columns=variants)
-    rivals = variants.intersection(contenders(df, info))
+    rivals = variants.intersection(run.contenders)
     return table, grid.iloc[np.argsort(grid[rivals].mean(axis=1).to_numpy(), kind="stable")]
 
 
-def plot_categories(df: pd.DataFrame, info: RunInfo, by: str | None, scale: Scale, ax: Axes | None) -> Axes:
+def plot_categories(run: RunTable, by: str | None, scale: Scale, ax: Axes | None) -> Axes:
     """Each variant's estimate for each group of `by`, weakest first."""
-    column = next(iter(group_columns(df)), None) if by is None else find_column(df, by)
+    column = next(iter(group_columns(run.df)), None) if by is None else find_column(run.df, by)
     if column is None or column in AXES:
         raise EvalError(
-            f"Which column holds the categories? Set by= to one of: {', '.join(case_columns(df)) or 'none':.300}."
+            f"Which column holds the categories? Set by= to one of: {', '.join(case_columns(run.df)) or 'none':.300}."
         )
-    table, whole = category_table(df, info, column, scale)
+    table, whole = category_table(run, column, scale)
     grid, sizes = whole.head(_MOST_ROWS), table["cases"].groupby(level=1, sort=False).max()
     room = min(1.2, max(0.42, 5 / grid.shape[1]))
     ax = axes(ax, 3.2 + max(room * grid.shape[1], 3), 2.4 + 0.26 * len(grid))
@@ -114,7 +112,7 @@ def plot_categories(df: pd.DataFrame, info: RunInfo, by: str | None, scale: Scal
     note = f"{'In percent, weakest' if rate else 'Weakest'} first, with the number of cases."
     note += " Few cases make a rough figure."
     note += f" Not shown: the best {len(whole) - len(grid):,}." if len(whole) > len(grid) else ""
-    return finish(ax, f"{scale.name} by {label(column)}", note + raced(info), grid=None)
+    return finish(ax, f"{scale.name} by {label(column)}", note + raced(run), grid=None)
 
 # %% ../../../nbs/api/views/plots/cases.ipynb #4066d8fd
 OTHER = "(other)"

@@ -11,11 +11,11 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
-from ...analysis.columns import baselines, case_clusters, contenders, encode_categories, find_column
+from ...analysis.columns import case_clusters, encode_categories, find_column
 from ...analysis.comparison.compare import Side, compare, compare_all, side_scores
 from ...analysis.recommendation.verdict import recommend
 from ...core.errors import EvalError
-from ...core.table import RunInfo
+from ...core.table import RunTable
 from ...display.formatting import signed
 from ...stats.multiple_comparisons import compare_pairs
 from .style import BLUE, GREY, RED, axes, finish, label, labels, legend, look
@@ -48,9 +48,9 @@ def _price_axis(ax: Axes, prices: "pd.Series[float]") -> None:
     )
 
 
-def plot_cost(df: pd.DataFrame, info: RunInfo, scale: Scale, ax: Axes | None) -> Axes:
+def plot_cost(run: RunTable, scale: Scale, ax: Axes | None) -> Axes:
     """Each variant's estimate against its price, with the frontier and the recommendation."""
-    table = standings(df, info, scale)
+    table = standings(run, scale)
     priced = table[~table["baseline"]].assign(price=1000 * table["cost_per_case"]).dropna(subset="price")
     if not (priced["price"] > 0).any():
         raise EvalError("No variant in this run has a cost. Give the model a price=, or use plot.tokens().")
@@ -65,7 +65,7 @@ def plot_cost(df: pd.DataFrame, info: RunInfo, scale: Scale, ax: Axes | None) ->
             best["price"], best["value"], where="post", color="#333333", linewidth=0.9
         )
     note = "Bars are 95% intervals."
-    advice = recommend(df, info, scorer=scale.scorer) if len(priced) > 1 else None
+    advice = recommend(run, scorer=scale.scorer) if len(priced) > 1 else None
     if advice and advice.decision != "none" and (choice := advice.variant) in priced.index:
         ring = priced.loc[[choice]]
         [entries["Recommended" if advice.decision == "ship" else "Best guess"]] = ax.plot(
@@ -75,7 +75,7 @@ def plot_cost(df: pd.DataFrame, info: RunInfo, scale: Scale, ax: Axes | None) ->
     legend(ax, entries | draw_baselines(ax, table, scale))
     _price_axis(ax, priced["price"])
     scale.mark(ax.yaxis)
-    note += left_out(int((~table["baseline"]).sum()) - len(priced), "of unknown cost") + raced(info)
+    note += left_out(int((~table["baseline"]).sum()) - len(priced), "of unknown cost") + raced(run)
     return finish(ax, f"{scale.name} against cost", note, x="Cost of 1,000 cases", y=scale.name)
 
 # %% ../../../nbs/api/views/plots/choice.ipynb #d8c02af6
@@ -95,8 +95,7 @@ def _by_group(
 
 
 def plot_difference(
-    df: pd.DataFrame,
-    info: RunInfo,
+    run: RunTable,
     a: Side,
     b: Side | None,
     by: str | None,
@@ -109,21 +108,21 @@ def plot_difference(
         raise EvalError("To split a difference by a column, name both sides: plot.difference(a, b, by=...).")
     hidden = 0
     if b is None:
-        table = compare_all(df, info, a, scorer=scale.scorer, cluster=cluster).dropna()
+        table = compare_all(run, a, scorer=scale.scorer, cluster=cluster).dropna()
         # Random guessing lies so far off that it would squeeze the differences that matter into a dot.
-        rival = table["b"].isin(contenders(df, info))
-        yardsticks = table[table["b"].isin(baselines(info))].sort_values("difference")
+        rival = table["b"].isin(run.contenders)
+        yardsticks = table[table["b"].isin(run.baselines)].sort_values("difference")
         table = table[rival | table.index.isin(yardsticks.index[-1:])]
         if table.empty:
             raise EvalError(f"No other variant has scores to set against {a!r}.")
         title = f'Against "{labels([table["a"].iloc[0], *table["b"]])[0]}"'
         table = table.sort_values("difference", ascending=False)
     else:
-        found = compare(df, info, a, b, scorer=scale.scorer, cluster=cluster)
+        found = compare(run, a, b, scorer=scale.scorer, cluster=cluster)
         title = '"{}" against "{}"'.format(*labels([found.b, found.a]))
         table = pd.DataFrame([vars(found) | {"b": f"All cases ({found.cases:,})"}])
         if by is not None:
-            groups = _by_group(df, a, b, by, scale.scorer, cluster).dropna()
+            groups = _by_group(run.df, a, b, by, scale.scorer, cluster).dropna()
             hidden = max(len(groups) - _MOST_GROUPS, 0)
             groups = groups.sort_values("difference", key=abs, ascending=False, kind="stable").head(
                 _MOST_GROUPS
@@ -142,4 +141,4 @@ def plot_difference(
     )
     note += f" Not shown: the {hidden:,} groups that moved least." if hidden else ""
     unit = "pass rate, in points" if scale.scorer is None else f"mean {label(scale.scorer)}"
-    return finish(ax, title, note + raced(info), x=f"Difference in {unit}", grid="x")
+    return finish(ax, title, note + raced(run), x=f"Difference in {unit}", grid="x")

@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-import pandas as pd
 from matplotlib.axes import Axes
 
 from ...analysis.classification import confusion, confusion_if_any
@@ -18,7 +17,7 @@ from ...analysis.comparison.compare import Side
 from ...analysis.recommendation.verdict import default_scorer, variant_in_focus
 from ...core.errors import EvalError
 from ...core.files import write_atomically
-from ...core.table import RunInfo
+from ...core.table import RunTable
 from .cases import graded_scorer, plot_categories, plot_confusion, plot_scores
 from .choice import plot_cost, plot_difference
 from .style import offscreen, picture
@@ -31,42 +30,42 @@ class Plots:
     They show the pass rate, unless `scorer` names a scorer or is "score" for their mean.
     """
 
-    def __init__(self, df: pd.DataFrame, info: RunInfo) -> None:
-        self._df, self._info = df, info
+    def __init__(self, run: RunTable) -> None:
+        self._run = run
 
     def __repr__(self) -> str:
         return f"Plots: {', '.join(f'.{name}()' for name in vars(Plots) if not name.startswith('_'))}"
 
     def _scale(self, scorer: str | None) -> Scale:
-        return Scale(scorer or default_scorer(self._df))
+        return Scale(scorer or default_scorer(self._run.df))
 
     def leaderboard(self, *, scorer: str | None = None, ax: Axes | None = None) -> Axes:
         """Each variant with its interval, best first."""
-        return plot_leaderboard(self._df, self._info, self._scale(scorer), ax)
+        return plot_leaderboard(self._run, self._scale(scorer), ax)
 
     def temperature(self, *, scorer: str | None = None, ax: Axes | None = None) -> Axes:
         """A line for each prompt and model across the temperatures, with intervals."""
-        return plot_sweep(self._df, self._info, "temperature", self._scale(scorer), ax)
+        return plot_sweep(self._run, "temperature", self._scale(scorer), ax)
 
     def effort(self, *, scorer: str | None = None, ax: Axes | None = None) -> Axes:
         """A line for each prompt and model across the levels of effort, with intervals."""
-        return plot_sweep(self._df, self._info, "effort", self._scale(scorer), ax)
+        return plot_sweep(self._run, "effort", self._scale(scorer), ax)
 
     def cost(self, *, scorer: str | None = None, ax: Axes | None = None) -> Axes:
         """Quality against price, with the frontier and the recommended variant."""
-        return plot_cost(self._df, self._info, self._scale(scorer), ax)
+        return plot_cost(self._run, self._scale(scorer), ax)
 
     def tokens(self, *, ax: Axes | None = None) -> Axes:
         """Each variant's input and output tokens for one call."""
-        return plot_tokens(self._df, self._info, ax)
+        return plot_tokens(self._run, ax)
 
     def scores(self, scorer: str | None = None, *, ax: Axes | None = None) -> Axes:
         """Each variant's histogram and the threshold, by default of the first scorer with more than 0 and 1."""
-        return plot_scores(self._df, self._info, scorer, ax)
+        return plot_scores(self._run, scorer, ax)
 
     def categories(self, by: str | None = None, *, scorer: str | None = None, ax: Axes | None = None) -> Axes:
         """Each variant on each value of the column `by`, which defaults to the category or the label."""
-        return plot_categories(self._df, self._info, by, self._scale(scorer), ax)
+        return plot_categories(self._run, by, self._scale(scorer), ax)
 
     def confusion(
         self,
@@ -78,7 +77,7 @@ class Plots:
         ax: Axes | None = None,
     ) -> Axes:
         """The matrix of `Results.confusion`. Of more than `most` classes, it shows those confused most."""
-        found = confusion(self._df, self._info, variant, expected=expected, labels=labels)
+        found = confusion(self._run, variant, expected=expected, labels=labels)
         return plot_confusion(found, ax, most)
 
     def difference(
@@ -95,22 +94,20 @@ class Plots:
 
         Without `b` it is every other variant and the best baseline against `a`, by default the recommended one.
         """
-        a = variant_in_focus(self._df, self._info) if a is None else a
-        return plot_difference(self._df, self._info, a, b, by, self._scale(scorer), ax, cluster)
+        a = variant_in_focus(self._run) if a is None else a
+        return plot_difference(self._run, a, b, by, self._scale(scorer), ax, cluster)
 
 # %% ../../../nbs/api/views/plots/collection.ipynb #eb523084
-def suitable_plots(
-    df: pd.DataFrame, info: RunInfo, without: Sequence[str] = ()
-) -> Iterator[tuple[str, Axes]]:
+def suitable_plots(run: RunTable, without: Sequence[str] = ()) -> Iterator[tuple[str, Axes]]:
     """The name and the drawing of each plot that says something about this run."""
-    plot = Plots(df, info)
+    plot = Plots(run)
     names = ["leaderboard", "cost", "temperature", "effort", "difference", "tokens", "categories"]
     wanted: dict[str, Callable[..., Axes]] = {name: getattr(plot, name) for name in names}
-    if df["variant"].nunique() == 1:
+    if run.df["variant"].nunique() == 1:
         del wanted["cost"]
-    if graded_scorer(df):
+    if graded_scorer(run.df):
         wanted["scores"] = plot.scores
-    if confused := confusion_if_any(df, info):
+    if confused := confusion_if_any(run):
         wanted["confusion"] = lambda ax: plot_confusion(confused, ax)
     for name, draw in wanted.items():
         if name not in without:
@@ -118,6 +115,6 @@ def suitable_plots(
                 yield name, draw(ax=offscreen())
 
 
-def save_plots(df: pd.DataFrame, info: RunInfo, folder: Path) -> list[Path]:
+def save_plots(run: RunTable, folder: Path) -> list[Path]:
     """Write each suitable plot to `folder` as a PNG file."""
-    return [write_atomically(folder / f"{name}.png", picture(ax)) for name, ax in suitable_plots(df, info)]
+    return [write_atomically(folder / f"{name}.png", picture(ax)) for name, ax in suitable_plots(run)]

@@ -17,10 +17,10 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from ...analysis.columns import baselines, measure, nothing_scored, raced_out
+from ...analysis.columns import measure, nothing_scored
 from ...analysis.summary import replied, summary
 from ...core.errors import EvalError
-from ...core.table import RunInfo
+from ...core.table import RunTable
 from ...display.formatting import counted, percent
 from claude_evals.views.plots.style import (
     BLUE,
@@ -49,11 +49,11 @@ class Scale:
     def text(self, value: float) -> str:
         return percent(value) if self.scorer is None else f"{value:.3g}"
 
-    def estimates(self, df: pd.DataFrame, info: RunInfo, by: str | None = None) -> pd.DataFrame:
+    def estimates(self, run: RunTable, by: str | None = None) -> pd.DataFrame:
         """The summary's scored rows, with the measure as `value`, `low` and `high`."""
-        if df[measure(df, self.scorer)].isna().all():
-            raise nothing_scored(df)
-        table = summary(df, info, None if by is None else ["variant", by], scorer=self.scorer)
+        if run.df[measure(run.df, self.scorer)].isna().all():
+            raise nothing_scored(run.df)
+        table = summary(run, None if by is None else ["variant", by], scorer=self.scorer)
         if self.scorer is not None:
             table = table.assign(pass_rate=table["score"], low=table["score_low"], high=table["score_high"])
         return table.rename(columns={"pass_rate": "value"}).dropna(subset="value")
@@ -64,11 +64,13 @@ class Scale:
             mark_rates(axis)
 
 
-def standings(df: pd.DataFrame, info: RunInfo, scale: Scale) -> pd.DataFrame:
+def standings(run: RunTable, scale: Scale) -> pd.DataFrame:
     """Each scored variant's estimate, what the variant is made of, and whether it is a baseline."""
-    parts = df.drop_duplicates("variant").set_index("variant")[["prompt", "model", "temperature", "effort"]]
-    table = scale.estimates(df, info).join(parts)
-    return table.assign(baseline=table.index.isin(baselines(info)))
+    parts = run.df.drop_duplicates("variant").set_index("variant")[
+        ["prompt", "model", "temperature", "effort"]
+    ]
+    table = scale.estimates(run).join(parts)
+    return table.assign(baseline=table.index.isin(run.baselines))
 
 # %% ../../../nbs/api/views/plots/variants.ipynb #8123e251
 def series(table: pd.DataFrame, along: str) -> dict[str, pd.DataFrame]:
@@ -104,9 +106,9 @@ def left_out(number: int, why: str) -> str:
     return f" Not shown: {counted(number, 'variant')} {why}." if number else ""
 
 
-def raced(info: RunInfo) -> str:
+def raced(run: RunTable) -> str:
     """A sentence on the variants that racing dropped, if there are any."""
-    number = len(raced_out(info))
+    number = len(run.raced_out)
     return (
         f" Racing stopped {counted(number, 'variant')} early: read those figures as rough." if number else ""
     )
@@ -115,17 +117,15 @@ def raced(info: RunInfo) -> str:
 _EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 
 
-def plot_sweep(
-    df: pd.DataFrame, info: RunInfo, along: Literal["temperature", "effort"], scale: Scale, ax: Axes | None
-) -> Axes:
+def plot_sweep(run: RunTable, along: Literal["temperature", "effort"], scale: Scale, ax: Axes | None) -> Axes:
     """A line for each series, across the values of `along`."""
-    if df[along].nunique() < 2:
+    if run.df[along].nunique() < 2:
         example = "[0, 0.5, 1]" if along == "temperature" else '["low", "high"]'
         raise EvalError(
             f"This run does not vary {along}. To sweep it, use ce.grid(model, {along}={example})."
         )
-    table = standings(df, info, scale)
-    levels = sorted(df[along].dropna().unique())
+    table = standings(run, scale)
+    levels = sorted(run.df[along].dropna().unique())
     if along == "effort":
         levels.sort(key=lambda level: _EFFORTS.index(level) if level in _EFFORTS else len(_EFFORTS))
     places = pd.Series(levels if along == "temperature" else range(len(levels)), index=levels, dtype=float)
@@ -142,7 +142,7 @@ def plot_sweep(
     ax.set_xticks(places, [f"{level:g}" if along == "temperature" else label(level) for level in levels])
     scale.mark(ax.yaxis)
     unset = int((table[along].isna() & ~table["baseline"]).sum())
-    note = "Bars are 95% intervals." + left_out(unset, f"with no {along} set") + raced(info)
+    note = "Bars are 95% intervals." + left_out(unset, f"with no {along} set") + raced(run)
     return finish(ax, f"{scale.name} against {along}", note, x=along.capitalize(), y=scale.name)
 
 # %% ../../../nbs/api/views/plots/variants.ipynb #6728d2e4
@@ -155,9 +155,9 @@ def name_rows(ax: Axes, names: Iterable[object], figures: Iterable[str] = ()) ->
         ax.annotate(text, (1.01, row), xycoords=("axes fraction", "data"), va="center", fontsize=9)
 
 
-def plot_leaderboard(df: pd.DataFrame, info: RunInfo, scale: Scale, ax: Axes | None) -> Axes:
+def plot_leaderboard(run: RunTable, scale: Scale, ax: Axes | None) -> Axes:
     """Each variant's estimate and interval, best first."""
-    table = standings(df, info, scale).sort_values("value", ascending=False, kind="stable")
+    table = standings(run, scale).sort_values("value", ascending=False, kind="stable")
     rows, colours = np.arange(len(table)), [GREY if baseline else BLUE for baseline in table["baseline"]]
     ax = axes(ax, height=1.6 + 0.3 * len(table))
     ax.hlines(rows, table["low"], table["high"], colors=colours, alpha=0.3, linewidth=5, capstyle="round")
@@ -169,14 +169,14 @@ def plot_leaderboard(df: pd.DataFrame, info: RunInfo, scale: Scale, ax: Axes | N
     name_rows(ax, table.index, figures)
     scale.mark(ax.xaxis)
     note = "Bars are 95% intervals." + (" Baselines are grey." if table["baseline"].any() else "")
-    note += left_out(df["variant"].nunique() - len(table), "with no scores") + raced(info)
+    note += left_out(run.df["variant"].nunique() - len(table), "with no scores") + raced(run)
     return finish(ax, "Leaderboard", note, x=scale.name, grid="x")
 
 # %% ../../../nbs/api/views/plots/variants.ipynb #af24090d
-def plot_tokens(df: pd.DataFrame, info: RunInfo, ax: Axes | None) -> Axes:
+def plot_tokens(run: RunTable, ax: Axes | None) -> Axes:
     """Each variant's mean input and output tokens."""
-    replies = df.loc[replied(df), "variant"].value_counts()
-    totals = summary(df, info)[["input_tokens", "output_tokens"]].drop(index=baselines(info), errors="ignore")
+    replies = run.df.loc[replied(run.df), "variant"].value_counts()
+    totals = summary(run)[["input_tokens", "output_tokens"]].drop(index=run.baselines, errors="ignore")
     means = totals.div(replies.reindex(totals.index), axis=0).dropna()
     if not means.to_numpy().any():
         raise EvalError("This run has no token counts: its models did not report any.")

@@ -15,8 +15,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ...analysis.column_roles import group_columns, text_column
-from ...analysis.columns import contenders, encode, encode_categories, failed, numbers
-from ...core.table import RunInfo, case_columns, table_cases
+from ...analysis.columns import encode, encode_categories, failed, numbers
+from ...core.table import RunTable, case_columns, table_cases
 from ...core.text import as_text
 from ...display.formatting import counted
 from ...display.names import short_names
@@ -31,21 +31,21 @@ def _troubled(df: pd.DataFrame) -> NDArray[np.bool_]:
     return failed(df) | df["status"].eq("error").to_numpy(bool)
 
 
-def _urgency(df: pd.DataFrame, info: RunInfo) -> NDArray[np.intp]:
+def _urgency(run: RunTable) -> NDArray[np.intp]:
     """For each row, 2 if a contender has trouble with its case, 1 if only a baseline has, and else 0."""
-    case, ids = encode(df["case_id"])
+    case, ids = encode(run.df["case_id"])
     urgency = np.zeros(len(ids), np.intp)
-    np.maximum.at(urgency, case, _troubled(df) * (1 + df["variant"].isin(contenders(df, info)).to_numpy()))
+    np.maximum.at(urgency, case, _troubled(run.df) * (1 + run.df["variant"].isin(run.contenders).to_numpy()))
     return urgency[case]
 
 
-def _kept_rows(df: pd.DataFrame, info: RunInfo, most: int) -> pd.DataFrame:
-    case, _ = encode(df["case_id"])
-    traces = df["trace.messages"] if "trace.messages" in df.columns else [None] * len(df)
+def _kept_rows(run: RunTable, most: int) -> pd.DataFrame:
+    case, _ = encode(run.df["case_id"])
+    traces = run.df["trace.messages"] if "trace.messages" in run.df.columns else [None] * len(run.df)
     sizes = [max(len(messages) / 5, 1) if isinstance(messages, list) else 1 for messages in traces]
-    order = np.argsort(-_urgency(df, info)[np.unique(case, return_index=True)[1]], kind="stable")
+    order = np.argsort(-_urgency(run)[np.unique(case, return_index=True)[1]], kind="stable")
     fitting = np.searchsorted(np.bincount(case, sizes)[order].cumsum(), most, side="right")
-    return df[np.isin(case, order[: max(fitting, 1)])]
+    return run.df[np.isin(case, order[: max(fitting, 1)])]
 
 
 def _rows_note(df: pd.DataFrame, kept: pd.DataFrame) -> str:
@@ -124,9 +124,9 @@ def _positions(items: Iterable[Hashable], known: dict[Any, int]) -> list[int]:
     return [known.setdefault(item, len(known)) for item in items]
 
 
-def _row_data(df: pd.DataFrame, info: RunInfo, texts: _Texts, urgency: list[bool]) -> dict[str, Any]:
+def _row_data(run: RunTable, texts: _Texts, urgency: list[bool]) -> dict[str, Any]:
     steps, findings, lines = dict[Any, int](), dict[Any, int](), []
-    for row, output, urgent in zip(readings(df, info), df["output"], urgency, strict=True):
+    for row, output, urgent in zip(readings(run), run.df["output"], urgency, strict=True):
         own_steps = (
             (kind, title, texts.add(text, urgent, kind == "image")) for kind, title, text in row.steps
         )
@@ -140,26 +140,26 @@ def _row_data(df: pd.DataFrame, info: RunInfo, texts: _Texts, urgency: list[bool
         lines.append((row.repeat, row.outcome, row.usage, *packed))
     names = ("repeat", "outcome", "usage", "output", "notes", "steps", "findings")
     rows: dict[str, Any] = dict(zip(names, zip(*lines, strict=True), strict=True))
-    rows |= {name: _figures(df[name]) for name in ("score", "cost", "latency")}
-    rows |= {"case": encode(df["case_id"])[0].tolist(), "status": df["status"].tolist()}
+    rows |= {name: _figures(run.df[name]) for name in ("score", "cost", "latency")}
+    rows |= {"case": encode(run.df["case_id"])[0].tolist(), "status": run.df["status"].tolist()}
     return {"rows": rows, "steps": list(steps), "findings": list(findings)}
 
 # %% ../../../nbs/api/views/report/cases.ipynb #87f116a6
-def case_data(df: pd.DataFrame, info: RunInfo) -> tuple[dict[str, Any], list[str]]:
+def case_data(run: RunTable) -> tuple[dict[str, Any], list[str]]:
     """What the page's script reads, and sentences on anything that was left out."""
-    kept, texts, variants = _kept_rows(df, info, MOST_ROWS), _Texts(), encode(df["variant"])[1]
-    urgency, first_rows = _urgency(kept, info) == 2, ~kept["case_id"].duplicated().to_numpy()
-    data = _row_data(kept, info, texts, urgency.tolist())
+    kept, texts, variants = _kept_rows(run, MOST_ROWS), _Texts(), encode(run.df["variant"])[1]
+    urgency, first_rows = _urgency(run.with_rows(kept)) == 2, ~kept["case_id"].duplicated().to_numpy()
+    data = _row_data(run.with_rows(kept), texts, urgency.tolist())
     data["rows"]["variant"] = pd.Index(variants, dtype=object).get_indexer(pd.Index(kept["variant"])).tolist()
-    main, numbering = text_column(df), {key: row for row, key in enumerate(df["case_id"].unique(), 1)}
-    fields = sorted(case_columns(df), key=lambda name: case_columns(df)[name] != main)
+    main, numbering = text_column(run.df), {key: row for row, key in enumerate(run.df["case_id"].unique(), 1)}
+    fields = sorted(case_columns(run.df), key=lambda name: case_columns(run.df)[name] != main)
     data["cases"] = [
         [str(key), case_label(numbering[key], str(key), case)]
         + [None if case[name] is None else texts.add(as_text(case[name]), urgent) for name in fields]
         for (key, case), urgent in zip(table_cases(kept).items(), urgency[first_rows], strict=True)
     ]
-    cases, data["groups"] = df.drop_duplicates("case_id"), []
-    for column in group_columns(df):
+    cases, data["groups"] = run.df.drop_duplicates("case_id"), []
+    for column in group_columns(run.df):
         codes, names = encode_categories(cases[column])
         held = codes[cases["case_id"].isin(kept["case_id"])]
         data["groups"].append({"column": column, "names": list(map(str, names)), "codes": held.tolist()})
@@ -168,8 +168,8 @@ def case_data(df: pd.DataFrame, info: RunInfo) -> tuple[dict[str, Any], list[str
         "fields": fields,
         "variants": variants,
         "headings": short_names(variants, 30),
-        "contenders": [variants.index(name) for name in contenders(df, info)],
-        "repeated": bool(df["repeat"].any()),
+        "contenders": [variants.index(name) for name in run.contenders],
+        "repeated": bool(run.df["repeat"].any()),
         "outcomes": OUTCOMES,
         "foldAfter": FOLD_AFTER,
-    }, [_rows_note(df, kept)] * (len(kept) < len(df)) + notes
+    }, [_rows_note(run.df, kept)] * (len(kept) < len(run.df)) + notes

@@ -15,10 +15,9 @@ import numpy as np
 import pandas as pd
 
 from ...analysis.classification import Confusion, labelled_answers
-from ...analysis.columns import baselines, find_variant, raced_out
 from ...analysis.overview import best_first, choice_mark, leaderboard
 from ...analysis.recommendation.verdict import Recommendation
-from ...core.table import RunInfo
+from ...core.table import RunTable
 from ...display.formatting import percent
 from ...display.names import short_names
 from ..plots.cases import OTHER, category_table, confusion_note, most_confused
@@ -32,16 +31,14 @@ def _link(settings: dict[str, Any]) -> str:
 _STATUSES = {"errors": "error", "truncated": "truncated", "refused": "refused", "skipped": "skipped"}
 
 
-def leaderboard_table(
-    df: pd.DataFrame, info: RunInfo, table: pd.DataFrame, advice: Recommendation | None
-) -> dict[str, Any]:
+def leaderboard_table(run: RunTable, table: pd.DataFrame, advice: Recommendation | None) -> dict[str, Any]:
     """A summary, best first. A variant's name leads to its cases, and a count of errors to those."""
     table = best_first(table)
-    tags = dict.fromkeys(raced_out(info), "dropped") | dict.fromkeys(baselines(info), "baseline")
+    tags = dict.fromkeys(run.raced_out, "dropped") | dict.fromkeys(run.baselines, "baseline")
     choice = {advice.variant: choice_mark(advice.decision)} if advice and len(table) > 1 else {}
     shown, places = leaderboard(table), (100 * table[["pass_rate", "low", "high"]]).round(1).to_numpy()
     models = (
-        df.drop_duplicates("variant").set_index("variant")["model"].drop(baselines(info), errors="ignore")
+        run.df.drop_duplicates("variant").set_index("variant")["model"].drop(run.baselines, errors="ignore")
     )
     if models.nunique() > 1 and any(model not in str(name) for name, model in models.dropna().items()):
         shown["model"] = models.reindex(shown.index).fillna("-")
@@ -79,9 +76,9 @@ def _rate_cell(row: dict[Any, Any] | None, link: str) -> dict[str, Any]:
     }
 
 
-def categories_table(df: pd.DataFrame, info: RunInfo, column: str) -> dict[str, Any]:
+def categories_table(run: RunTable, column: str) -> dict[str, Any]:
     """Each variant's pass rate on each value of `column`, weakest first."""
-    table, grid = category_table(df, info, column, Scale())
+    table, grid = category_table(run, column, Scale())
     found, rows = table.to_dict("index"), []
     for name in grid.index:
         settings = {"by": column, "class": name, "sort": "failures"}
@@ -92,15 +89,15 @@ def categories_table(df: pd.DataFrame, info: RunInfo, column: str) -> dict[str, 
     return {"column": column, "variants": list(grid.columns), "rows": rows}
 
 # %% ../../../nbs/api/views/report/tables.ipynb #7e1ee2e2
-def _members(df: pd.DataFrame, info: RunInfo, variant: str, answers: "pd.Index[Any]") -> dict[Any, set[str]]:
-    rows, _ = labelled_answers(find_variant(df, variant), info)
+def _members(run: RunTable, variant: str, answers: "pd.Index[Any]") -> dict[Any, set[str]]:
+    rows, _ = labelled_answers(run.only_variants([variant]))
     members = defaultdict(set)
     for case_id, expected, answer in rows[["case_id", "expected", "predicted"]].to_numpy():
         members[expected, answer if answer in answers else OTHER].add(str(case_id))
     return members
 
 
-def confusion_table(df: pd.DataFrame, info: RunInfo, found: Confusion) -> dict[str, Any]:
+def confusion_table(run: RunTable, found: Confusion) -> dict[str, Any]:
     """The matrix of `found`, and the ids of the cases in each of its cells."""
     matrix = most_confused(found, 25)
     counts, right = matrix.to_numpy(), np.eye(*matrix.shape, dtype=bool)
@@ -124,7 +121,5 @@ def confusion_table(df: pd.DataFrame, info: RunInfo, found: Confusion) -> dict[s
             {"text": name, "cells": [cell(row, column) for column in range(matrix.shape[1])]}
             for row, name in enumerate(matrix.index)
         ],
-        "members": [
-            [*key, sorted(ids)] for key, ids in _members(df, info, found.variant, matrix.columns).items()
-        ],
+        "members": [[*key, sorted(ids)] for key, ids in _members(run, found.variant, matrix.columns).items()],
     }

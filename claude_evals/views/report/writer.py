@@ -18,14 +18,14 @@ from matplotlib.text import Text
 
 from ...analysis.classification import confusion_if_any
 from ...analysis.column_roles import group_columns
-from ...analysis.columns import contenders, nothing_scored, only_reported
+from ...analysis.columns import nothing_scored, only_reported
 from ...analysis.comparison.temperature import temperature_verdict
 from ...analysis.overview import caveats, extent, spending
 from ...analysis.recommendation.verdict import Recommendation, default_scorer, recommend
 from ...analysis.summary import summary
 from ...core.errors import EvalError
 from ...core.files import PathLike, write_atomically
-from ...core.table import RunInfo
+from ...core.table import RunInfo, RunTable
 from ...display.formatting import amount, dollars, percent
 from ..plots.collection import suitable_plots
 from ..plots.style import picture
@@ -34,17 +34,15 @@ from .tables import categories_table, confusion_table, leaderboard_table
 from ..row_details import PAGES
 
 # %% ../../../nbs/api/views/report/writer.ipynb #d14580b8
-def _verdict(
-    df: pd.DataFrame, info: RunInfo, table: pd.DataFrame, advice: Recommendation | None
-) -> dict[str, Any]:
+def _verdict(run: RunTable, table: pd.DataFrame, advice: Recommendation | None) -> dict[str, Any]:
     if advice is None:
         return {
-            "headline": "No scorer decides" if only_reported(df) else "Nothing was scored",
-            "reasons": [str(nothing_scored(df))],
+            "headline": "No scorer decides" if only_reported(run.df) else "Nothing was scored",
+            "reasons": [str(nothing_scored(run.df))],
             "figures": [],
-            "notes": caveats(df, info),
+            "notes": caveats(run),
         }
-    row, rate = table.loc[[advice.variant]].to_dict("records")[0], default_scorer(df) is None
+    row, rate = table.loc[[advice.variant]].to_dict("records")[0], default_scorer(run.df) is None
     mean = row["pass_rate" if rate else "score"]
     value, low, high = (amount(figure, rate) for figure in (mean, advice.low, advice.high))
     figures = [("Pass rate" if rate else "Score", value, f"95% interval {low} to {high}")]
@@ -55,11 +53,11 @@ def _verdict(
         figures.append(("Latency", f"{row['latency']:.2f} s", "the median reply"))
     words = {"ship": "Ship", "lean": "Lean towards"}.get(advice.decision)
     headline = f"{words} “{advice.variant}”" if words else "Ship none"
-    if len(contenders(df, info)) < 2:
+    if len(run.contenders) < 2:
         headline = f"“{advice.variant}” {'passes' if rate else 'scores'} {value}"
     said = f'{words} "{advice.variant}": ' if words else "Ship none: "  # the headline says that
     reason = advice.reason.removeprefix(said)
-    notes = [*advice.notes, temperature_verdict(df, info), *caveats(df, info)]
+    notes = [*advice.notes, temperature_verdict(run), *caveats(run)]
     return {
         "headline": headline,
         "reasons": re.split(r"(?<=\.) (?=Settled: |Not settled: )", reason[0].upper() + reason[1:]),
@@ -74,8 +72,8 @@ _NO_FONT = (
 )
 
 
-def _plots(df: pd.DataFrame, info: RunInfo) -> dict[str, Any]:
-    drawn = dict(suitable_plots(df, info, without=("leaderboard", "categories", "confusion")))
+def _plots(run: RunTable) -> dict[str, Any]:
+    drawn = dict(suitable_plots(run, without=("leaderboard", "categories", "confusion")))
     plots = [
         {"title": ax.get_title("left"), "svg": base64.b64encode(picture(ax, "svg")).decode()}
         for ax in drawn.values()
@@ -113,29 +111,29 @@ def _provenance(info: RunInfo) -> list[tuple[str, Any]]:
     return [(name, value) for name, value in facts.items() if value]
 
 
-def write_report(df: pd.DataFrame, info: RunInfo, path: PathLike) -> Path:
+def write_report(run: RunTable, path: PathLike) -> Path:
     """Write the report of a run."""
     if Path(path).suffix.lower() not in (".html", ".htm"):
         raise EvalError(f"A report is a web page: end its name with .html, unlike {path}.")
-    table = summary(df, info)
-    decided = table["scored"].any() and not only_reported(df)
-    advice = recommend(df, info, scorer=default_scorer(df)) if decided else None
-    data, left_out = case_data(df, info)
-    confused = confusion_if_any(df, info)
-    confusion = None if confused is None else confusion_table(df, info, confused)
-    groups = group_columns(df)[:5] if table["pass_rate"].notna().any() else []
+    table = summary(run)
+    decided = table["scored"].any() and not only_reported(run.df)
+    advice = recommend(run, scorer=default_scorer(run.df)) if decided else None
+    data, left_out = case_data(run)
+    confused = confusion_if_any(run)
+    confusion = None if confused is None else confusion_table(run, confused)
+    groups = group_columns(run.df)[:5] if table["pass_rate"].notna().any() else []
     page = PAGES.get_template("report.html").render(
         style=_with_digest(_read("report.css")),
         script=_with_digest(_script()),
-        extent=extent(df, info),
-        verdict=_verdict(df, info, table, advice),
-        leaderboard=leaderboard_table(df, info, table, advice),
-        **_plots(df, info),
-        categories=[categories_table(df, info, column) for column in groups],
+        extent=extent(run),
+        verdict=_verdict(run, table, advice),
+        leaderboard=leaderboard_table(run, table, advice),
+        **_plots(run),
+        categories=[categories_table(run, column) for column in groups],
         confusion=confusion,
         headings=dict(zip(data["variants"], data["headings"], strict=True)),
         left_out=left_out,
-        provenance=_provenance(info),
+        provenance=_provenance(run.info),
         data=data | {"confusion": confusion["members"] if confusion else []},
     )
     return write_atomically(path, page)

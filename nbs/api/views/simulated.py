@@ -1,7 +1,8 @@
 """A made-up run for the examples in this folder. No model was called."""
 
 import numpy as np
-from claude_evals.table import make_table
+
+from claude_evals.core.table import RunTable, make_table
 
 LABELS = ["Billing", "Claims", "Coverage", "Account"]
 PROMPTS = {"simple": (0.72, 700, 12), "rag": (0.91, 1000, 12), "rag+cot": (0.92, 1100, 240)}
@@ -29,4 +30,4 @@ def simulated_run():
         "correct": {"kind": "equals", "expected": "{{label}}", "decides": True, "threshold": 0.5},
         "tone": {"kind": "function", "decides": False, "threshold": 0.6},
     }
-    return make_table(rows, cases), {"scorers": scorers}
+    return RunTable(make_table(rows, cases), {"scorers": scorers})

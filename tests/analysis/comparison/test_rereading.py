@@ -24,10 +24,10 @@ def test_a_real_drop_still_fails():
 
 def test_the_scores_are_those_of_a_new_run():
     old, new = ce.load_results(BASELINE), older_baseline.run().df
-    df, _, done = reread(old.df, old.info, list(old.info["scorers"]))
+    run, done = reread(old.to_table(), list(old.info["scorers"]))
     assert set(old.info["scorers"]) - set(done) == {"staged"}
     columns = [name for name in new if name.startswith(("score", "passed")) and "staged" not in name]
-    pd.testing.assert_frame_equal(df[columns], new[columns])
+    pd.testing.assert_frame_equal(run.df[columns], new[columns])
 
 
 def test_where_that_is_not_free_the_gate_says_how():
