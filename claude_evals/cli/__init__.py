@@ -1,4 +1,8 @@
-"""The command line: a thin shell over the library. Exit code 1 means that a command could not run."""
+"""The command line. Each command is a module here that reads its options and calls the library.
+
+A command imports the library only when it runs, so that `--help` starts quickly. Exit code 1 means that a
+command could not run.
+"""
 
 import gc
 import io
@@ -7,42 +11,47 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
-from typing import Any
 
 import click
 
-from ..core.errors import EvalError
+import claude_evals as ce
 
 _COMMANDS = ("demo", "run", "compare", "gate", "report", "history")
+_ALIASES = {"eval": "run"}  # promptfoo calls it eval.
+_GC_THRESHOLD = 50_000
 
 
 @contextmanager
 def _as_exit_code_1() -> Iterator[None]:
+    """Turn a wrong option or an `EvalError` into a message and exit code 1."""
     try:
         yield
-    except click.UsageError as error:  # click's own code for it is 2
+    except click.UsageError as error:  # By itself, click would exit with 2.
         error.show()
         raise SystemExit(1) from None
-    except EvalError as error:
+    except ce.EvalError as error:
         raise click.ClickException(str(error)) from error
 
 
 class _Commands(click.Group):
+    """A group that loads each command from the module of the same name."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        name = "run" if cmd_name == "eval" else cmd_name  # promptfoo's word for it
+        name = _ALIASES.get(cmd_name, cmd_name)
         return import_module(f".{name}", __name__).command if name in _COMMANDS else None
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with _as_exit_code_1():
             return super().parse_args(ctx, args)
 
-    def invoke(self, ctx: click.Context) -> Any:
-        # A run makes many objects and little garbage. Only a command may tune this: a library is a guest.
+    def invoke(self, ctx: click.Context) -> object:
+        # A run makes many objects and little garbage. Collecting less often affects the whole process, so
+        # the command does it and the library does not.
         ctx.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
-        gc.set_threshold(50_000)
+        gc.set_threshold(_GC_THRESHOLD)
         with _as_exit_code_1():
             return super().invoke(ctx)
 
@@ -51,5 +60,5 @@ class _Commands(click.Group):
 @click.version_option(package_name="claude_evals")
 def main() -> None:
     """Which Claude prompt should I ship, how sure can I be, and what will it cost?"""
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a reply may hold letters that the terminal lacks
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A reply may hold letters that the terminal lacks.
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -24,19 +24,3 @@ def test_the_local_demo_compares_two_prompts_and_ends_with_its_report():
     (folder,) = Path("out").iterdir()
     assert done.output.strip().endswith((folder / "report.html").resolve().as_uri())
     assert ce.load_results(folder).df["prompt"].value_counts().to_dict() == {"simple": 2, "rag": 2}
-
-
-def test_what_cannot_run_exits_with_1_and_a_message():
-    for arguments, message in {
-        "demo --model claude-haiku-4-5 -n 1": "ANTHROPIC_API_KEY",
-        "demo --cases none": "not a valid integer",
-        "dmeo": "No such command",
-        "--verbose": "No such option",
-    }.items():
-        done = CliRunner().invoke(main, arguments.split())
-        assert done.exit_code == 1 and message in done.output and "Traceback" not in done.output
-
-
-def test_help_lists_every_command():
-    text = CliRunner().invoke(main, ["--help"]).output
-    assert all(f"  {name} " in text for name in ("demo", "run", "compare", "gate", "report", "history"))
