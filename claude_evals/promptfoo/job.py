@@ -16,13 +16,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from .exit_code import has_reply
-
 from ..core.errors import EvalError, describe
 from ..core.files import read_env, read_json
 from ..experiment import Experiment
 from ..models.providers.base import environment
 from .config.loader import load_project
+from .exit_code import has_reply
 from .results_writer import SUFFIXES, check_outputs, write_output
 from ..results import Results
 
