@@ -26,7 +26,7 @@ from .core.errors import EvalError
 from .core.files import PathLike
 from .core.run_file import dated_folder, read_run, write_run
 from .core.table import RunInfo, RunTable
-from .display.formatting import Block, Displayed
+from .display.displayed import Block, Displayed
 
 if TYPE_CHECKING:
     from claude_evals.analysis.calibration import Calibration

@@ -23,7 +23,8 @@ from ..core.files import PathLike
 from ..core.records import fingerprint
 from ..core.table import RunTable, case_columns
 from ..core.text import as_text
-from ..display.formatting import Block, Displayed, counted, percent
+from ..display.displayed import Block, Displayed
+from ..display.formatting import counted, percent
 from ..inputs.rows import numbered_rows
 from ..stats.agreement import best_threshold, corrected_rate, cross_validated, kappa
 from ..stats.intervals import Floats, Interval, wilson

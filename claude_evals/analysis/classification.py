@@ -21,7 +21,8 @@ from .recommendation.verdict import variant_in_focus
 from ..core.errors import EvalError
 from ..core.table import RunInfo, RunTable, table_cases
 from ..core.text import as_text
-from ..display.formatting import Block, Displayed, counted, percent
+from ..display.displayed import Block, Displayed
+from ..display.formatting import counted, percent
 from ..inputs.templates import render
 from ..parsing.choices import final_choice
 from ..parsing.final_answer import Unclear

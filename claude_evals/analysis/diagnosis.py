@@ -29,7 +29,8 @@ from .recommendation.verdict import variant_in_focus
 from .summary import summary
 from .trace_summary import retrieval_outcomes
 from ..core.table import RunTable, case_columns, column_type
-from ..display.formatting import Block, CaseTable, Displayed, counted, percent
+from ..display.displayed import Block, CaseTable, Displayed
+from ..display.formatting import counted, percent
 
 # %% ../../nbs/api/analysis/diagnosis.ipynb #8687b630
 def failures(df: pd.DataFrame, variant: str | None = None) -> pd.DataFrame:

@@ -15,7 +15,7 @@ import pandas as pd
 from .trace_summary import trace_counts
 from ..core.table import RunInfo, RunTable
 from ..core.text import as_text
-from ..display.formatting import amount, counted, dollars, listed, percent
+from ..display.formatting import counted, dollars, format_score, listed, percent
 from ..inputs.usual_columns import WRITER
 
 # %% ../../nbs/api/analysis/overview.ipynb #1ffb6e44
@@ -35,7 +35,7 @@ def leaderboard(table: pd.DataFrame) -> pd.DataFrame:
             for row in rows
         ]
     for column in table.columns[table.columns.str.startswith("score.")]:
-        shown[column] = ["-" if math.isnan(row[column]) else amount(row[column], False) for row in rows]
+        shown[column] = ["-" if math.isnan(row[column]) else format_score(row[column], False) for row in rows]
     if (table["coverage"] < 1).any():
         shown["coverage"] = [percent(row["coverage"]) for row in rows]
     for column in ("errors", "truncated", "refused", "skipped"):

@@ -17,7 +17,8 @@ import pandas as pd
 from .columns import find_variant
 from ..core.errors import EvalError, describe
 from ..core.table import stored_trace, table_cases
-from ..display.formatting import Block, Displayed, counted, dollars, p_text, percent
+from ..display.displayed import Block, Displayed
+from ..display.formatting import counted, dollars, format_p_value, percent
 from ..scorers.base import JudgeRequest, Services
 from ..scorers.judging import check_background
 from ..scorers.pairwise import PairwiseJudge, Votes
@@ -59,7 +60,7 @@ class Preference(Displayed):
         blocks: list[Block] = [
             f'{finding} "{self.b}" won {self.wins:,}, lost {self.losses:,} and tied {self.ties:,}: a win rate of '
             f"{percent(self.win_rate)} with ties as half (95% interval {percent(self.low)} to "
-            f"{percent(self.high)}, {p_text(self.p_value)}).",
+            f"{percent(self.high)}, {format_p_value(self.p_value)}).",
             f"Swapping the order flipped its verdict on {counted(self.flips, 'pair')} ({percent(self.flip_rate)}), "
             f"which count as ties. Judging cost: {dollars(self.spent)}.",
         ]

@@ -21,7 +21,7 @@ _MARGIN_ANSWERS = {True: "yes", False: "no", None: "not yet"}
 
 
 def _print_table(table: "pd.DataFrame") -> None:
-    from claude_evals.display.formatting import text_table
+    from claude_evals.display.tables import text_table
 
     if "within_margin" in table:
         table = table.drop(columns=["low", "high", "p_value", "verdict"])

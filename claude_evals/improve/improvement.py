@@ -16,7 +16,8 @@ import pandas as pd
 
 from ..analysis.comparison.verdict import Comparison
 from ..core.files import PathLike
-from ..display.formatting import Block, Displayed, amount, counted, dollars
+from ..display.displayed import Block, Displayed
+from ..display.formatting import counted, dollars, format_score
 from ..prompts.prompt import Prompt
 from ..prompts.saved import save_prompt
 from ..results import Results
@@ -99,7 +100,9 @@ class Improvement(Displayed):
         fates = ", ".join(f"{count:,} {outcome}" for outcome, count in counts.items())
         text = f"The search made {counted(counts.sum(), 'proposal')}{f' ({fates})' if fates else ''}."
         if self.candidate:
-            best, first = (amount(score, self._scorer is None) for score in (scores.max(), scores.iloc[0]))
+            best, first = (
+                format_score(score, self._scorer is None) for score in (scores.max(), scores.iloc[0])
+            )
             text += (
                 f" The best had {best} against {first} on the cases that it was chosen on, which flatters it."
             )

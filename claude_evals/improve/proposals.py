@@ -17,7 +17,7 @@ from typing import NamedTuple
 from ..client.prepared_request import PreparedRequest
 from ..core.errors import EvalError
 from ..core.text import as_text
-from ..display.formatting import amount
+from ..display.formatting import format_score
 from .parts import Parts, Quotes, objection
 from .proposer import failure_text, proposal_request, read_proposal
 from .shots import Shots
@@ -179,7 +179,9 @@ class Proposals:
 
     def _announce(self, calls: int) -> None:
         trials = self.trials
-        best, first = (amount(trials.mean(p), trials.scorer is None) for p in (self.best(), trials.original))
+        best, first = (
+            format_score(trials.mean(p), trials.scorer is None) for p in (self.best(), trials.original)
+        )
         trials.stage = (
             f"Proposal {len(self.made) - 1} of {self.settings.tries}, best so far {best} from {first}"
         )

@@ -21,7 +21,8 @@ from rapidfuzz.distance import Indel
 from ..core.errors import EvalError
 from ..core.records import Case
 from ..core.text import as_text
-from ..display.formatting import Block, Displayed, counted
+from ..display.displayed import Block, Displayed
+from ..display.formatting import counted
 from .cases import Cases, as_cases
 from .usual_columns import LABEL_NAMES, first_of, usual_text
 from ..parsing.words import fold, words

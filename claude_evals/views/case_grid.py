@@ -12,7 +12,7 @@ from typing import Any
 import pandas as pd
 
 from ..core.table import table_cases
-from ..display.formatting import text_table
+from ..display.tables import text_table
 
 # %% ../../nbs/api/views/case_grid.ipynb #44fe65cc
 _CASE_WIDTH = 40

@@ -16,7 +16,9 @@ from ..analysis.gate.verdict import Outcome
 from ..core.errors import EvalError
 from ..core.files import PathLike, write_atomically
 from ..core.text import as_text
-from ..display.formatting import Alert, Block, Displayed, counted, listed, told_apart
+from ..display.displayed import Alert, Block, Displayed
+from ..display.formatting import counted, listed
+from ..display.tables import with_excerpts
 from ..inputs.case_names import is_hash
 from .exports import Check, printable, write_junit
 
@@ -65,9 +67,9 @@ def _markdown(outcome: Outcome) -> str:
             f"{row['before']:.3g} → {row['after']:.3g}",
         ]
         + [f"<code>{_escaped(row[column], 300)}</code>" for column in ("old_output", "new_output", "reason")]
-        for row in told_apart(outcome.regressed.head(_MOST_CASES), "old_output", "new_output", 280).to_dict(
-            "records"
-        )
+        for row in with_excerpts(
+            outcome.regressed.head(_MOST_CASES), "old_output", "new_output", 280
+        ).to_dict("records")
     )
     parts = [f"## {_escaped(_headline(outcome))}", _table(["Status", "Rule", "Variant", "Finding"], findings)]
     if len(outcome.regressed):
@@ -134,7 +136,7 @@ class Gate(Outcome, Displayed):
         ]
         if rest := len(self.findings) - len(shown):
             findings.append(f"{rest:,} more passed.")
-        cases = told_apart(self.regressed.iloc[:_MOST_CASES, :6], "old_output", "new_output")
+        cases = with_excerpts(self.regressed.iloc[:_MOST_CASES, :6], "old_output", "new_output")
         if len(cases) and self._text in self.regressed.columns:
             cases.insert(2, self._text, self.regressed[self._text])
             if all(map(is_hash, cases["case_id"])):  # their text names them better

@@ -20,7 +20,8 @@ from ..core.files import PathLike
 from ..core.records import fingerprint
 from ..core.run_file import read_header
 from ..core.table import GUESSES
-from ..display.formatting import Block, Displayed, counted, dollars, percent
+from ..display.displayed import Block, Displayed
+from ..display.formatting import counted, dollars, percent
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -14,7 +14,7 @@ import pandas as pd
 from ..columns import case_clusters, case_scores
 from ...core.records import fingerprint
 from ...core.table import RunTable
-from ...display.formatting import gap
+from ...display.formatting import format_gap
 from ...stats.multiple_comparisons import compare_pairs
 
 # %% ../../../nbs/api/analysis/comparison/temperature.ipynb #461535db
@@ -69,12 +69,14 @@ def temperature_verdict(run: RunTable) -> str:
     for row in table[table["matters"].astype(bool)].to_dict("records"):
         where = f' for "{" | ".join(str(row[axis]) for axis in axes)}"' if axes else ""
         sentences.append(
-            f"Temperature matters{where}: T={row['best']:g} beats T={row['worst']:g} by {gap(row['difference'], True)}."
+            f"Temperature matters{where}: T={row['best']:g} beats T={row['worst']:g} by "
+            f"{format_gap(row['difference'], True)}."
         )
     if len(rest := table[~table["matters"].astype(bool)]):
         where = " elsewhere" if sentences else f" for any {' or '.join(axes)}" if axes else ""
         sentences.append(
-            f"Temperature is not shown to matter{where}: the widest gap is {gap(rest['difference'].max(), True)}, "
-            f"though up to {gap(rest['high'].max(), True)} cannot be ruled out."
+            f"Temperature is not shown to matter{where}: the widest gap is "
+            f"{format_gap(rest['difference'].max(), True)}, "
+            f"though up to {format_gap(rest['high'].max(), True)} cannot be ruled out."
         )
     return " ".join(sentences)

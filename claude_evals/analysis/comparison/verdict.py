@@ -21,21 +21,19 @@ from ..summary import replied, summary
 from ..trace_summary import trace_counts, trace_differences
 from ...core.errors import EvalError
 from ...core.table import RunTable
+from ...display.displayed import Block, CaseTable, Displayed
 from claude_evals.display.formatting import (
-    Block,
-    CaseTable,
-    Displayed,
-    about,
-    amount,
     counted,
     dollars,
-    gap,
+    format_difference,
+    format_difference_with_interval,
+    format_gap,
+    format_p_value,
+    format_score,
     listed,
-    p_text,
-    signed,
-    span,
-    told_apart,
+    rough_count,
 )
+from ...display.tables import with_excerpts
 from ...inputs.case_names import is_hash
 from ...stats.intervals import Verdict
 from ...stats.margins import MANY_LOST, NonInferiorityResult
@@ -95,7 +93,9 @@ class Comparison(Displayed):
             ],
             columns=["per reply", self.a, self.b, "change"],
         )
-        shown = told_apart(self.changed[["a", "b", "output_a", "output_b"]].head(10), "output_a", "output_b")
+        shown = with_excerpts(
+            self.changed[["a", "b", "output_a", "output_b"]].head(10), "output_a", "output_b"
+        )
         rest = len(self.changed) - len(shown)
         shown = shown.set_axis([self.a, self.b, f"output of {self.a}", f"output of {self.b}"], axis=1)
         if self._text in self.changed.columns:
@@ -148,7 +148,7 @@ def _losses(result: Contrast) -> Iterator[str]:
 
 
 def _figures(result: Contrast, method: ComparisonOptions) -> str:
-    mean_a, mean_b = (amount(mean, method.rate) for mean in result.means)
+    mean_a, mean_b = (format_score(mean, method.rate) for mean in result.means)
     cases = counted(result.sizes[1], "case")
     return (
         f"{mean_b} against {mean_a}{'' if method.title == 'pass rate' else f' for {method.title}'} "
@@ -161,26 +161,28 @@ def _verdict(a: str, b: str, result: Contrast, method: ComparisonOptions) -> Ite
     opening = (
         f'Undecided between "{b}" and "{a}"' if verdict == "undecided" else f'"{b}" is {verdict} than "{a}"'
     )
-    change = span(difference, low, high, method.rate)
-    yield f"{opening}: {_figures(result, method)}, a difference of {change}, {p_text(p_value)}."
+    change = format_difference_with_interval(difference, low, high, method.rate)
+    yield f"{opening}: {_figures(result, method)}, a difference of {change}, {format_p_value(p_value)}."
     if needed:
         yield f"If that difference is real, {_needed(needed, method)} would show it."
 
 
 def _needed(cases: int, method: ComparisonOptions) -> str:
-    return f"{about(cases)} cases{'' if method.paired else ' on each side'}"
+    return f"{rough_count(cases)} cases{'' if method.paired else ' on each side'}"
 
 # %% ../../../nbs/api/analysis/comparison/verdict.ipynb #d3f3bc33
 def _answer(
     a: str, b: str, result: Contrast, method: ComparisonOptions, test: NonInferiorityResult
 ) -> Iterator[str]:
-    margin = gap(method.margin or 0, method.rate)
+    margin = format_gap(method.margin or 0, method.rate)
     yield {
         True: f'Yes: "{b}" is no more than {margin} worse than "{a}".',
         False: f'No: "{b}" is more than {margin} worse than "{a}".',
         None: f'Not yet: "{b}" could be more than {margin} worse than "{a}".',
     }[test.within]
-    difference, low, high = (signed(x, method.rate) for x in (result.found.difference, test.low, test.high))
+    difference, low, high = (
+        format_difference(x, method.rate) for x in (result.found.difference, test.low, test.high)
+    )
     yield (
         f"It has {_figures(result, method)}, a difference of {difference}{' points' if method.rate else ''} "
         f"(at worst {low} and at best {high}, each with 95% confidence)."

@@ -47,7 +47,14 @@ from ..recommendation.verdict import default_scorer
 from ..summary import summary
 from ...core.errors import EvalError
 from ...core.table import RunTable, case_columns
-from ...display.formatting import counted, gap, listed, p_text, percent, span
+from claude_evals.display.formatting import (
+    counted,
+    format_difference_with_interval,
+    format_gap,
+    format_p_value,
+    listed,
+    percent,
+)
 from ...inputs.usual_columns import GROUP_NAMES, first_of
 from ...stats.multiple_comparisons import compare_pairs
 
@@ -139,12 +146,11 @@ def _drop(name: str, title: str, test: Mapping[Any, Any], rate: bool) -> Finding
         return Finding("significance", name, "inconclusive", f"One of the runs has no {title} to compare.")
     meanings = {"worse": "a real drop", "better": "a real gain", "undecided": "within the noise"}
     meaning = meanings[test["verdict"]]
-    change = span(test["difference"], test["low"], test["high"], rate)
-    found = f"The {title} moved by {change} on {counted(test['cases'], 'case')}, {p_text(test['p_value'])}: {meaning}."
+    change = format_difference_with_interval(test["difference"], test["low"], test["high"], rate)
+    found = f"The {title} moved by {change} on {counted(test['cases'], 'case')}, "
+    found += f"{format_p_value(test['p_value'])}: {meaning}."
     if test["verdict"] == "undecided":
-        found += (
-            f" A drop of up to {gap(-test['low'], rate)} could have been missed; a margin would limit that."
-        )
+        found += f" A drop of up to {format_gap(-test['low'], rate)} could have been missed; a margin would limit that."
     return Finding("significance", name, "fail" if test["verdict"] == "worse" else "pass", found)
 
 

@@ -18,7 +18,8 @@ from ..overview import written_note
 from .decision import Choice, Decision, Evidence, choose, shown_worse
 from ...core.errors import EvalError
 from ...core.table import RunTable
-from ...display.formatting import Block, Displayed, about, amount, counted, gap, listed, percent
+from ...display.displayed import Block, Displayed
+from ...display.formatting import counted, format_gap, format_score, listed, percent, rough_count
 from ...stats.margins import check_margin
 from ...stats.multiple_comparisons import compare_pairs
 
@@ -54,7 +55,7 @@ class Recommendation(Displayed):
 # %% ../../../nbs/api/analysis/recommendation/verdict.ipynb #b4eadddb
 def _opening(evidence: Evidence, choice: Choice, min_pass_rate: float) -> str:
     name, rate = choice.variant, evidence.scorer is None
-    mean, low, high = (amount(value, rate) for value in choice.interval)
+    mean, low, high = (format_score(value, rate) for value in choice.interval)
     among = f", as the pick of {choice.in_contention}" if choice.in_contention > 1 else ""
     result = f"{'passes' if rate else 'scores'} {mean} (95% interval {low} to {high}{among})"
     if choice.too_low:
@@ -90,7 +91,7 @@ def _by_part(evidence: Evidence, name: str, parts: "pd.Series[str]") -> _Finding
     pairs = [(other, own) for other in pooled.columns if other != own]
     table = compare_pairs(pooled, pairs, evidence.clusters, math.comb(pooled.shape[1], 2))
     for verdict, group in table.groupby("verdict"):
-        others, by = listed(group["a"]), gap(group["difference"].abs().min(), evidence.scorer is None)
+        others, by = listed(group["a"]), format_gap(group["difference"].abs().min(), evidence.scorer is None)
         by += " or more" if len(group) > 1 else ""
         if verdict == "better":
             yield True, f'the {parts.name} "{own}" clearly beats {others}, by {by}'
@@ -112,7 +113,7 @@ def _differences(evidence: Evidence, choice: Choice) -> _Findings:
     name, worse = choice.variant, shown_worse(evidence, choice.variant, choice.candidates)
     others = evidence.means[choice.candidates].drop(name).sort_values(ascending=False, kind="stable")
     if worse and len(worse) == len(others) and choice.decision == "ship":
-        figure = amount(others.iloc[0], evidence.scorer is None)
+        figure = format_score(others.iloc[0], evidence.scorer is None)
         yield True, f'it is clearly the best, and "{others.index[0]}" comes next with {figure}'
     elif worse:
         yield True, f"it clearly beats {listed(other for other in others.index if other in worse)}"
@@ -137,18 +138,18 @@ def _risks(evidence: Evidence, choice: Choice, margin: float) -> _Findings:
         yield False, f"it shares too few cases with {listed(apart)} to be ranked, and {cure}"
     if rest := [name for name in open_ if name not in apart]:
         rival = min(rest, key=lambda name: open_[name].low)
-        text = f'it could be up to {gap(-open_[rival].low, rate)} worse than "{rival}"'
+        text = f'it could be up to {format_gap(-open_[rival].low, rate)} worse than "{rival}"'
         if open_[rival].held_by_errors:
             text += " if the rows that ended in errors go against it, so run those again"
         elif evidence.beats(choice.variant, rival):
             text = f'so few cases could hide a rare, large loss to "{rival}"'
         needed = _cases_needed(choice)
-        yield False, f"{text}, and {about(needed)} cases would settle the choice" if needed else text
+        yield False, f"{text}, and {rough_count(needed)} cases would settle the choice" if needed else text
     elif choice.risks and not apart:
         if loss := _could_lose(choice):
             yield (
                 True,
-                f"it trails no other by more than {gap(loss, rate)}, and you accept {gap(margin, rate)}",
+                f"it trails no other by more than {format_gap(loss, rate)}, and you accept {format_gap(margin, rate)}",
             )
         elif len(choice.beaten) < len(choice.risks):
             yield True, "it is no worse than any other"
@@ -180,7 +181,9 @@ def _baseline_note(evidence: Evidence, choice: Choice) -> Iterator[str]:
     if leads.empty or name in free:
         return
     best = str(leads.idxmax())
-    figures = " against ".join(amount(evidence.means[own], evidence.scorer is None) for own in (best, name))
+    figures = " against ".join(
+        format_score(evidence.means[own], evidence.scorer is None) for own in (best, name)
+    )
     if leads[best] >= 0:
         how = "is clearly better than" if best in choice.better else "does at least as well as"
         yield f'The baseline "{best}" {how} "{name}" ({figures}) and needs no model. Consider it first.'
