@@ -15,7 +15,6 @@ from concurrent.futures import Executor
 from typing import TYPE_CHECKING, Any
 
 from .client.cache import CacheOption
-from .client.client import Options
 from .core.errors import EvalError
 from .core.records import ReadsAnswer, Request
 from .inputs.cases import Cases, as_cases
@@ -23,7 +22,7 @@ from .models.model import Model, ModelFunction
 from .models.providers.routing import for_writing
 from .results import Results
 from .retrieval.embedders import estimating
-from .runner.context import RunContext
+from .runner.context import RunContext, RunOptions
 from .runner.estimate import estimate_table
 from .runner.plan import Planner
 from .runner.run import Run, make_plan
@@ -45,15 +44,15 @@ if TYPE_CHECKING:
     from claude_evals.improve.improvement import Improvement
 
 # %% ../nbs/api/experiment.ipynb #e8d88dc1
-def _estimate(spec: ExperimentSpec, options: Options) -> Estimate:
+def _estimate(spec: ExperimentSpec, options: RunOptions) -> Estimate:
     with RunContext(options) as context, estimating() as embedding:
         rows = make_plan(spec, context).rows
-        context.unseen.add(
+        context.untracked.add(
             [*(row.values["model"] for row in rows if row.is_function), *coded_scorers(spec.scorers)]
         )
         table, guesses = estimate_table(rows, spec.scorers, context)
         notes = [*guesses, *embedding.notes(), *(turn_notes(rows) if table["calls"].any() else ())]
-        return Estimate(table, notes, context.unseen.names)
+        return Estimate(table, notes, context.untracked.names)
 
 # %% ../nbs/api/experiment.ipynb #f6dc0ac9
 class Experiment:
@@ -102,7 +101,7 @@ class Experiment:
 
     def estimate(self, *, cache: CacheOption = True, batch: bool = False) -> Estimate:
         """The calls, tokens and dollars that `run` would take. No model is asked."""
-        return _estimate(self._spec(), Options(cache=cache, batch=batch))
+        return _estimate(self._spec(), RunOptions(cache=cache, batch=batch))
 
     def run(
         self,
@@ -122,7 +121,7 @@ class Experiment:
         `batch` uses Anthropic's Message Batches, at half price and within a day. `executor` runs function
         models and function scorers. `race` stops paying for variants whose pass rate is clearly beaten.
         """
-        with RunContext(Options(concurrency, cache, budget, batch, executor, progress)) as context:
+        with RunContext(RunOptions(concurrency, cache, budget, batch, executor, progress)) as context:
             run = Run(self._spec(), context, race=race)
             context.wait(run.work())
         self.results = Results(*run.table())
@@ -140,7 +139,7 @@ class Experiment:
         progress: bool = True,
     ) -> Results:
         """`run`, on the caller's event loop. If it is cancelled, the finished rows are in `self.results`."""
-        with RunContext(Options(concurrency, cache, budget, batch, executor, progress)) as context:
+        with RunContext(RunOptions(concurrency, cache, budget, batch, executor, progress)) as context:
             run = await asyncio.to_thread(Run, self._spec(), context, race=race)
             try:
                 await context.serve(run.work())
@@ -189,7 +188,7 @@ class Experiment:
         writer = None if proposer is None else for_writing(proposer)
         parts = [tune] if isinstance(tune, str) else list(tune or ())
         settings = Settings(writer, parts, tries, shots, max_length, seed)
-        options = Options(concurrency=concurrency, cache=cache, budget=budget, progress=progress)
+        options = RunOptions(concurrency=concurrency, cache=cache, budget=budget, progress=progress)
         splitting = {"held_out": held_out, "text": text, "near": near, "cluster": cluster}
         return find_better(
             self._spec(), variant, settings, options, scorer=scorer, examples=examples, **splitting

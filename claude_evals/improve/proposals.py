@@ -102,7 +102,7 @@ class Rewriter:
         )
         parts = {name: task.parent[name] for name in self._parts.texts}
         request = proposal_request(parts, task.part, shown, self._longest(task.part), scoring)
-        return trials.context.call(proposer, request, number, "propose")
+        return trials.context.prepare(proposer, request, number, "propose")
 
     async def fill(self, proposal: Proposal, call: PreparedRequest) -> None:
         """Give `proposal` its text, or its fault."""
@@ -115,7 +115,7 @@ class Rewriter:
             proposal.fault, proposal.reason = "failed", str(error)
             return
         finally:
-            self._log.context.progress.finish({}, self._log.context.budget.spent)
+            self._log.context.count_finished()
         original, longest = self._parts.texts[proposal.part], self._longest(proposal.part)
         proposal.reason = objection(proposal.text, original, longest, self._cases)
         proposal.fault = "rejected" if proposal.reason else None
@@ -155,7 +155,7 @@ class Proposals:
         for number, task in enumerate(tasks[: self.settings.tries + 1 - start], start):
             parent = self.prompt(task.parent)
             call = None if task.part == "examples" else self.rewriter.call(task, parent, number)
-            per_case, asking = trials.case_cost(parent), trials.context.sender.worst(call) if call else 0
+            per_case, asking = trials.case_cost(parent), trials.context.amount_to_reserve(call) if call else 0
             cost += per_case * len(task.cases) + asking
             if not trials.admits([], cost + per_case * (len(trials.split.tuning) - len(task.cases))):
                 break

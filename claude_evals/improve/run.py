@@ -12,7 +12,6 @@ from typing import Any
 
 from ..analysis.columns import case_clusters, case_scores
 from ..analysis.overview import caveats
-from ..client.client import Options
 from ..core.errors import EvalError, unknown, warn
 from ..display.formatting import counted, listed
 from .improvement import Improvement, text_diff
@@ -27,7 +26,7 @@ from ..models.model import Model
 from ..prompts.prompt import Prompt, make_request
 from ..prompts.saved import prompt_outline
 from ..results import Results
-from ..runner.context import RunContext
+from ..runner.context import RunContext, RunOptions
 from ..runner.plan import Planner
 from ..runner.run import Run
 from ..runner.spec import ExperimentSpec
@@ -88,11 +87,11 @@ def _check_numbers(settings: Settings, budget: float | None) -> None:
 
 def _check_proposer(proposer: Model | None, context: RunContext) -> float:
     """The dollars that a proposal may take. Raises `EvalError` if the proposer lacks a key or a price."""
-    call = proposer and context.call(proposer, make_request("Hello"), 0, "propose")
+    call = proposer and context.prepare(proposer, make_request("Hello"), 0, "propose")
     if not (call and call.provider.billed):
         return 0
-    context.sender.open(call)
-    return context.sender.worst(call)
+    context.check_ready(call)
+    return context.amount_to_reserve(call)
 
 # %% ../../nbs/api/improve/run.ipynb #c7d93d46
 def _tested(found: Improvement, results: Results, split: Split) -> Improvement:
@@ -167,7 +166,7 @@ class _Attempt:
         unseen = bool(trials.unseen or (proposer and callable(proposer.name)))
         tried, spent = tried_table(self.proposals), context.budget.spent
         found = Improvement(trials.original, tried, spent, self.notes, _scorer=trials.scorer, _unseen=unseen)
-        if context.stops.interrupted:
+        if context.interrupted:
             warn(note := "The search was interrupted. Run it again to go on from the cache.")
             return replace(found, notes=[note])
         if not (self.best and self.test):
@@ -187,7 +186,7 @@ def find_better(
     experiment: ExperimentSpec,
     variant: str | None,
     settings: Settings,
-    options: Options,
+    options: RunOptions,
     *,
     scorer: str | None = None,
     examples: Cases | None = None,

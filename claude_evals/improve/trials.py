@@ -14,14 +14,13 @@ from statistics import fmean
 from typing import NamedTuple
 
 from ..analysis.columns import case_scores
-from ..client.client import Options
 from ..core.errors import EvalError
 from ..core.records import Case
 from ..display.formatting import dollars
 from .split import Split
 from ..prompts.prompt import Prompt
 from ..results import Results
-from ..runner.context import RunContext
+from ..runner.context import RunContext, RunOptions
 from ..runner.estimate import foresee, needs
 from ..runner.run import Run, make_plan
 from ..runner.spec import ExperimentSpec
@@ -92,7 +91,7 @@ Job = tuple[Prompt, Collection[str]]  # a prompt, and the ids of the cases to sc
 
 
 def _headroom(experiment: ExperimentSpec) -> float:
-    with RunContext(Options(cache=False)) as uncached:
+    with RunContext(RunOptions(cache=False)) as uncached:
         rows = make_plan(experiment, uncached).rows
         row = max(rows, key=lambda row: len(row.values["request"] or ""))
         calls = [call for call in needs(row, experiment.scorers, uncached) if call.provider.billed]
@@ -125,7 +124,7 @@ class Trials:
         if prompt is self.original:
             return 0
         case = next(iter(self.split.tuning.values()))
-        old, new = (self.context.call(self._model, each.render(case)) for each in (self.original, prompt))
+        old, new = (self.context.prepare(self._model, each.render(case)) for each in (self.original, prompt))
         added = (new.forecast().likely or 0) - (old.forecast().likely or 0) if new.provider.billed else 0
         return self.case_cost(self.original) + self._calls * max(added, 0)
 
@@ -165,9 +164,9 @@ class Trials:
 
     def results(self, run: Run) -> Results:
         """Raises `EvalError` if anything but the budget has stopped the run."""
-        context, results = self.context, None if None in self.context.stops else Results(*run.table())
+        context, results = self.context, None if self.context.halt_reason else Results(*run.table())
         if results is None or (results.df["status"].eq("skipped").any() and not context.budget.exhausted):
-            reasons = " ".join(dict.fromkeys(context.stops.values()))
+            reasons = " ".join(context.stop_reasons())
             raise EvalError(f"The search stopped, and a second run goes on from the cache. {reasons}")
         self.allowance.used += results.calls["cost"].sum()
         self.unseen.update(results.info.get("unseen", ()))

@@ -57,7 +57,7 @@ class CallLog:
 
     async def send(self, call: PreparedRequest, *, need_blocks: bool = False) -> Reply:
         """The reply, with its cost. With `need_blocks`, one that format 1 kept only as text is made again."""
-        stored = self.context.stored(call) if need_blocks else None
+        stored = self.context.cached_reply(call) if need_blocks else None
         if (
             stored
             and stored.blocks is None
@@ -67,17 +67,17 @@ class CallLog:
         try:
             if callable(call.provider.model.name):
                 return await self._run_function(call)
-            return self._record(call, *await self.context.replies.get(call))
+            return self._record(call, *await self.context.reply(call))
         except Halted as halted:
             self.halted = halted
             raise
 
     async def _run_function(self, call: PreparedRequest) -> Reply:
-        name, meter, unseen = shown_name(call.provider.model), Meter(), self.context.unseen
+        name, meter, unseen = shown_name(call.provider.model), Meter(), self.context.untracked
         outer = scope.set(Scope(self, call.purpose, name)), current_meter.set(meter)
         reply = None
         try:
-            reply, cached = await self.context.replies.get(call)
+            reply, cached = await self.context.reply(call)
         finally:
             meter.refusal = Skipped("The function's time was up.")  # in case it is still running
             scope.reset(outer[0])
@@ -85,7 +85,7 @@ class CallLog:
             if (reply is None or reply.cost is None) and not (self._baseline and call.purpose == "answer"):
                 unseen.add([name])
         if reply.cost is not None:
-            unseen.seen.add(name)
+            unseen.mark_tracked(name)
         if meter.faulty:
             self.context.forget(call)
         if not meter.replies:
@@ -115,7 +115,7 @@ class ScorerServices:
     log: CallLog
 
     async def ask(self, question: JudgeRequest) -> Reply:
-        call = self.log.context.call(question.model, question.request, question.repeat, "judge")
+        call = self.log.context.prepare(question.model, question.request, question.repeat, "judge")
         for _ in range(TRIES):
             reply = await self.log.send(call)
             try:
@@ -131,7 +131,7 @@ class ScorerServices:
 
     async def offload(self, function: Callable[..., Any], *arguments: Any) -> Any:
         context = self.log.context
-        executor = context.options.executor or self.log.thread or context.threads
+        executor = context.options.executor or self.log.thread or context.threads.scorers
         return (await offload(executor, function, *arguments))[0]
 
 # %% ../../nbs/api/runner/call_log.ipynb #54d72c67

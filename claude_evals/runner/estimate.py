@@ -10,16 +10,14 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cache
 from statistics import fmean
 from typing import Any
 
 import pandas as pd
 
-from ..client.batches import claimed_keys
 from ..client.prepared_request import PreparedRequest
 from ..core.errors import EvalError
-from ..core.records import MissingColumn, Reply, Trace, fingerprint
+from ..core.records import MissingColumn, Reply, Trace
 from ..core.text import as_text
 from ..models.providers.base import Forecast
 from .call_log import TRIES
@@ -45,10 +43,10 @@ def needs(row: Row, scorers: Mapping[str, Scorer], context: RunContext) -> Itera
         for scorer in judges:
             with suppress(MissingColumn):  # a function may yet return it
                 for question in scorer.questions(answer):
-                    call = context.call(question.model, question.request, question.repeat, "judge")
+                    call = context.prepare(question.model, question.request, question.repeat, "judge")
                     if replay and not known:
                         yield later_judging(replay, call)
-                    elif not (known and context.stored(call)):
+                    elif not (known and context.cached_reply(call)):
                         yield call
 
 
@@ -67,13 +65,13 @@ def foresee(
 # %% ../../nbs/api/runner/estimate.ipynb #adfcd712
 def open_needed(rows: Sequence[Row], scorers: Mapping[str, Scorer], context: RunContext) -> float:
     """Make sure that every call can be made, and is not being paid for already. Gives the dearest one's worst."""
-    claimed, dearest = claimed_keys(context.store), 0.0
+    claimed, dearest = context.keys_in_batches(), 0.0
     needed = ((row, call) for row in rows for call in needs(row, scorers, context))
     for row, call in needed:
         if isinstance(call, ProjectedRequest) and (not call.likely or (row.stored and not call.sure)):
             continue  # the cache may well have the rest of this conversation
-        context.sender.open(call)
-        dearest = max(dearest, context.sender.worst(call))
+        context.check_ready(call)
+        dearest = max(dearest, context.amount_to_reserve(call))
         if call.key in claimed and not call.batched:
             raise EvalError(
                 "Some of these calls are in a batch that was already submitted. Run with batch=True to collect "
@@ -91,8 +89,7 @@ def estimate_table(
         if (known := row.known(context)) and known[0].usage:
             lengths[row.values["variant"]].append(known[0].usage.output)
     typical = {variant: fmean(found) for variant, found in lengths.items()}
-    learned = context.store.lengths() if context.store else {}
-    usual = cache(lambda likeness: learned.get(fingerprint(likeness)))
+    usual = context.typical_reply_length
     columns = ("calls", "judge_calls", "cached", "input_tokens", "output_tokens", "likely", "worst")
     totals: dict[str, dict[str, Any]] = defaultdict(lambda: dict.fromkeys(columns, 0))
     seen, guesses = set(), set()
@@ -110,10 +107,8 @@ def estimate_table(
                 seen.add(call.key)
             total["judge_calls" if judging else "calls"] += likely
             if call.provider.billed:
-                output = typical.get(row.values["variant"]) or (
-                    usual(row.first.likeness) if row.first else None
-                )
-                found = foresee(row, call, output, usual(call.likeness))
+                output = typical.get(row.values["variant"]) or (usual(row.first) if row.first else None)
+                found = foresee(row, call, output, usual(call))
                 guesses.add(found.guess)
                 total["input_tokens"] += likely * found.usage.total_input
                 total["output_tokens"] += likely * found.usage.output

@@ -12,7 +12,7 @@ from operator import itemgetter
 
 import pandas as pd
 
-from ..client.retry import INTERRUPTED
+from ..client.circuit_breakers import INTERRUPTED
 from ..core.errors import EvalError, warn
 from ..core.table import RunInfo, calls_table
 from ..display.formatting import counted, dollars
@@ -37,15 +37,15 @@ def beyond_sample(groups: Iterable[Sequence[Row]]) -> dict[str, list[str]]:
 
 # %% ../../nbs/api/runner/outcome.ipynb #1c83e41e
 def _reasons(schedule: Schedule) -> list[str]:
-    stops, budget = schedule.context.stops, schedule.context.budget
-    if None in stops and not any(
+    context, budget = schedule.context, schedule.context.budget
+    if context.halt_reason and not any(
         row.values.get("raw") is not None and not row.baseline for row in schedule.rows
     ):
-        raise EvalError(stops[None])
-    reasons = list(dict.fromkeys(stops.values()))
+        raise EvalError(context.halt_reason)
+    reasons = context.stop_reasons()
     if budget.exhausted:
         reasons.append(f"{budget.refusal} Run again to go on from the cache.")
-    if stops.interrupted:
+    if context.interrupted:
         reasons.append("It was interrupted. Run again to go on from the cache.")
         for values in (row.values for row in schedule.rows):
             if values["status"] == "skipped" and not values.get("error"):
@@ -67,12 +67,12 @@ def outcome(schedule: Schedule) -> RunInfo:
             f"{dollars(budget.most_expensive_call)} set aside. "
             "To send more at once, raise the budget or lower max_tokens."
         )
-    still_out = schedule.context.sender.billing  # such calls have not been charged yet
+    still_out = schedule.context.billed_calls_in_flight  # such calls have not been charged yet
     return {
         "spent": budget.spent,
         "judge_spent": budget.judge_spent,
         "maybe_spent": None if still_out else budget.maybe_spent,
-        "unseen": schedule.context.unseen.names,
+        "unseen": schedule.context.untracked.names,
         "stopped": " ".join(reasons) or None,
         "beyond_sample": beyond,
     }

@@ -120,7 +120,7 @@ def plan_rows(
             try:
                 if (asked := planner.request(variant, case, count)) is None:
                     continue
-                calls = [context.call(*asked, repeat) for repeat in range(count)]
+                calls = [context.prepare(*asked, repeat) for repeat in range(count)]
             except Exception as error:
                 raise EvalError(
                     f"{variant.name!r} cannot run {case_name(number, case, case_id)}: {describe(error)}"
@@ -130,7 +130,7 @@ def plan_rows(
             for repeat, call in enumerate(calls):
                 parts = asked[0], call.request, call.request.case, call, variant.prompt, shaping
                 rows.append(row := Row(values | {"repeat": repeat}, *parts, baseline=variant.prompt is None))
-                row.stored = bool(context.store and call.key and context.store.has(call.key))
+                row.stored = context.is_cached(call)
         groups += [rows] if rows else []
     return groups
 

@@ -12,7 +12,6 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from ..client.client import Options
 from ..core.errors import EvalError
 from ..core.records import Case, Reply, Request, Trace, Usage
 from claude_evals.core.table import (
@@ -26,7 +25,7 @@ from claude_evals.core.table import (
 )
 from ..models.model import Model
 from .call_log import CallLog, ScorerServices
-from .context import RunContext
+from .context import RunContext, RunOptions
 from .interrupts import wait_for
 from .outcome import calls_of, outcome
 from .provenance import scorer_records
@@ -79,7 +78,7 @@ def rescore(run: RunTable, scorers: Scorers, **options: Any) -> RunTable:
     for line in lines:
         if line["output"] is not None:
             groups[line["case_id"]].append(SolvedRow(line, cases[line["case_id"]]))
-    with RunContext(Options(**options)) as context:
+    with RunContext(RunOptions(**options)) as context:
         schedule = Schedule(list(groups.values()), named, context)
         context.wait(schedule.run())
     ending = outcome(schedule)
@@ -107,11 +106,8 @@ class _CountedServices(ScorerServices):
             reply, status = await ScorerServices(own).ask(question), "ok"
             return reply
         finally:
-            counts = {
-                "status": "skipped" if own.halted else status,
-                "cached": own.calls and own.calls[-1].cached,
-            }
-            context.progress.finish(counts, context.budget.spent)
+            cached = bool(own.calls and own.calls[-1].cached)
+            context.count_finished(cached=cached, failed=status == "error" and not own.halted)
 
 
 def with_services(
@@ -120,9 +116,11 @@ def with_services(
     **options: Any,
 ) -> tuple[_Result, float | None]:
     """What `work` returns, and the dollars that it spent on asking `questions`."""
-    with RunContext(Options(**options)) as context:
+    with RunContext(RunOptions(**options)) as context:
         for question in questions:
-            if not context.stored(call := context.call(question.model, question.request, question.repeat)):
-                context.sender.open(call)
+            if not context.cached_reply(
+                call := context.prepare(question.model, question.request, question.repeat)
+            ):
+                context.check_ready(call)
         context.progress.expect(len(questions), "call")
         return wait_for(context.serve(work(_CountedServices(CallLog(context))))), context.budget.spent

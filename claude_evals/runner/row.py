@@ -58,7 +58,7 @@ async def _transformed(answer: ScoringContext, transform: Transform | None, cont
         return answer.output
     if isinstance(getattr(transform, "__self__", None), TagExtractor):  # quicker than a change of threads
         return as_text(transform(answer))
-    return as_text((await offload(context.transforming, transform, answer))[0])
+    return as_text((await offload(context.threads.transforms, transform, answer))[0])
 
 # %% ../../nbs/api/runner/row.ipynb #66ae9758
 def _totals(log: CallLog) -> dict[str, Any]:
@@ -118,7 +118,7 @@ class Row:
         """The reply to one more call of this row."""
         if planned := self.first if model is self.model and request is self.request else None:
             planned.request, self.first = request, None
-        call = planned or self.log.context.call(model, request, self.log.repeat, purpose)
+        call = planned or self.log.context.prepare(model, request, self.log.repeat, purpose)
         reply = await self.log.send(self.log.numbered(call), need_blocks=need_blocks)
         if purpose == "answer":
             self.values["latency"] = total([self.values.get("latency", 0.0), reply.latency])
@@ -129,8 +129,7 @@ class Row:
     async def offload(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """Run a tool, always on one thread: a SQLite connection, for one, works only where it was made."""
         if self.log.thread is None:
-            (threads := self.log.context.tool_threads).rotate()
-            self.log.thread = threads[0]
+            self.log.thread = self.log.context.threads.next_for_tools()
         return (await offload(self.log.thread, function, *arguments))[0]
 
     async def solve(self) -> tuple[Reply, Trace | None]:
@@ -147,7 +146,7 @@ class Row:
 
     def known(self, context: RunContext) -> tuple[Reply, Trace | None] | None:
         """What `solve` will give, if that can be told without a call."""
-        reply = context.stored(self.first) if self.first and self.stored else None
+        reply = context.cached_reply(self.first) if self.first and self.stored else None
         return (reply, None) if reply else None
 
     def answer(self, reply: Reply, trace: Trace | None = None) -> ScoringContext:

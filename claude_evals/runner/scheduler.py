@@ -74,7 +74,7 @@ class Schedule:
         self.groups = random.Random(SEED).sample(ordered, len(ordered))
         self._cases = self._rows = 0  # under way
         self._costs, self._breakages = CaseCosts(scorers, context), Breakages()
-        context.unseen.add(coded_scorers(scorers))
+        context.untracked.add(coded_scorers(scorers))
         most_expensive_call = open_needed(self.rows, scorers, context)
         if budget.limit is not None and groups:
             tight = most_expensive_call > budget.left and not any(row.stored for row in self.rows)
@@ -90,15 +90,13 @@ class Schedule:
     def _is_full(self) -> bool:
         context = self.context
         return not context.options.batch and (
-            context.sender.waiting >= MOST_WAITING or self._rows >= MOST_ROWS
+            context.waiting_calls >= MOST_WAITING or self._rows >= MOST_ROWS
         )
 
     async def _wait_for_room(self) -> None:
-        moved = self.context.sender.moved
         while self._cases and ((full := self._is_full()) or not self._costs.covers(self._cases + 1)):
-            moved.clear()
             began = time.monotonic()
-            await moved.wait()
+            await self.context.wait_for_room()
             self.context.budget.waited += 0 if full else time.monotonic() - began
 
     async def run(self, groups: Sequence[Group] | None = None) -> None:
@@ -107,7 +105,7 @@ class Schedule:
         async with asyncio.TaskGroup() as tasks:
             for group in self.groups if groups is None else groups:
                 await self._wait_for_room()
-                if self.context.stops.interrupted:
+                if self.context.interrupted:
                     break
                 if self._costs.rules_out(group):
                     budget.exhausted = True
@@ -125,12 +123,12 @@ class Schedule:
         if self.context.budget.limit is not None:
             self._learn_cost(group)
         self._cases, self._rows = self._cases - 1, self._rows - len(group)
-        self.context.sender.moved.set()
+        self.context.announce_room()
 
     def _learn_cost(self, group: Group) -> None:
         budget = self.context.budget
         self._costs.learn(group)
-        self.context.unseen.warn_of_budget()
+        self.context.untracked.warn_of_budget()
         if budget.waited > SLOWED:
             self.context.progress.note("The budget is what limits the pace.", 5)
         if budget.exhausted and not all(row.finished for row in group):
@@ -141,8 +139,10 @@ class Schedule:
         name = partial(self._case_name, row.values["case_id"], row.case)
         raised = await row.run(self.context, self.scorers)
         if not row.baseline and (reason := self._breakages.verdict(row.values, raised, name)):
-            self.context.stops.setdefault(None, reason)
-        self.context.progress.finish(row.values, self.context.budget.spent)
+            self.context.halt(reason)
+        self.context.count_finished(
+            cached=row.values["cached"], failed=row.values["status"] == "error", baseline=row.baseline
+        )
 
     def _case_name(self, case_id: str, case: Case) -> str:
         ids = list(dict.fromkeys(row.values["case_id"] for row in self.rows))
@@ -151,12 +151,14 @@ class Schedule:
     def skip(self, rows: Sequence[Row], reason: str) -> None:
         for row in rows:
             row.values["error"] = reason
-            self.context.progress.finish(row.values, self.context.budget.spent)
+            self.context.count_finished(
+                cached=row.values["cached"], failed=row.values["status"] == "error", baseline=row.baseline
+            )
 
 # %% ../../nbs/api/runner/scheduler.ipynb #4479ea6f
 async def run_race(schedule: Schedule, race: Race) -> None:
     for start in range(0, len(schedule.groups), BLOCK):
-        if schedule.context.stops.interrupted:
+        if schedule.context.interrupted:
             break
         block = schedule.groups[start : start + BLOCK]
         for name, drop in race.dropped.items():

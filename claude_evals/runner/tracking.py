@@ -89,7 +89,7 @@ async def _ask(provider: TrackedProvider, where: Scope) -> Reply:
     log, meter, reply = where.log, current_meter.get(), None
     if meter and meter.refusal:
         raise meter.refusal
-    log.context.unseen.seen.add(where.owner)
+    log.context.untracked.mark_tracked(where.owner)
     call = log.numbered(TrackedCall(provider, Request([]), log.repeat, where.purpose))
     began = meter.call_begins(call.body().get("messages", ())) if meter else 0
     try:

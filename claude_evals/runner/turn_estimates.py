@@ -68,11 +68,11 @@ class Replay:
         call = (
             self.latest
             if request is self.request
-            else self.context.call(model, request, self.repeat, purpose)
+            else self.context.prepare(model, request, self.repeat, purpose)
         )
         if purpose == "answer":
             self.latest = call
-        if (reply := self.context.stored(call)) is None:
+        if (reply := self.context.cached_reply(call)) is None:
             self.missing = call
             raise _Unknown
         self.replies += purpose == "answer"
@@ -85,7 +85,7 @@ class Replay:
 def _user_call(replay: Replay) -> PreparedRequest | None:
     if not isinstance(user := replay.prompt.follow_up, SimulatedUser):
         return None
-    return replay.context.call(
+    return replay.context.prepare(
         user.model, user.request(replay.latest.request.messages, replay.case), 0, "user"
     )
 

@@ -56,6 +56,9 @@ class UntrackedCode:
     def add(self, names: Iterable[str]) -> None:
         self._suspects |= dict.fromkeys(names)
 
+    def mark_tracked(self, name: str) -> None:
+        self.seen.add(name)
+
     @property
     def names(self) -> list[str]:
         return [name for name in self._suspects if name not in self.seen]

@@ -16,7 +16,6 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ..client.cache import CacheOption
-from ..client.client import Options
 from ..core.errors import EvalError, warn
 from ..core.files import PathLike
 from ..core.records import Case
@@ -29,7 +28,7 @@ from ..models.providers.routing import for_writing
 from ..parsing.json_values import find_json
 from ..prompts.prompt import make_request
 from ..runner.call_log import CallLog
-from ..runner.context import RunContext
+from ..runner.context import RunContext, RunOptions
 from ..scorers.judging import object_schema
 
 # %% ../../nbs/api/workflows/case_generation.ipynb #9532be61
@@ -126,7 +125,7 @@ class _Writer:
 
     async def _ask(self, text: str, name: str, item: dict[str, Any], attempt: int) -> list[Any]:
         request = make_request(text, schema=object_schema({name: {"type": "array", "items": item}}))
-        call = self.log.context.call(self.model, request, attempt, "propose")
+        call = self.log.context.prepare(self.model, request, attempt, "propose")
         try:
             reply = await self.log.send(call)
             if reply.status != "ok":
@@ -160,7 +159,7 @@ class _Writer:
                 if self._text(values):
                     self.written[int(case[key])] = values
         for _ in numbers:
-            self.log.context.progress.finish({}, self.log.context.budget.spent)
+            self.log.context.count_finished()
 
     def _text(self, case: Mapping[str, Any]) -> str:
         asked = [name for name in self.brief.columns if name.lower() not in LABEL_NAMES]
@@ -235,11 +234,11 @@ def generate_cases(
         raise EvalError(f"n is a whole number of cases, from 1 to 10,000, not {n!r}.")
     if path and (Path(path).expanduser().exists() or Path(path).suffix.lower() not in (".xlsx", ".csv")):
         raise EvalError(f"path is an .xlsx or .csv file that does not exist yet, and {path} is not.")
-    with RunContext(Options(cache=cache, budget=budget, progress=progress)) as context:
+    with RunContext(RunOptions(cache=cache, budget=budget, progress=progress)) as context:
         writer = _Writer(_brief(description, labels, examples), for_writing(model), context)
         context.wait(writer.work(n))
     writer.drop_copies()  # an interrupt may have come before this
-    why = "It was interrupted." if context.stops.interrupted else writer.log.halted or writer.error
+    why = "It was interrupted." if context.interrupted else writer.log.halted or writer.error
     if not writer.written:
         raise EvalError(f"No case was written. {why or 'The replies lack the keys that were asked for.'}")
     if len(writer.written) < n:

@@ -503,8 +503,8 @@ def test_an_outage_is_an_error_and_no_verdict(server):
 def test_progress_names_each_stage(monkeypatch):
     lines, finish = [], Progress.finish
 
-    def watched(progress, *arguments):
-        finish(progress, *arguments)
+    def watched(progress, *arguments, **named):
+        finish(progress, *arguments, **named)
         lines.append(progress.line())
 
     monkeypatch.setattr(Progress, "finish", watched)

@@ -132,7 +132,7 @@ def test_pairwise_counts_its_calls(monkeypatch):
 def test_an_hour_takes_few_lines_of_a_log(monkeypatch, capsys):
     now = 0
     monkeypatch.setattr(progress, "time", type("Clock", (), {"monotonic": lambda: now}))
-    log = progress._place()
+    log = progress._choose_display()
     for now in range(3600):
         log.draw(now, 3600, f"{now} rows", f"Waiting {now} s." if 700 < now < 900 else "")
     written = capsys.readouterr().err
@@ -146,7 +146,7 @@ def test_an_hour_takes_few_lines_of_a_log(monkeypatch, capsys):
 def test_a_terminal_gets_one_line_that_is_wiped(monkeypatch):
     terminal = type("Terminal", (io.StringIO,), {"isatty": lambda self: True})()
     monkeypatch.setattr("sys.stderr", terminal)
-    place = progress._place()
+    place = progress._choose_display()
     for done in (1, 2):
         place.draw(done, 3, f"{done} of 3 rows", "")
     place.close()
