@@ -30,7 +30,7 @@ from ..parsing.lists import accepted, as_items
 from ..parsing.markup import without_reasoning
 from ..parsing.words import normalise
 from ..scorers.rule import is_template
-from ..stats.intervals import Interval, mean_interval, units
+from ..stats.intervals import Interval, cluster_means, mean_interval
 
 # %% ../../nbs/api/analysis/classification.ipynb #5a53e772
 INVALID = "(invalid)"
@@ -125,7 +125,7 @@ def labelled_answers(
 # %% ../../nbs/api/analysis/classification.ipynb #cde58bf6
 def _accuracy(answers: pd.DataFrame) -> Interval:
     right = (answers["expected"] == answers["predicted"]).to_numpy(float)
-    return mean_interval(*units(right, encode(answers["case_id"])[0]))
+    return mean_interval(*cluster_means(right, encode(answers["case_id"])[0]))
 
 
 def _classes(answers: pd.DataFrame, matrix: pd.DataFrame) -> pd.DataFrame:

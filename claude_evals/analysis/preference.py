@@ -22,7 +22,8 @@ from ..display.formatting import counted, dollars, format_p_value, percent
 from ..scorers.base import JudgeRequest, Services
 from ..scorers.judging import check_background
 from ..scorers.pairwise import PairwiseJudge, Votes
-from ..stats.intervals import Verdict, paired
+from ..stats.differences import Verdict
+from ..stats.paired import paired_difference
 
 # %% ../../nbs/api/analysis/preference.ipynb #c9b06489
 @dataclass(frozen=True, repr=False, eq=False)
@@ -80,7 +81,7 @@ def tally(pairs: pd.DataFrame, a: str, b: str, spent: float | None, asked: int) 
     flipped = judged & (pairs["a_first"] != pairs["b_first"])
     winner = pairs["a_first"].mask(flipped, "tie").where(judged)
     signs = winner[judged].map({"a": -1.0, "tie": 0.0, "b": 1.0})
-    test = paired(signs.groupby(pairs["case_id"], sort=False).mean())
+    test = paired_difference(signs.groupby(pairs["case_id"], sort=False).mean())
     names = {"a": a, "b": b, "tie": "tie"}
     named = {column: pairs[column].map(names) for column in ("a_first", "b_first")}
     return Preference(

@@ -25,7 +25,7 @@ from claude_evals.analysis.columns import (
 )
 from .trace_summary import trace_counts
 from ..core.table import RunTable, column_type
-from ..stats.intervals import mean_interval, units
+from ..stats.intervals import cluster_means, mean_interval
 
 # %% ../../nbs/api/analysis/summary.ipynb #20353b44
 _Codes = NDArray[np.intp]
@@ -68,7 +68,7 @@ def _estimates(
     for number in range(size):
         own = slice(starts[number], starts[number + 1])
         interval = mean_interval(
-            *units(means[own], None if clusters is None else clusters[cells[own] % width])
+            *cluster_means(means[own], None if clusters is None else clusters[cells[own] % width])
         )
         found[number] = len(means[own]), means[own].sum(), *interval
     return found.T

@@ -13,7 +13,7 @@ import pandas as pd
 
 from .column_roles import text_column
 from ..core.table import RunTable
-from ..stats.intervals import paired
+from ..stats.paired import paired_difference
 
 # %% ../../nbs/api/analysis/trace_summary.ipynb #cfa66438
 def trace_counts(df: pd.DataFrame) -> pd.DataFrame:
@@ -37,7 +37,7 @@ def trace_differences(
     for name, differences in (b - a).reindex(cases).items():
         if differences.notna().all() and differences.any():
             scale = 2 / differences.abs().max()  # differences within 1 would be taken for those of rates
-            mean, low, high = (value / scale for value in paired(differences * scale)[:3])
+            mean, low, high = (value / scale for value in paired_difference(differences * scale)[:3])
             unit = "dollars" if name == "cost" else str(name).replace("_", " ")
             parts.append(f"{mean:+.3g} {unit} ({low:+.3g} to {high:+.3g})")
     opening = f'For each case, with 95% intervals, "{names[1]}" takes'

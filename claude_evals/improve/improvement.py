@@ -21,7 +21,7 @@ from ..display.formatting import counted, dollars, format_score
 from ..prompts.prompt import Prompt
 from ..prompts.saved import save_prompt
 from ..results import Results
-from ..stats.intervals import Verdict
+from ..stats.differences import Verdict
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

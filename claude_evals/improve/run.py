@@ -30,7 +30,7 @@ from ..runner.context import RunContext, RunOptions
 from ..runner.plan import Planner
 from ..runner.run import Run
 from ..runner.spec import ExperimentSpec
-from ..stats.intervals import paired
+from ..stats.paired import paired_difference
 
 # %% ../../nbs/api/improve/run.ipynb #e1747492
 def _one_variant(experiment: ExperimentSpec, name: str | None, scorer: str | None) -> ExperimentSpec:
@@ -109,7 +109,8 @@ def _tested(found: Improvement, results: Results, split: Split) -> Improvement:
     clusters, both = case_clusters(df, cluster), differences.notna().to_numpy()
     if (
         verdict == "better"
-        and paired(differences[both], None if clusters is None else clusters[both]).verdict != verdict
+        and paired_difference(differences[both], None if clusters is None else clusters[both]).verdict
+        != verdict
     ):
         verdict = "undecided"
         notes.append("The gain does not hold once the new prompt's errors count as failures.")

@@ -12,7 +12,9 @@ from statsmodels.stats.power import NormalIndPower
 from statsmodels.stats.proportion import proportion_confint
 from statsmodels.stats.weightstats import DescrStatsW
 
-from claude_evals.stats.intervals import holm, mean_interval, paired, sign_flip_p, units, wilson
+from claude_evals.stats.intervals import cluster_means, mean_interval, wilson
+from claude_evals.stats.multiple_comparisons import holm
+from claude_evals.stats.paired import paired_difference, sign_flip_p
 from tests.support.made_up import make_run
 
 SIZES = [20, 68, 500]
@@ -29,7 +31,7 @@ def test_wilson_agrees_with_statsmodels(n):
 @pytest.mark.parametrize(("won", "lost"), [(0, 0), (8, 0), (17, 1), (2, 1), (5, 5), (40, 70), (2600, 2400)])
 def test_pass_or_fail_gets_mcnemars_exact_test(won, lost):
     expected = mcnemar([[30, won], [lost, 0]], exact=True).pvalue
-    assert paired([1] * won + [-1] * lost + [0] * 30).p_value == pytest.approx(expected, rel=1e-8)
+    assert paired_difference([1] * won + [-1] * lost + [0] * 30).p_value == pytest.approx(expected, rel=1e-8)
 
 
 @pytest.mark.parametrize(("n", "tolerance"), [(9, 1e-9), (50, 0.02), (400, 0.02)])
@@ -59,7 +61,7 @@ def test_equal_scores_do_not_give_certainty(value):
 def test_cases_needed_agrees_with_a_power_calculation():
     differences = np.array([1] * 8 + [-1] * 5 + [0] * 87)
     expected = NormalIndPower().solve_power(0.03 / differences.std(), alpha=0.05, power=0.8, ratio=0)
-    assert paired(differences).cases_needed == pytest.approx(expected, abs=1)
+    assert paired_difference(differences).cases_needed == pytest.approx(expected, abs=1)
 
 
 def test_the_interval_and_the_verdict_never_disagree():
@@ -68,7 +70,7 @@ def test_the_interval_and_the_verdict_never_disagree():
         n = rng.integers(1, 40)
         differences = rng.choice([rng.integers(-1, 2, n), rng.normal(0.4, 1, n), rng.integers(0, 4, n) / 3])
         clusters = rng.integers(0, 8, n) if rng.random() < 0.3 else None
-        found, mirrored = paired(differences, clusters), paired(-differences, clusters)
+        found, mirrored = paired_difference(differences, clusters), paired_difference(-differences, clusters)
         assert found.low - 1e-9 <= found.difference <= found.high + 1e-9
         assert (found.verdict != "undecided") == (found.low > 0 or found.high < 0) == (found.p_value < 0.05)
         assert (mirrored.low, mirrored.high) == pytest.approx((-found.high, -found.low))
@@ -95,16 +97,18 @@ def judge_grades(rng, n):
 
 def clusters(rng, n):
     truth, cluster = rng.uniform(0.5, 0.9), rng.integers(0, n // 4, n)
-    return truth, mean_interval(*units(rng.random(n) < rng.beta(truth, 1 - truth, n)[cluster], cluster))
+    return truth, mean_interval(
+        *cluster_means(rng.random(n) < rng.beta(truth, 1 - truth, n)[cluster], cluster)
+    )
 
 
 def rate_differences(rng, n):
     won, lost = rng.uniform(0.01, 0.2), rng.uniform(0.01, 0.1)
-    return won - lost, paired(rng.choice([1, -1, 0], n, p=[won, lost, 1 - won - lost]))
+    return won - lost, paired_difference(rng.choice([1, -1, 0], n, p=[won, lost, 1 - won - lost]))
 
 
 def score_differences(rng, n):
-    return 5 / 7 - 4 / 6, paired(rng.beta(5, 2, n) - rng.beta(4, 2, n))
+    return 5 / 7 - 4 / 6, paired_difference(rng.beta(5, 2, n) - rng.beta(4, 2, n))
 
 
 def coverage(draw, n, trials):

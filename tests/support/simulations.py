@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from claude_evals.stats.intervals import ALPHA, mean_interval, units
+from claude_evals.stats.intervals import ALPHA, cluster_means, mean_interval
 from claude_evals.stats.margins import margin_test, paired_bounds, tango_low, unpaired_bounds
 from tests.support.made_up import make_run
 
@@ -80,7 +80,9 @@ def repeats(rng, cases):
 
 
 def other_traffic(rng, cases):
-    return unpaired_bounds(*(units(rng.random(cases) < rate) for rate in (0.95, 0.95 - MARGIN)), (0, 1))
+    return unpaired_bounds(
+        *(cluster_means(rng.random(cases) < rate) for rate in (0.95, 0.95 - MARGIN)), (0, 1)
+    )
 
 
 SWAPS = [noisy_scores, rare_collapses, repeats, other_traffic]

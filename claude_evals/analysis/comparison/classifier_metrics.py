@@ -19,7 +19,8 @@ from ..columns import encode
 from ...core.errors import EvalError, unknown
 from ...core.table import RunTable
 from ...core.text import as_text
-from ...stats.intervals import ALPHA, Difference, Floats, Interval, conclude
+from ...stats.differences import DifferenceTest
+from ...stats.intervals import Floats, Interval
 from ...stats.margins import Bounds
 
 # %% ../../../nbs/api/analysis/comparison/classifier_metrics.ipynb #c981ac49
@@ -117,8 +118,8 @@ def _with_imaginary(draws: Floats, weights: Floats, label: Any, answer: Any) -> 
 
 
 def f1_difference(
-    sides: Sequence[pd.DataFrame], units: Sequence[NDArray[np.intp]], cases: int, family: int = 1
-) -> tuple[Difference, Bounds]:
+    sides: Sequence[pd.DataFrame], units: Sequence[NDArray[np.intp]], cases: int
+) -> tuple[DifferenceTest, Bounds]:
     """The second side's macro F1 minus the first's. `units` has the number of each row's unit."""
     from scipy.sparse import hstack
 
@@ -141,8 +142,8 @@ def f1_difference(
         return float(difference - below / times**0.5), float(difference + above / times**0.5)
 
     p = 2 * (1 + (down <= 0 if difference > 0 else up >= 0).sum()) / (1 + _DRAWS)
-    error, level = float((_f1(b) - _f1(a)).std()), ALPHA / family
-    found = conclude(
-        Interval(difference, *at(level / 2, 1)), min(float(family * p), 1.0), error, cases, level
+    error = float((_f1(b) - _f1(a)).std())
+    test = DifferenceTest(
+        min(float(p), 1.0), error, cases, lambda alpha: Interval(difference, *at(alpha / 2, 1))
     )
-    return found, Bounds(difference, error, cases, 0, at)
+    return test, Bounds(difference, error, cases, 0, at)

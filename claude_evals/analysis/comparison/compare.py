@@ -12,7 +12,6 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from claude_evals.analysis.columns import (
@@ -21,15 +20,17 @@ from claude_evals.analysis.columns import (
     find_column,
     find_variant,
 )
-from .figures import ComparisonOptions, contrast
+from .figures import contrast
+from .options import ComparisonOptions
 from .run_changes import run_changes
+from .score_columns import compare_columns, difference_table
 from .variant_matching import match_variants
 from .verdict import Comparison as Comparison
 from .verdict import compare_sides, describe
 from ...core.errors import EvalError, unknown
 from ...core.table import RunTable
 from ...display.formatting import listed
-from ...stats.multiple_comparisons import compare_pairs
+from ...stats.multiple_comparisons import conclude_family
 
 # %% ../../../nbs/api/analysis/comparison/compare.ipynb #e3c06a73
 _all_ = ["Comparison"]
@@ -72,19 +73,21 @@ _MARGIN = ["within_margin", "margin_low", "margin_high", "cases_needed", "saving
 
 def compare_many(pairs: Sequence[tuple[RunTable, RunTable]], method: ComparisonOptions) -> pd.DataFrame:
     """A row for each pair of sides, with the second against the first."""
-    columns = ["cases", "difference", "low", "high", "p_value", "verdict"]
-    margin = [] if method.margin is None else _MARGIN
-    rows: list[list[Any]] = []
+    cases, tests = [], []
+    margins: list[list[Any]] = []
     for pair in pairs:
-        if (result := contrast(pair, method, len(pairs))) is None:
-            rows.append([0, np.nan, np.nan, np.nan, 1.0, "undecided", *[None] * len(margin)])
+        result = contrast(pair, method, len(pairs))
+        tests.append(None if result is None else result.test)
+        cases.append(0 if result is None else result.sizes[1] if method.paired else sum(result.sizes))
+        if result and result.margin:
+            margins.append([*result.margin[:4], describe("ab", pair, method, result).saving])
         else:
-            cases = result.sizes[1] if method.paired else sum(result.sizes)
-            rows.append([cases, *result.found[:5]])
-            if result.margin:
-                rows[-1] += [*result.margin[:4], describe("ab", pair, method, result).saving]
-    table = pd.DataFrame(rows, columns=[*columns, *margin], dtype=object)
-    return table.astype({"cases": int} | dict.fromkeys([*columns[1:5], *margin[1:3], *margin[4:]], float))
+            margins.append([None] * len(_MARGIN))
+    table = difference_table(cases, conclude_family(tests))
+    if method.margin is None:
+        return table
+    figures = dict.fromkeys(["margin_low", "margin_high", "saving"], float)
+    return table.join(pd.DataFrame(margins, columns=_MARGIN, dtype=object).astype(figures))
 
 
 def _plain(method: ComparisonOptions) -> bool:
@@ -102,7 +105,7 @@ def compare_all(run: RunTable, reference: Side | None = None, **options: Any) ->
         pairs = [(name, variant) for variant in scores.columns if variant not in own]
         scores[name] = side_scores(run.df, reference, method.scorer)
     if _plain(method):
-        table = compare_pairs(scores, pairs, case_clusters(run.df, method.cluster))
+        table = compare_columns(scores, pairs, case_clusters(run.df, method.cluster))
     else:
         sides = {str(variant): rows for variant, rows in run.df.groupby("variant")} | sides
         table = compare_many([(run.with_rows(sides[a]), run.with_rows(sides[b])) for a, b in pairs], method)
@@ -132,7 +135,7 @@ def _each_variant(
     before, after = (case_scores(side.df, method.scorer) for side in sides)
     scores = pd.concat([before.reindex(after.index).add_prefix("old "), after.add_prefix("new ")], axis=1)
     pairs = [(f"old {was}", f"new {name}") for name, was in matched.items()]
-    return compare_pairs(scores, pairs, case_clusters(sides[1].df, method.cluster)).drop(columns=["a", "b"])
+    return compare_columns(scores, pairs, case_clusters(sides[1].df, method.cluster)).drop(columns=["a", "b"])
 
 # %% ../../../nbs/api/analysis/comparison/compare.ipynb #baef1be1
 def compare_runs(

@@ -12,10 +12,10 @@ from itertools import combinations
 import pandas as pd
 
 from ..columns import case_clusters, case_scores
+from .score_columns import compare_columns
 from ...core.records import fingerprint
 from ...core.table import RunTable
 from ...display.formatting import format_gap
-from ...stats.multiple_comparisons import compare_pairs
 
 # %% ../../../nbs/api/analysis/comparison/temperature.ipynb #461535db
 def _sweeps(run: RunTable) -> list[pd.DataFrame]:
@@ -49,7 +49,7 @@ def temperature_effect(
         ordered = [
             (a, b) if (scores[b] - scores[a]).mean() >= 0 else (b, a) for a, b in combinations(sweep.index, 2)
         ]
-        pairs = compare_pairs(scores, ordered, clusters, family).dropna()
+        pairs = compare_columns(scores, ordered, clusters, family).dropna()
         if len(pairs):
             widest = pairs.sort_values(["p_value", "difference"], ascending=[True, False]).iloc[0]
             best, worst = sweep.loc[[widest["b"], widest["a"]], "temperature"]

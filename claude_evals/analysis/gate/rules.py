@@ -15,7 +15,7 @@ from typing import Any, Literal, NamedTuple
 import pandas as pd
 
 from ..columns import encode_categories
-from ..comparison.figures import ComparisonOptions
+from ..comparison.options import ComparisonOptions
 from ...core.errors import EvalError, unknown
 from ...display.formatting import counted, dollars, listed, percent
 

@@ -27,11 +27,11 @@ from claude_evals.analysis.columns import (
 )
 from ..comparison.classifier_metrics import labelled, metric_value
 from ..comparison.compare import compare_many
-from ..comparison.figures import contrast
 from ..comparison.rereading import reread
 from ..comparison.run_changes import Changes, run_changes
+from ..comparison.score_columns import compare_columns
 from ..comparison.variant_matching import match_variants
-from ..comparison.verdict import describe
+from ..comparison.verdict import compare_if_scored
 from claude_evals.analysis.gate.rules import (
     ROUNDING,
     Finding,
@@ -56,7 +56,6 @@ from claude_evals.display.formatting import (
     percent,
 )
 from ...inputs.usual_columns import GROUP_NAMES, first_of
-from ...stats.multiple_comparisons import compare_pairs
 
 # %% ../../../nbs/api/analysis/gate/verdict.ipynb #d6bec663
 def _candidates(run: RunTable) -> dict[str, Mapping[str, Any]]:
@@ -172,7 +171,7 @@ def _real_drops(sides: _Sides, rules: Rules) -> Iterator[Finding]:
     rows = pd.concat([new for new, _ in sides.values()])
     table = pd.DataFrame(scores).reindex(rows["case_id"].unique())
     columns = [(f"before {number}", f"after {number}") for number in range(len(tests))]
-    outcomes = compare_pairs(table, columns, case_clusters(rows, rules.cluster)).to_dict("records")
+    outcomes = compare_columns(table, columns, case_clusters(rows, rules.cluster)).to_dict("records")
     for (name, title), test in zip(tests, outcomes, strict=True):
         yield _drop(name, title, test, title == "pass rate")
 
@@ -193,10 +192,9 @@ def _moves(sides: _Sides, old_run: RunTable, new_run: RunTable, rules: Rules) ->
             was = old["variant"].iloc[0]
             names = "the baseline" if was == name else was, name
             runs = old_run.with_rows(old), new_run.with_rows(new)
-            if (result := contrast(runs, method)) is None:
+            if (found := compare_if_scored(names, runs, method)) is None:
                 yield Finding("margin", name, "inconclusive", f"The runs have no {method.title} to compare.")
             else:
-                found = describe(names, runs, method, result)
                 yield Finding("margin", name, _ANSWERS[found.within_margin], found.reason)
     elif rules.significance and method.paired and method.metric is None:
         yield from _real_drops(sides, rules)

@@ -22,9 +22,10 @@ from claude_evals.analysis.columns import (
     nothing_scored,
     numbers,
 )
+from ..comparison.score_columns import compare_columns
 from ..summary import summary
 from ...core.table import RunTable
-from ...stats.intervals import ALPHA, Floats, Interval, mean_interval, sign_flip_p, units
+from ...stats.intervals import ALPHA, Floats, Interval, cluster_means, mean_interval
 from claude_evals.stats.margins import (
     Bounds,
     NonInferiorityResult,
@@ -33,7 +34,7 @@ from claude_evals.stats.margins import (
     poorly_matched,
     score_range,
 )
-from ...stats.multiple_comparisons import compare_pairs
+from ...stats.paired import sign_flip_p
 
 # %% ../../../nbs/api/analysis/recommendation/decision.ipynb #8430ca37
 class Evidence:
@@ -63,12 +64,14 @@ class Evidence:
 
     def size(self, name: str) -> int:
         """How many independent cases or clusters have a score."""
-        return len(units(*self._known(self.scores[name]))[0])
+        return len(cluster_means(*self._known(self.scores[name]))[0])
 
     def beats(self, a: str, b: str) -> bool:
         """Whether `compare` would call `a` better than `b`."""
         differences, clusters = self._known(self.scores[a] - self.scores[b])
-        return differences.sum() > 0 and sign_flip_p(np.multiply(*units(differences, clusters))) < ALPHA
+        return (
+            differences.sum() > 0 and sign_flip_p(np.multiply(*cluster_means(differences, clusters))) < ALPHA
+        )
 
     def _with_errors(self, name: str, scorer: str | None, errors: float) -> "pd.Series[float]":
         if not self.error_rates[name]:
@@ -79,7 +82,9 @@ class Evidence:
         """A variant's mean over its scored cases, with room for its errors to have gone either way."""
         scored = (self.scores if scorer else self.passes)[name]
         extremes = (self._with_errors(name, scorer, end) for end in (self.ends if scorer else (0, 1)))
-        found, least, most = (mean_interval(*units(*self._known(own)), alpha) for own in (scored, *extremes))
+        found, least, most = (
+            mean_interval(*cluster_means(*self._known(own)), alpha) for own in (scored, *extremes)
+        )
         return Interval(found.value, min(found.low, least.low), max(found.high, most.high))
 
     def bounds(self, name: str, rival: str) -> tuple[Bounds, Bounds | None]:
@@ -175,7 +180,7 @@ def shown_worse(evidence: Evidence, name: str, candidates: list[str]) -> list[st
     """The candidates that `name` beats, corrected for every pair, with those that racing dropped counted in."""
     family = math.comb(len({*candidates, *evidence.run.raced_out}), 2)
     pairs = [(name, other) for other in candidates if other != name]
-    table = compare_pairs(evidence.scores, pairs, evidence.clusters, family)
+    table = compare_columns(evidence.scores, pairs, evidence.clusters, family)
     return list(table.loc[table["verdict"] == "worse", "b"])
 
 # %% ../../../nbs/api/analysis/recommendation/decision.ipynb #6991dcf5

@@ -13,6 +13,7 @@ from numbers import Real
 
 import pandas as pd
 
+from ..comparison.score_columns import compare_columns
 from ..comparison.temperature import temperature_effect
 from ..overview import written_note
 from .decision import Choice, Decision, Evidence, choose, shown_worse
@@ -21,7 +22,6 @@ from ...core.table import RunTable
 from ...display.displayed import Block, Displayed
 from ...display.formatting import counted, format_gap, format_score, listed, percent, rough_count
 from ...stats.margins import check_margin
-from ...stats.multiple_comparisons import compare_pairs
 
 # %% ../../../nbs/api/analysis/recommendation/verdict.ipynb #d3b91fbc
 @dataclass(frozen=True, repr=False, eq=False)
@@ -89,7 +89,7 @@ def _grid(evidence: Evidence, names: list[str]) -> pd.DataFrame | None:
 def _by_part(evidence: Evidence, name: str, parts: "pd.Series[str]") -> _Findings:
     own, pooled = parts[name], evidence.scores[parts.index].T.groupby(parts, sort=False).mean().T
     pairs = [(other, own) for other in pooled.columns if other != own]
-    table = compare_pairs(pooled, pairs, evidence.clusters, math.comb(pooled.shape[1], 2))
+    table = compare_columns(pooled, pairs, evidence.clusters, math.comb(pooled.shape[1], 2))
     for verdict, group in table.groupby("verdict"):
         others, by = listed(group["a"]), format_gap(group["difference"].abs().min(), evidence.scorer is None)
         by += " or more" if len(group) > 1 else ""

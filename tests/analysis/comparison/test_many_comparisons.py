@@ -1,6 +1,7 @@
 """A table of comparisons is corrected for their number, whichever way the sides are compared."""
 
 import pytest
+from statsmodels.stats.multitest import multipletests
 
 from tests.support.made_up import first, make_run
 
@@ -14,6 +15,7 @@ TABLES = [
 ]
 # With so many cases right, a lead over 60 is significant alone, and not as one of three comparisons.
 NARROW_LEADS = [
+    pytest.param({}, 66, id="plain"),
     pytest.param({"margin": 0.02}, 66, id="margin"),
     pytest.param({"paired": False}, 75, id="unpaired"),
     pytest.param({"metric": "macro_f1"}, 66, id="macro F1"),
@@ -48,15 +50,24 @@ def test_a_narrow_lead_is_better_alone_and_undecided_among_many(options, right, 
     assert table.loc[("base", "far"), "verdict"] == "better"
 
 
-@pytest.mark.parametrize(("reference", "comparisons"), TABLES)
+@pytest.mark.parametrize("reference", [(), ("base",)], ids=["all pairs", "against one variant"])
 @pytest.mark.parametrize(("options", "right"), NARROW_LEADS)
-def test_the_p_value_is_multiplied_and_the_interval_is_wider(options, right, reference, comparisons):
+def test_the_p_values_are_holms_and_the_intervals_are_wider(options, right, reference):
     results = four_variants(close=right)
 
-    alone = results.compare("base", "close", **options)
-    among_many = results.compare(*reference, **options).set_index(["a", "b"]).loc[("base", "close")]
+    table = results.compare(*reference, **options)
+    alone = [results.compare(a, b, **options) for a, b in zip(table["a"], table["b"], strict=True)]
 
-    assert among_many["difference"] == pytest.approx(alone.difference)
-    assert among_many["p_value"] == pytest.approx(comparisons * alone.p_value)
-    assert among_many["low"] < alone.low
-    assert among_many["high"] > alone.high
+    _, expected, *_ = multipletests([comparison.p_value for comparison in alone], method="holm")
+    assert table["p_value"].tolist() == pytest.approx(expected)
+    assert table["difference"].tolist() == pytest.approx([comparison.difference for comparison in alone])
+    assert (table["low"] < [comparison.low for comparison in alone]).all()
+    assert (table["high"] > [comparison.high for comparison in alone]).all()
+
+
+def test_asking_about_a_margin_does_not_move_the_p_values():
+    results = four_variants(close=67)
+
+    plain, with_margin = results.compare(), results.compare(margin=0.02)
+
+    assert with_margin[plain.columns].equals(plain)
