@@ -17,10 +17,10 @@ from importlib.metadata import version
 from os import PathLike, fspath
 from typing import Any
 
-from ..agents.users import SimulatedUser
 from ..core.records import fingerprint
 from ..core.table import RunInfo
 from ..models.model import settings
+from ..prompts.follow_ups import SimulatedUser
 from .row import Row
 from .variants import Variant
 from ..scorers.base import Scorer, code_fingerprint

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
+from ..agents.loop import run_prompt
 from ..client.budget import Skipped, total
 from ..client.prepared_request import PreparedRequest
 from ..core.errors import EvalError, describe
@@ -134,7 +135,7 @@ class Row:
 
     async def solve(self) -> tuple[Reply, Trace | None]:
         """The final reply with the cost of all that led to it, and the trace if there was more than one exchange."""
-        reply, trace = await (self.prompt or Prompt())._solve(self)
+        reply, trace = await run_prompt(self.prompt or Prompt(), self)
         if self.baseline:  # it is free, unless it made tracked calls
             self.calls[:] = [call for call in self.calls if call.cost]
             self.values["cost"] = 0.0

@@ -10,14 +10,15 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from ..agents.loop import converse, expected_turns
-from ..agents.tools import unmade
-from ..agents.users import SimulatedUser
+from ..agents.loop import converse
+from ..agents.users import user_request
 from ..client.prepared_request import PreparedRequest
 from ..core.errors import EvalError
 from ..core.records import Purpose, Reply, Request, Trace
 from ..models.model import Model
+from ..prompts.follow_ups import SimulatedUser, expected_turns
 from ..prompts.prompt import Prompt
+from ..prompts.tools import describable_tools
 from .context import RunContext
 from .row import Row
 
@@ -58,7 +59,7 @@ class Replay:
         self.solution: tuple[Reply, Trace | None] | None = None
         with suppress(EvalError):  # any other is for the run to report
             try:
-                converse(self, unmade(prompt.tools), prompt.follow_up, prompt.max_turns).send(None)
+                converse(self, describable_tools(prompt.tools), prompt.follow_up, prompt.max_turns).send(None)
             except StopIteration as ended:
                 self.solution = ended.value
 
@@ -86,7 +87,7 @@ def _user_call(replay: Replay) -> PreparedRequest | None:
     if not isinstance(user := replay.prompt.follow_up, SimulatedUser):
         return None
     return replay.context.prepare(
-        user.model, user.request(replay.latest.request.messages, replay.case), 0, "user"
+        user.model, user_request(user, replay.latest.request.messages, replay.case), 0, "user"
     )
 
 
@@ -125,7 +126,7 @@ def later_judging(replay: Replay, call: PreparedRequest) -> ProjectedRequest:
 
 def replay_of(row: Row, context: RunContext) -> Replay | None:
     """The replay of a row that is yet to run and will hold more than one plain exchange."""
-    if row.first and row.prompt and row.prompt._has_trace(row.request):
+    if row.first and row.prompt and row.prompt._is_conversation(row.request):
         return Replay(row, row.prompt, row.first, context)
     return None
 
@@ -142,7 +143,7 @@ def turn_notes(rows: Sequence[Row]) -> list[str]:
                 "Your tools and follow-up functions are not run for an estimate. So the turns after them count "
                 "even if the cache has them, and what they return has no bound: cap the run with budget=."
             )
-        if callable(unmade(prompt.tools)):
+        if callable(describable_tools(prompt.tools)):
             notes.append(
                 "Tools that a function makes are unknown until it runs, and their tokens are left out."
             )

@@ -12,7 +12,6 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import Any
 
-from ...agents.tools import read_schema
 from ...core.errors import EvalError
 from ...models.capabilities import capabilities_of, is_thinking
 from ...models.model import Model
@@ -23,6 +22,7 @@ from ..config.project import count, listed, mapping, number
 from .vendor_settings import body_fields
 from .vendors import VENDORS, Hosted
 from ..runtime.values import as_number, as_string, to_json
+from ...prompts.tools import read_schema
 
 # %% ../../../nbs/api/promptfoo/providers/hosted_models.ipynb #63f7e1f1
 Variable = Callable[[str], str | None]
