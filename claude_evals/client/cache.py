@@ -18,6 +18,7 @@ from typing import Any
 
 from ..core.errors import EvalError
 from ..core.files import read_bytes, write_atomically
+from ..core.migrations import upgrade_reply_cache
 from ..core.records import Reply, Usage
 from ..core.sqlite import Database, StorageError, cache_folder
 
@@ -49,6 +50,7 @@ class Store:
 
     def __init__(self, path: Path, since: float = 0) -> None:
         self.database, self.since = Database(path, _SCHEMA, FORMAT), since
+        upgrade_reply_cache(self.database)
 
     def get(self, key: str) -> Reply | None:
         rows = self.database.query(
@@ -73,7 +75,7 @@ class Store:
 
     def lengths(self) -> dict[str, float]:
         """The mean tokens of a reply, by kind of call, in the latest run that made such calls."""
-        with suppress(StorageError):  # a read-only file of format 1 has no such table
+        with suppress(StorageError):  # An estimate can do without them.
             return dict(self.database.query("SELECT kind, tokens FROM lengths"))
         return {}
 

@@ -21,6 +21,7 @@ import pandas as pd
 
 from .errors import EvalError
 from .files import MAX_BYTES, PathLike, write_atomically
+from .migrations import upgrade_run_header
 from .plain import plain
 from .records import fingerprint
 from claude_evals.core.table import (
@@ -181,8 +182,9 @@ def _header(path: PathLike, lines: Iterator[tuple[int, bytes]]) -> dict[str, Any
         raise EvalError(
             f"{path} has format {header['version']}, and this claude_evals reads up to {VERSION}. Install a newer one."
         )
+    header = upgrade_run_header(header)
     for name, kind in _HEADER.items():
-        if not isinstance(header.get(name), kind):
+        if name not in header or not isinstance(header[name], kind):
             raise _damaged(path, f"its first line has no proper {name!r}")
     for name, value in header["info"].items():
         by_name = name not in ("variants", "scorers", "totals") or (

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 from ..client.budget import Halted, Skipped, total
 from ..client.prepared_request import PreparedRequest
 from ..core.errors import EvalError, describe
+from ..core.migrations import lost_its_tool_calls
 from ..core.records import Call, Purpose, Reply, ScoringContext, Usage, fingerprint
 from ..core.threads import offload
 from ..models.model import Model, model_name
@@ -56,13 +57,9 @@ class CallLog:
         return call
 
     async def send(self, call: PreparedRequest, *, need_blocks: bool = False) -> Reply:
-        """The reply, with its cost. With `need_blocks`, one that format 1 kept only as text is made again."""
+        """The reply, with its cost. With `need_blocks`, a cached one that lost its tool calls is made again."""
         stored = self.context.cached_reply(call) if need_blocks else None
-        if (
-            stored
-            and stored.blocks is None
-            and stored.stop_reason in ("tool_use", "tool_calls", "pause_turn")
-        ):
+        if stored and lost_its_tool_calls(stored):
             self.context.forget(call)
         try:
             if callable(call.provider.model.name):

@@ -20,7 +20,8 @@ from anthropic import APIRequest, APIResponse, AsyncAPIResponse, AsyncCallNext, 
 from ..client.budget import Skipped
 from ..client.prepared_request import PreparedRequest
 from ..core.errors import EvalError
-from ..core.records import Reply, Request, Usage
+from ..core.migrations import reply_envelope
+from ..core.records import Reply, Request
 from ..core.threads import on_worker
 from ..models.model import Model
 from ..models.pricing import Price
@@ -105,15 +106,7 @@ async def _ask(provider: TrackedProvider, where: Scope) -> Reply:
 
 # %% ../../nbs/api/runner/tracking.ipynb #ee85b7f4
 def _message(reply: Reply, model: str) -> dict[str, Any]:
-    usage = reply.usage or Usage()
-    envelope = reply.envelope or {  # format 1 kept none
-        **{"id": "msg_cached", "type": "message", "role": "assistant", "model": model},
-        **{
-            "stop_reason": reply.stop_reason,
-            "usage": {"input_tokens": usage.input, "output_tokens": usage.output},
-        },
-    }
-    return envelope | {
+    return reply_envelope(reply, model) | {
         "content": [{"type": "text", "text": reply.text}] if reply.blocks is None else reply.blocks
     }
 
