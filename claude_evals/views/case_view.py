@@ -194,7 +194,7 @@ class Shown:
 
     def _repr_html_(self) -> str:
         values = {"opening": self._opening, "cases": self._cases, "outcomes": OUTCOMES, "abreast": _ABREAST}
-        return _safe(PAGES.get_template("shown.html").render(values))
+        return _safe(PAGES.get_template("case_view.html").render(values))
 
 # %% ../../nbs/api/views/case_view.ipynb #97b0cf5c
 def show(

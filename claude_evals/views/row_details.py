@@ -230,7 +230,7 @@ OUTCOMES = {  # a sign and a word for each, in the order in which they need read
     "skipped": ("–", "Skipped"),
 }
 PAGES = jinja2.Environment(
-    loader=jinja2.PackageLoader("claude_evals.views", "page"),
+    loader=jinja2.PackageLoader("claude_evals.views", ""),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
 )

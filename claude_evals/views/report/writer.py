@@ -83,7 +83,7 @@ def _plots(run: RunTable) -> dict[str, Any]:
 
 # %% ../../../nbs/api/views/report/writer.ipynb #62e5f5a2
 def _read(name: str) -> str:
-    return files("claude_evals.views").joinpath("page", name).read_text(encoding="utf-8")
+    return files("claude_evals.views.report").joinpath("static", name).read_text(encoding="utf-8")
 
 
 _MODULES = ("data", "elements", "text", "address", "filters", "controls", "case", "list", "main")
@@ -122,7 +122,7 @@ def write_report(run: RunTable, path: PathLike) -> Path:
     confused = confusion_if_any(run)
     confusion = None if confused is None else confusion_table(run, confused)
     groups = group_columns(run.df)[:5] if table["pass_rate"].notna().any() else []
-    page = PAGES.get_template("report.html").render(
+    page = PAGES.get_template("report/static/report.html").render(
         style=_with_digest(_read("report.css")),
         script=_with_digest(_script()),
         extent=extent(run),
