@@ -262,7 +262,7 @@ class _Marking(_Tables):
     ) -> Path:
         """Write a random sample of answers, without scores or variant names, for people to mark yes or no."""
         from claude_evals.analysis.calibration import label_sample
-        from claude_evals.views.exports import write_sheet
+        from claude_evals.views.spreadsheets import write_sheet
 
         if Path(path).expanduser().exists():
             raise EvalError(

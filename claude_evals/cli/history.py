@@ -31,7 +31,7 @@ def command(folder: str, variant: str | None, plot: str | None, measure: str, ou
     runs = ce.history(folder, variant=variant)
     click.echo(runs)
     if output is not None:
-        from claude_evals.views.exports import write_sheet
+        from claude_evals.views.spreadsheets import write_sheet
 
         write_sheet(runs.df, output)
     if plot is not None:

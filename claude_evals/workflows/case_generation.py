@@ -228,7 +228,7 @@ def generate_cases(
     people to check; in a .csv file, text that would run as a formula gets an apostrophe. The column
     `model_written` names the writer, and `attrs["spent"]` is the dollars paid.
     """
-    from claude_evals.views.exports import write_sheet
+    from claude_evals.views.spreadsheets import write_sheet
 
     if not (isinstance(n, int) and 1 <= n <= 10_000):
         raise EvalError(f"n is a whole number of cases, from 1 to 10,000, not {n!r}.")

@@ -20,8 +20,8 @@ from ...analysis.recommendation.verdict import Recommendation
 from ...core.table import RunTable
 from ...display.formatting import percent
 from ...display.names import short_names
-from ..plots.cases import OTHER, category_table, confusion_note, most_confused
-from ..plots.variants import Scale
+from ..plots.heatmaps import OTHER, category_estimates, confusion_note, most_confused
+from ..plots.metric import PlotMetric
 
 # %% ../../../nbs/api/views/report/tables.ipynb #5002f15e
 def _link(settings: dict[str, Any]) -> str:
@@ -78,7 +78,7 @@ def _rate_cell(row: dict[Any, Any] | None, link: str) -> dict[str, Any]:
 
 def categories_table(run: RunTable, column: str) -> dict[str, Any]:
     """Each variant's pass rate on each value of `column`, weakest first."""
-    table, grid = category_table(run, column, Scale())
+    table, grid = category_estimates(run, column, PlotMetric())
     found, rows = table.to_dict("index"), []
     for name in grid.index:
         settings = {"by": column, "class": name, "sort": "failures"}

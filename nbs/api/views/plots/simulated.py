@@ -1,4 +1,4 @@
-"""A made-up run for the examples in this folder. No model was called."""
+"""This module makes up a run for the examples of the plots and the report. No model was called."""
 
 import numpy as np
 
@@ -9,13 +9,13 @@ PROMPTS = {"simple": (0.72, 700, 12), "rag": (0.91, 1000, 12), "rag+cot": (0.92,
 
 
 def simulated_run():
-    """The table and the record of 3 prompts at 3 temperatures on 60 tickets."""
+    """Return a run of 3 prompts at 3 temperatures on 60 tickets."""
     random = np.random.default_rng(3)
     cases = {f"t{n}": {"text": f"Ticket {n}", "label": LABELS[n % 4]} for n in range(60)}
     rows = []
     for case_id, case in cases.items():
         difficulty = random.random()
-        for prompt, (skill, read, written) in PROMPTS.items():
+        for prompt, (skill, input_tokens, output_tokens) in PROMPTS.items():
             for temperature in (0, 0.4, 0.8):
                 margin = skill - difficulty + random.normal(0, 0.02 + temperature / 10)
                 output = case["label"] if margin > 0 else LABELS[LABELS.index(case["label"]) - 1]
@@ -24,7 +24,8 @@ def simulated_run():
                     | {"model": "simulated", "temperature": temperature, "repeat": 0, "status": "ok"}
                     | {"raw": output, "output": output, "passed": margin > 0, "score": float(margin > 0)}
                     | {"score.correct": float(margin > 0), "score.tone": np.clip(0.5 + margin / 2, 0, 1)}
-                    | {"input_tokens": read, "output_tokens": written, "cost": (read + 5 * written) / 1e6}
+                    | {"input_tokens": input_tokens, "output_tokens": output_tokens}
+                    | {"cost": (input_tokens + 5 * output_tokens) / 1e6}
                 )
     scorers = {
         "correct": {"kind": "equals", "expected": "{{label}}", "decides": True, "threshold": 0.5},
