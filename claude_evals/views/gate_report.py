@@ -13,8 +13,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..analysis.gate.rules import Finding
-from ..analysis.gate.verdict import Outcome
+from ..analysis.gate.inputs import GateFinding
+from ..analysis.gate.verdict import GateVerdict
 from ..core.errors import EvalError
 from ..core.files import PathLike, write_atomically
 from ..core.text import as_text
@@ -31,7 +31,7 @@ _MAX_RULES_IN_HEADLINE = 9
 _WORST_TO_BEST = ["fail", "inconclusive", "pass"]
 
 
-def _headline(gate: Outcome) -> str:
+def _headline(gate: GateVerdict) -> str:
     if gate.status == "pass":
         return "The gate passes."
     verdict = "fails" if gate.status == "fail" else "is inconclusive"
@@ -39,7 +39,7 @@ def _headline(gate: Outcome) -> str:
     return f"The gate {verdict} on {listed(rules, _MAX_RULES_IN_HEADLINE)}."
 
 
-def _worst_first(gate: Outcome) -> list[Finding]:
+def _worst_first(gate: GateVerdict) -> list[GateFinding]:
     return sorted(gate.findings, key=lambda finding: _WORST_TO_BEST.index(finding.status))
 
 
@@ -47,7 +47,7 @@ def _rule_name(rule: str, variant: str) -> str:
     return f"{rule} [{variant}]" if variant else rule
 
 
-def _regression_sentence(gate: Outcome) -> str:
+def _regression_sentence(gate: GateVerdict) -> str:
     count = len(gate.regressed)
     if not count:
         return ""
@@ -73,7 +73,7 @@ def _markdown_table(header: list[str], rows: Iterable[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [header, separator, *rows])
 
 
-def _case_rows(gate: Outcome) -> Iterator[list[str]]:
+def _case_rows(gate: GateVerdict) -> Iterator[list[str]]:
     cases = with_excerpts(gate.regressed.head(_MAX_CASES), "old_output", "new_output", width=280)
     for case in cases.to_dict("records"):
         case_id = _escape_markdown(case["case_id"], limit=80)
@@ -89,7 +89,7 @@ def _case_rows(gate: Outcome) -> Iterator[list[str]]:
         ]
 
 
-def _markdown_report(gate: Outcome) -> str:
+def _markdown_report(gate: GateVerdict) -> str:
     finding_rows = [
         [_STATUS_MARKS[status], f"`{rule}`", _escape_markdown(variant), _escape_markdown(explanation)]
         for rule, variant, status, explanation in _worst_first(gate)
@@ -107,7 +107,7 @@ def _markdown_report(gate: Outcome) -> str:
 _JUNIT_STATUSES: dict[str, JUnitStatus] = {"pass": "passed", "fail": "failure", "inconclusive": "error"}
 
 
-def _changed_outputs(gate: Outcome, variant: str) -> list[str]:
+def _changed_outputs(gate: GateVerdict, variant: str) -> list[str]:
     cases = gate.regressed[gate.regressed["variant"] == variant].head(_MAX_CASES)
     return [
         f"{case['case_id']}\n  old: {as_text(case['old_output']):.500}\n  new: {as_text(case['new_output']):.500}"
@@ -115,7 +115,7 @@ def _changed_outputs(gate: Outcome, variant: str) -> list[str]:
     ]
 
 
-def _junit_tests(gate: Outcome) -> Iterator[JUnitTest]:
+def _junit_tests(gate: GateVerdict) -> Iterator[JUnitTest]:
     name_counts = Counter[str]()
     for rule, variant, status, explanation in gate.findings:
         name = _rule_name(rule, variant)
@@ -131,7 +131,7 @@ _SHORT_LIST_LENGTH = 12
 _CASE_COLUMNS = ["variant", "case_id", "before", "after", "old_output", "new_output"]
 
 
-def _finding_lines(gate: Outcome) -> list[str]:
+def _finding_lines(gate: GateVerdict) -> list[str]:
     not_passed = sum(finding.status != "pass" for finding in gate.findings)
     lines = []
     for rule, variant, status, explanation in _worst_first(gate)[: max(not_passed, _SHORT_LIST_LENGTH)]:
@@ -142,7 +142,7 @@ def _finding_lines(gate: Outcome) -> list[str]:
     return lines
 
 
-def _case_table(gate: Outcome) -> pd.DataFrame:
+def _case_table(gate: GateVerdict) -> pd.DataFrame:
     cases = with_excerpts(gate.regressed.head(_MAX_CASES)[_CASE_COLUMNS], "old_output", "new_output")
     if len(cases) and gate._text in gate.regressed.columns:
         cases.insert(2, gate._text, gate.regressed[gate._text])
@@ -151,7 +151,7 @@ def _case_table(gate: Outcome) -> pd.DataFrame:
     return cases
 
 # %% ../../nbs/api/views/gate_report.ipynb #746d44c1
-class Gate(Outcome, Displayed):
+class Gate(GateVerdict, Displayed):
     """A gate holds its `status`, each rule's `findings`, the `regressed` cases, and the ids `added` and `removed`."""
 
     def __bool__(self) -> bool:
