@@ -24,12 +24,15 @@ from ..core.text import as_text
 from ..display.displayed import Block, Displayed
 from ..display.formatting import counted, percent
 from ..inputs.templates import render
+from ..parsing.cells import accepted_answers
 from ..parsing.choices import final_choice
 from ..parsing.final_answer import Unclear
-from ..parsing.lists import accepted, as_items
 from ..parsing.markup import without_reasoning
-from ..parsing.words import normalise
-from ..scorers.rule import is_template
+from ..parsing.same_text import answer_key
+from ..scorers.expected import expected_items
+from ..scorers.spec import is_template, recorded_specs
+from ..scorers.text import Equals, OneOf
+from ..scorers.worked import Choice
 from ..stats.intervals import Interval, cluster_means, mean_interval
 
 # %% ../../nbs/api/analysis/classification.ipynb #5a53e772
@@ -39,7 +42,7 @@ _MOST_CLASSES = 1000
 
 def _matcher(labels: Iterable[str], exact: bool) -> Callable[[str], str]:
     """A function from a text to the label that it spells. Of several spellings, the first stands for all."""
-    key: Callable[[str], str] = str if exact else normalise
+    key: Callable[[str], str] = str if exact else answer_key
     known: dict[str, str] = {}
     for name in labels:
         known.setdefault(key(name), name)
@@ -56,7 +59,7 @@ def _accepted_labels(run: RunTable, expected: str | None) -> dict[str, list[str]
         found = {case_id: render(template, case) for case_id, case in table_cases(run.df).items()}
     else:
         raise EvalError('Which column holds the right label? Name it, as in expected="label".')
-    return {case_id: accepted(text.strip()) for case_id, text in found.items() if text.strip()}
+    return {case_id: accepted_answers(text.strip()) for case_id, text in found.items() if text.strip()}
 
 
 def right_labels(run: RunTable, expected: str | None) -> dict[str, str]:
@@ -80,7 +83,7 @@ def _chosen(text: str) -> str:
 
 
 def _listed_labels(info: RunInfo) -> list[str]:
-    lists = [s.get("labels") for s in info.get("scorers", {}).values() if s.get("kind") == "one_of"]
+    lists = [spec.options.get("labels") for spec in recorded_specs(info.get("scorers", {}), OneOf).values()]
     return [as_text(name) for names in lists if isinstance(names, list) for name in names]
 
 
@@ -88,16 +91,16 @@ def label_matcher(
     info: RunInfo, truths: Iterable[str], labels: Sequence[str] | None = None
 ) -> tuple[Callable[[str], str], list[str]]:
     """A function from an output to its label, and all the labels."""
-    given = _listed_labels(info) if labels is None else [as_text(name) for name in as_items(labels)]
+    given = _listed_labels(info) if labels is None else [as_text(name) for name in expected_items(labels)]
     names = list(dict.fromkeys([*given, *sorted(set(truths))]))
     if len(names) > _MOST_CLASSES:
         raise EvalError(
             f"There are {len(names):,} different labels, and a confusion matrix holds {_MOST_CLASSES:,}. "
             "Name a column of classes with expected=, or read failures()."
         )
-    exact = any(s.get("exact") for s in info.get("scorers", {}).values() if s.get("kind") == "equals")
-    kinds = {record.get("kind") for record in info.get("scorers", {}).values()}
-    by_letter = "choice" in kinds and all(_chosen(name) != INVALID for name in names)
+    records = info.get("scorers", {})
+    exact = any(spec.options.get("exact") for spec in recorded_specs(records, Equals).values())
+    by_letter = recorded_specs(records, Choice) and all(_chosen(name) != INVALID for name in names)
     match = cache(_chosen) if by_letter else _matcher(names, exact)
     return match, list(dict.fromkeys(map(match, names)))
 

@@ -31,6 +31,8 @@ from .trace_summary import retrieval_outcomes
 from ..core.table import RunTable, case_columns, column_type
 from ..display.displayed import Block, CaseTable, Displayed
 from ..display.formatting import counted, percent
+from ..scorers.extraction import OVERALL_PARTS, Fields
+from ..scorers.spec import recorded_specs
 
 # %% ../../nbs/api/analysis/diagnosis.ipynb #8687b630
 def failures(df: pd.DataFrame, variant: str | None = None) -> pd.DataFrame:
@@ -77,12 +79,12 @@ def _weakest(rows: pd.DataFrame, by: str) -> pd.DataFrame:
 
 # %% ../../nbs/api/analysis/diagnosis.ipynb #a63da207
 def _wrong_fields(run: RunTable) -> pd.DataFrame:
-    names = [name for name, record in run.info.get("scorers", {}).items() if record.get("kind") == "fields"]
+    names = list(recorded_specs(run.scorer_records, Fields))
     found = []
     for name in names:
         for column in (column for column in run.df.columns if column.startswith(f"score.{name}.")):
             part, wrong = column.removeprefix(f"score.{name}."), run.df[run.df[column] == 0]
-            if len(wrong) and part not in ("precision", "recall"):
+            if len(wrong) and part not in OVERALL_PARTS:
                 title = f"{name}.{part}" if len(names) > 1 else part
                 found.append((title, len(wrong), run.df[column].count(), wrong["reason"].iloc[0]))
     table = pd.DataFrame(found, columns=["field", "wrong", "rows", "example"], dtype=object).set_index(

@@ -20,7 +20,7 @@ from ..core.table import stored_trace, table_cases
 from ..display.displayed import Block, Displayed
 from ..display.formatting import counted, dollars, format_p_value, percent
 from ..scorers.base import JudgeRequest, Services
-from ..scorers.judging import check_background
+from ..scorers.judge_material import check_questions
 from ..scorers.pairwise import PairwiseJudge, Votes
 from ..stats.differences import Verdict
 from ..stats.paired import paired_difference
@@ -117,7 +117,7 @@ def pairwise(df: pd.DataFrame, a: str, b: str, judge: PairwiseJudge, run: Run) -
     if answered.empty:
         raise EvalError(f"There is no case that both {a!r} and {b!r} answered.")
     cases = table_cases(df[df["case_id"].isin(answered["case_id"])])
-    check_background(judge.question, judge.reference, list(cases.values()))
+    check_questions(judge.question, judge.reference, list(cases.values()))
     columns = ["case_id", "repeat", "variant", "trace.messages"]
     stored: Any = df[columns].to_numpy() if columns[-1] in df.columns else []
     traces = {tuple(row): stored_trace(messages) for *row, messages in stored}

@@ -64,7 +64,13 @@ class Settings:
 
 # %% ../../nbs/api/improve/proposals.ipynb #934e1f75
 MOST_SHOWN, MOST_FAILURES = 8, 4
-_TELLING = ("kind", "expected", "rubric", "criteria")  # the settings that say what a scorer wants
+# These settings say what a scorer wants. Their order is part of the proposer's request, and so of its cache key.
+_GOAL_SETTINGS = ("rubric", "kind", "expected")
+
+
+def _goal(record: dict[str, object]) -> str:
+    """Return the part of a scorer's record that tells the proposer what the scorer wants."""
+    return as_text({key: record[key] for key in _GOAL_SETTINGS if record.get(key)})
 
 
 class Rewriter:
@@ -97,8 +103,7 @@ class Rewriter:
         )
         shown = [text for text in texts if not self._held_out.within(text)]
         scoring = "\n".join(
-            f"{name}: {as_text({key: value for key, value in scorer.settings().items() if key in _TELLING and value})}"
-            for name, scorer in trials.experiment.scorers.items()
+            f"{name}: {_goal(scorer.spec.to_record())}" for name, scorer in trials.experiment.scorers.items()
         )
         parts = {name: task.parent[name] for name in self._parts.texts}
         request = proposal_request(parts, task.part, shown, self._longest(task.part), scoring)

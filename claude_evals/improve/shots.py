@@ -19,7 +19,7 @@ from ..prompts.extract import TagExtractor
 from ..prompts.filling import as_chat
 from ..prompts.prompt import Prompt
 from ..scorers.base import Scorer
-from ..scorers.rule import is_template
+from ..scorers.text import label_template_of
 
 # %% ../../nbs/api/improve/shots.ipynb #9cd87c31
 def answer_template(parts: Parts, scorers: Mapping[str, Scorer], case: Case) -> str | None:
@@ -27,9 +27,8 @@ def answer_template(parts: Parts, scorers: Mapping[str, Scorer], case: Case) -> 
     prompt = parts.original
     if parts.question is None or prompt.tools or prompt.files or prompt.follow_up:
         return None
-    for settings in (scorer.settings() for scorer in scorers.values()):
-        if settings.get("kind") in ("equals", "contains") and is_template(settings.get("expected")):
-            return str(settings["expected"])
+    if template := label_template_of([scorer.spec for scorer in scorers.values()]):
+        return template
     names = [name for name in LABEL_NAMES if name in ("label", "标签", "intent") or name not in GROUP_NAMES]
     return next((f"{{{{{column}}}}}" for column in first_of(names, case)), None)
 

@@ -18,10 +18,11 @@ from ..core.errors import EvalError, warn
 from ..core.records import Case
 from ..core.text import as_text
 from .parts import Quotes
-from ..inputs.data_check import Columns, case_text, duplicate_key, near_copies, text_columns
+from ..inputs.data_check import Columns, case_text, near_copies, text_columns
 from ..inputs.suites import split_cases
 from ..inputs.templates import placeholders
 from ..inputs.usual_columns import LABEL_NAMES, first_of
+from ..parsing.same_text import duplicate_key
 from ..stats.intervals import ALPHA, Z_POWER, z_value
 
 # %% ../../nbs/api/improve/split.ipynb #cbcf92b2

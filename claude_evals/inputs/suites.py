@@ -18,8 +18,9 @@ from ..core.records import Case, fingerprint
 from ..core.table import table_cases
 from ..core.text import as_text
 from .cases import Cases, as_cases, cases_frame, content_id
-from .data_check import Columns, case_text, duplicate_key, text_columns
+from .data_check import Columns, case_text, text_columns
 from .usual_columns import GROUP_NAMES, LABEL_NAMES, usual_label
+from ..parsing.same_text import duplicate_key
 
 # %% ../../nbs/api/inputs/suites.ipynb #5901a53f
 def _cases_in(source: Cases) -> dict[str, Case]:

@@ -10,7 +10,6 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
-from sys import intern
 from typing import Any, NamedTuple
 
 from ..client.budget import Halted, Skipped, total
@@ -22,7 +21,8 @@ from ..core.threads import offload
 from ..models.model import Model, model_name
 from ..models.providers.function import Meter, current_meter
 from .context import RunContext
-from ..scorers.base import JudgeRequest, Scorer, as_score
+from ..scorers.base import JudgeRequest, Scorer
+from ..scorers.result import apply_scorer, scoring_columns
 
 # %% ../../nbs/api/runner/call_log.ipynb #0d1f175e
 class Scope(NamedTuple):
@@ -135,29 +135,15 @@ class ScorerServices:
 async def score_answer(
     answer: ScoringContext, scorers: Mapping[str, Scorer], log: CallLog, raised: dict[str, Exception]
 ) -> dict[str, Any]:
-    """The scoring columns of one row. What a deciding scorer raises is added to `raised`."""
-    row: dict[str, Any] = {}
-    services, deciding, reasons, errors = ScorerServices(log), [], [], []
+    """Return the scoring columns of one row. What a deciding scorer raises is added to `raised`."""
+    services = ScorerServices(log)
+    results = []
     for name, scorer in scorers.items():
         scope.set(Scope(log, "judge", name))
-        try:
-            if (found := await scorer.score(answer, services)) is None:
-                continue
-            score = answer.scores[name] = as_score(found, scorer.threshold)
-            parts = {f"score.{name}.{part}": float(value) for part, value in score.parts.items()}
-        except Exception as error:
-            errors.append(f"{name}: {describe(error)}")
-            if scorer.decides:
-                raised[name] = error
-                row["status"] = "skipped" if isinstance(error, Skipped) else "error"
-            continue
-        columns = {f"score.{name}": score.value, f"passed.{name}": score.passed, **parts}
-        row |= {intern(column): value for column, value in columns.items()}  # one copy for all rows
-        deciding += [score] if scorer.decides else []
-        if score.reason:
-            reasons.append(f"{name}: {score.reason}" if len(scorers) > 1 else score.reason)
-    if deciding and "status" not in row:
-        row["passed"] = all(score.passed for score in deciding)
-        row["score"] = sum(score.value for score in deciding) / len(deciding)
-    row["reason"], row["error"] = "; ".join(reasons) or None, "; ".join(errors) or None
-    return row
+        results.append(await apply_scorer(name, scorer, answer, services))
+    columns = scoring_columns(results)
+    for result in results:
+        if result.decides and result.error is not None:
+            raised[result.name] = result.error
+            columns["status"] = "skipped" if isinstance(result.error, Skipped) else "error"
+    return columns

@@ -75,8 +75,8 @@ def prepare(variants: Sequence[Variant], scorers: Mapping[str, Scorer], cases: S
         except MissingColumn:
             if not all(callable(variant.model.name) for variant in variants):
                 raise
-    templates = (scorer.settings().get("expected") for scorer in scorers.values())
-    expected = {name.lower() for text in templates if isinstance(text, str) for name in placeholders(text)}
+    templates = (scorer.spec.expected_template for scorer in scorers.values())
+    expected = {name.lower() for text in templates if text for name in placeholders(text)}
     for prompt in dict.fromkeys(variant.prompt for variant in variants):
         if type(prompt) is Prompt:  # a subclass renders in its own way
             warn_of_slips(prompt, cases, expected)

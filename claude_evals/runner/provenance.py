@@ -82,10 +82,7 @@ def variant_records(variants: Sequence[Variant], rows: Iterable[Row]) -> dict[st
 
 def scorer_records(scorers: Mapping[str, Scorer]) -> dict[str, dict[str, Any]]:
     """The settings of each scorer."""
-    return {
-        name: scorer.settings() | {"decides": scorer.decides, "threshold": scorer.threshold}
-        for name, scorer in scorers.items()
-    }
+    return {name: scorer.spec.to_record() for name, scorer in scorers.items()}
 
 
 def stamp() -> RunInfo:

@@ -38,6 +38,7 @@ from .call_log import CallLog, Scope, scope, score_answer
 from .context import RunContext
 from .untracked import is_users
 from ..scorers.base import Scorer, takes
+from ..scorers.result import scoring_column_names
 
 # %% ../../nbs/api/runner/row.ipynb #3b3b7a21
 Transform = Callable[[ScoringContext], Any]
@@ -185,6 +186,6 @@ class Row:
 
     def withdraw(self, reason: str) -> None:
         """Take the verdict back, and keep the reply and what it cost."""
-        for name in [name for name in self.values if name.startswith(("passed", "score"))]:
+        for name in scoring_column_names(self.values):
             del self.values[name]
         self.values.update(status="skipped", error=reason, reason=None)

@@ -35,14 +35,8 @@ def functions_in(part: Any) -> Iterator[str]:
         )
 
 
-def _holds_code(settings: Any) -> bool:
-    if isinstance(settings, dict):
-        return settings.get("kind") == "function" or _holds_code(list(settings.values()))
-    return isinstance(settings, list | tuple) and any(map(_holds_code, settings))
-
-
 def coded_scorers(scorers: Mapping[str, Scorer]) -> list[str]:
-    return [name for name, scorer in scorers.items() if _holds_code(scorer.settings())]
+    return [name for name, scorer in scorers.items() if scorer.spec.runs_user_code]
 
 # %% ../../nbs/api/runner/untracked.ipynb #d36f3765
 class UntrackedCode:

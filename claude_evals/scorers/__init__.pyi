@@ -4,12 +4,12 @@ from .combining import sampled as sampled
 from .combining import weighted as weighted
 from .extraction import fields as fields
 from .grounding import faithfulness as faithfulness
-from .judging import judge as judge
 from .overlap import bleu as bleu
 from .overlap import chrf as chrf
 from .overlap import edit_distance as edit_distance
 from .overlap import rouge as rouge
 from .ranking import retrieval as retrieval
+from .rubric import judge as judge
 from .semantic import similarity as similarity
 from .structure import json_schema as json_schema
 from .structure import regex as regex

@@ -21,15 +21,16 @@ from ..core.files import PathLike
 from ..core.records import Case
 from ..core.text import as_text
 from ..inputs.cases import Cases, as_cases, cases_frame, content_id
-from ..inputs.data_check import duplicate_key, near_copies
+from ..inputs.data_check import near_copies
 from ..inputs.usual_columns import GROUP_NAMES, LABEL_NAMES, WRITER, first_of
 from ..models.model import Model, ModelFunction, model_name
 from ..models.providers.routing import for_writing
 from ..parsing.json_values import find_json
+from ..parsing.same_text import duplicate_key
 from ..prompts.prompt import make_request
 from ..runner.call_log import CallLog
 from ..runner.context import RunContext, RunOptions
-from ..scorers.judging import object_schema
+from ..scorers.judge_reply import object_schema
 
 # %% ../../nbs/api/workflows/case_generation.ipynb #9532be61
 _OURS = ("id", "kind", "difficulty", WRITER)

@@ -9,8 +9,8 @@ import pytest
 
 import claude_evals as ce
 from claude_evals import scorers as s
+from claude_evals.parsing.cells import list_items
 from claude_evals.parsing.json_values import find_json
-from claude_evals.parsing.lists import as_items
 from claude_evals.parsing.numbers import final_number
 
 
@@ -465,7 +465,7 @@ def test_talk_about_a_tag_is_not_an_answer(reply):
     ],
 )
 def test_a_list_as_python_prints_it(cell):
-    assert as_items(cell) == ["Leeds, UK", "York"]
+    assert list_items(cell) == ["Leeds, UK", "York"]
 
 
 WRAPPINGS = [

@@ -16,7 +16,8 @@ from ...core.errors import EvalError
 from ...core.records import Case, Score
 from ...core.table import RunTable, table_cases
 from ...scorers.base import as_score
-from ...scorers.rule import READING, Rule, weighted_mean
+from ...scorers.expected import weighted_mean
+from ...scorers.rule import READING, Rule
 
 # %% ../../../nbs/api/analysis/comparison/rereading.ipynb #247fe653
 _RULES = {
@@ -35,12 +36,12 @@ def brought_up_to_date(settings: _Settings) -> dict[str, Any]:
     return dict(settings)
 
 
-def _rebuilt(settings: _Settings) -> Rule:
+def _rebuilt(settings: _Settings) -> Rule[Any]:
     unused = ("kind", "expected", "reading", "decides", "threshold", "labels")
     options = {
         "kind" if name == "order" else name: value for name, value in settings.items() if name not in unused
     }
-    rule: Rule = getattr(scorers, settings["kind"])(settings["expected"], **options)
+    rule: Rule[Any] = getattr(scorers, settings["kind"])(settings["expected"], **options)
     rule.threshold = settings["threshold"]
     return rule
 

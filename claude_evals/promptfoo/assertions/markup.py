@@ -19,8 +19,7 @@ from ...core.files import MAX_DEPTH, parse_yaml
 from ...core.records import Score
 from .checks import Check, holds, split_commas
 from ..runtime.values import as_string, to_json
-from ...scorers.rule import Rule
-from ...scorers.structure import json_schema
+from ...scorers.structure import JsonSchema, json_schema
 
 # %% ../../../nbs/api/promptfoo/assertions/markup.ipynb #6cf936fd
 _TIME = r"([01]\d|2[0-3]):[0-5]\d:([0-5]\d|60)(\.\d+)?([zZ]|[+-]\d\d(:?\d\d)?)"
@@ -35,7 +34,7 @@ _FORMATS = {
 
 
 @lru_cache(maxsize=256)
-def _schema_rule(text: str) -> Rule:
+def _schema_rule(text: str) -> JsonSchema:
     if not text:
         return json_schema(strict=True)
     from jsonschema import Draft7Validator, validators

@@ -26,8 +26,10 @@ from ...prompts.prompt import make_request
 from ...retrieval.embedders import Embedder, as_embedder
 from ...scorers.base import Scorer
 from ...scorers.grounding import faithfulness
-from ...scorers.judging import FENCE_NOTE, fenced, judge, read_reply, reply_schema
-from ...scorers.semantic import Similarity
+from ...scorers.judge_material import FENCE_NOTE, fenced
+from ...scorers.judge_reply import read_reply, reply_schema
+from ...scorers.rubric import judge
+from ...scorers.semantic import Similarity, similarity
 
 # %% ../../../nbs/api/promptfoo/assertions/model_graded.ipynb #74a2ec62
 DEFAULT_GRADER = "anthropic:messages:claude-sonnet-5"
@@ -110,7 +112,7 @@ class Graders:
             entry, named = entry.get("embedding"), bool(entry.get("embedding"))
         entry = entry if named or _embeds(entry) else DEFAULT_EMBEDDER
         if (key := to_json(entry)) not in self.embedders:
-            self.embedders[key] = Similarity("{{reference}}", _embedder(self.project, entry), 0)
+            self.embedders[key] = similarity(embedder=_embedder(self.project, entry), threshold=0)
         return self.embedders[key]
 
 # %% ../../../nbs/api/promptfoo/assertions/model_graded.ipynb #3bc7fe8d
