@@ -21,7 +21,7 @@ from .inputs.cases import Cases, as_cases
 from .models.model import Model, ModelFunction
 from .models.providers.routing import for_writing
 from .results import Results
-from .retrieval.embedders import estimating
+from .retrieval.dry_run import dry_run
 from .runner.context import RunContext, RunOptions
 from .runner.estimate import estimate_table
 from .runner.plan import Planner
@@ -45,7 +45,7 @@ if TYPE_CHECKING:
 
 # %% ../nbs/api/experiment.ipynb #e8d88dc1
 def _estimate(spec: ExperimentSpec, options: RunOptions) -> Estimate:
-    with RunContext(options) as context, estimating() as embedding:
+    with RunContext(options) as context, dry_run() as embedding:
         rows = make_plan(spec, context).rows
         context.untracked.add(
             [*(row.values["model"] for row in rows if row.is_function), *coded_scorers(spec.scorers)]

@@ -142,9 +142,9 @@ def command(
     from claude_evals.promptfoo.exit_code import ExitPolicy
 
     if dry_run:
-        from claude_evals.retrieval.embedders import dry_running
+        from claude_evals.retrieval.dry_run import dry_run as without_paid_embedding
 
-        click.get_current_context().with_resource(dry_running())
+        click.get_current_context().with_resource(without_paid_embedding(whole_process=True))
     options = _given_options(parameters)
     with warnings.catch_warnings():
         warnings.showwarning = _print_warning

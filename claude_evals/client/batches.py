@@ -19,7 +19,8 @@ from .cache import Store
 from ..core.records import Reply
 from ..models.providers.base import Body, CallError, Provider, Unreachable
 from ..models.providers.claude import ClaudeProvider, read_message, version_header
-from ..models.providers.sdk import failure, packed
+from ..models.providers.failures import failure
+from ..models.providers.payloads import packed
 
 # %% ../../nbs/api/client/batches.ipynb #99aff420
 MAX_REQUESTS, MAX_BYTES = 100_000, 250_000_000

@@ -6,10 +6,8 @@
 __all__ = ['text_key', 'check_search', 'read_examples', 'check_filled', 'Hit', 'VectorDB']
 
 # %% ../../nbs/api/retrieval/vector_db.ipynb #c78f6699
-import os
 import re
 import unicodedata
-import warnings
 from collections.abc import Iterable
 from functools import cached_property
 from numbers import Integral, Real
@@ -19,12 +17,13 @@ from typing import Any, Self, TypedDict
 
 import numpy as np
 
-from ..core.errors import EvalError
+from ..core.errors import EvalError, warn
 from ..core.records import Case
 from ..core.text import as_text
 from ..inputs.cases import as_cases
 from ..inputs.usual_columns import usual_text
-from .embedders import DRY_RUN, Embedder, EmbedderLike, Vectors, as_embedder
+from .dry_run import is_process_dry
+from .embedders import Embedder, EmbedderLike, Vectors, as_embedder
 from .saved_db import SavedDB, read_db, write_db
 
 # %% ../../nbs/api/retrieval/vector_db.ipynb #e6fc3ca2
@@ -60,10 +59,9 @@ def read_examples(data: Any) -> list[Case]:
 def _mind_language(embedder: Embedder, texts: list[str]) -> None:
     chinese = embedder.english_only and sum(bool(re.search("[\u4e00-\u9fff]", text)) for text in texts)
     if chinese > len(texts) / 10:
-        warnings.warn(
+        warn(
             f"The embedder {embedder.name!r} knows only English, and {chinese:,} of the {len(texts):,} examples "
-            'hold Chinese. Use VectorDB("local:BAAI/bge-small-zh-v1.5"), or a Voyage model for both languages.',
-            stacklevel=3,
+            'hold Chinese. Use VectorDB("local:BAAI/bge-small-zh-v1.5"), or a Voyage model for both languages.'
         )
 
 
@@ -150,9 +148,9 @@ class VectorDB:
     def save_db(self, path: str | PathLike[str] = "vector_db.npz") -> None:
         """Write the examples, their vectors, those of past queries and the embedder's name to one file."""
         self._check_loaded()
-        if os.environ.get(DRY_RUN) and not self.vectors.any():  # nothing was embedded
+        if is_process_dry() and not self.vectors.any():  # nothing was embedded
             return
-        queries = dict(self.embedder.known["query"])
+        queries = dict(self.embedder.memory["query"])
         saved = SavedDB(self.embedder.name, self.text, self.rows, self.vectors, queries)
         write_db(saved, Path(path).expanduser())
 
@@ -193,7 +191,7 @@ def _ranked(
     db: VectorDB, texts: list[str], k: int, similarity_threshold: float | None, exclude_same: bool
 ) -> list[list[Hit]]:
     vectors = db.embedder.embed(texts, "query")
-    if os.environ.get(DRY_RUN) and not (vectors.any() and db.vectors.any()):
+    if is_process_dry() and not (vectors.any() and db.vectors.any()):
         vectors, similarity_threshold = np.zeros((len(texts), db.vectors.shape[1]), np.float32), None
     if texts and vectors.shape[1] != db.vectors.shape[1]:
         raise EvalError(
@@ -210,10 +208,9 @@ def _ranked(
             short += len(best) < min(k, len(db) - len(copies))
             results.append([Hit(metadata=Case(db.rows[i]), similarity=float(scores[i])) for i in best])
     if short:
-        warnings.warn(
+        warn(
             f"similarity_threshold={similarity_threshold} leaves {short} of {len(texts)} queries with fewer "
-            f"than {k} examples. Each embedder has its own scale: lower the threshold, or leave it out.",
-            stacklevel=3,
+            f"than {k} examples. Each embedder has its own scale: lower the threshold, or leave it out."
         )
     return results
 
@@ -235,10 +232,10 @@ def _embedder_for(db: VectorDB, saved: SavedDB, path: object, data: Any) -> Embe
     embedder = db.embedder if db._chosen else _named_in(saved, path)
     _check_embedder(embedder, saved, path)
     if data is None and db.rows and db.rows != saved.rows:
-        warnings.warn(f"{path} holds other data than was loaded, and replaces it. {_REFRESH}", stacklevel=3)
-    embedder.known["query"].update(saved.queries)
+        warn(f"{path} holds other data than was loaded, and replaces it. {_REFRESH}")
+    embedder.memory["query"].update(saved.queries)
     texts = (as_text(row[saved.text]) for row in saved.rows)
-    embedder.known["document"].update(zip(texts, saved.vectors, strict=True))
+    embedder.memory["document"].update(zip(texts, saved.vectors, strict=True))
     return embedder
 
 

@@ -28,31 +28,55 @@ from ..models.pricing import Price
 from ..models.providers.base import Body, CallError, Headers, Provider
 from ..models.providers.function import current_meter
 from ..models.providers.platforms import ClientProvider, platform_of
+from ..models.providers.sdk_internals import SdkClient, allow_threads_only_when, response_arguments
 from .call_log import Scope, scope
 from .context import RunContext
 
 # %% ../../nbs/api/runner/tracking.ipynb #d3c48a33
-class TrackedProvider(ClientProvider):
-    """Sends one request of an application."""
+_UNLIMITED_TIMEOUT = 3600  # The seconds that a call may take if the application set no limit.
 
-    def __init__(self, client: Any, request: APIRequest, price: Price | None) -> None:
-        # The client adds its own headers again, and the SDK's describe how its caller reads the response.
-        headers = {
-            name.lower(): value
-            for name, value in request.headers.items()
-            if isinstance(value, str)
-            and request._client_headers.get(name) != value
-            and "x-stainless" not in name.lower()
-        }
+
+def _call_headers(client: SdkClient, request: APIRequest) -> dict[str, str]:
+    """Return the headers that belong to this call, and that the client would not add again by itself."""
+    client_headers = {name.lower(): value for name, value in client.default_headers.items()}
+    client_headers.pop("anthropic-beta", None)  # Bedrock reads this one only from a call's own headers.
+    headers = {name.lower(): value for name, value in request.headers.items() if isinstance(value, str)}
+    return {
+        name: value
+        for name, value in headers.items()
+        # The SDK's x-stainless headers describe how its caller reads the response.
+        if client_headers.get(name) != value and "x-stainless" not in name
+    }
+
+
+def _timeout_of(client: SdkClient, request: APIRequest) -> float:
+    """Return the seconds for which the application would wait for a reply."""
+    for timeout in (request.timeout, client.timeout):
+        seconds = timeout.read if isinstance(timeout, httpx2.Timeout) else timeout
+        if seconds:
+            return seconds
+    return _UNLIMITED_TIMEOUT
+
+# %% ../../nbs/api/runner/tracking.ipynb #3b94c906
+class TrackedProvider(ClientProvider):
+    """This provider sends one request of an application, exactly as the application wrote it."""
+
+    def __init__(self, client: SdkClient, request: APIRequest, price: Price | None) -> None:
+        # The body may hold the SDK's typed blocks, taken from an earlier reply.
         self._body: Body = json.loads(
             json.dumps(request.json, default=lambda part: part.to_dict(mode="json"))
         )
-        limits: list[Any] = [getattr(limit, "read", limit) for limit in (request.timeout, client.timeout)]
-        timeout = limits[0] or limits[1] or 3600
-        model = Model(self._body["model"], client=client, extra_headers=headers, timeout=timeout, price=price)
+        model = Model(
+            self._body["model"],
+            client=client,
+            extra_headers=_call_headers(client, request),
+            timeout=_timeout_of(client, request),
+            price=price,
+        )
         super().__init__(model)
         self.path = str(httpx2.URL(request.url).copy_merge_params(request.query_params))  # type: ignore[arg-type]
-        self.streams, self.cacheable = self._body.pop("stream", False), not self._body.get("thread")
+        self.streams = self._body.pop("stream", False)
+        self.cacheable = not self._body.get("thread")
 
     @property
     def limit_key(self) -> Hashable:
@@ -194,16 +218,10 @@ class Tracker(Middleware):
 
     def _response(self, request: APIRequest, answered: "Future[Reply]") -> dict[str, Any]:
         raw = _http_response(answered, request, self._client.base_url.join(request.url))
-        asked = {name: getattr(request, name) for name in ("cast_to", "stream", "stream_cls", "options")}
-        return {"raw": raw, "client": self._client, **asked}
+        return response_arguments(self._client, request, raw)
 
 # %% ../../nbs/api/runner/tracking.ipynb #d15f63f4
 _Client = TypeVar("_Client")
-
-
-class _OutsideRows:
-    def __bool__(self) -> bool:
-        return scope.get() is None
 
 
 def track(client: _Client, *, price: Price | None = None) -> _Client:
@@ -218,6 +236,5 @@ def track(client: _Client, *, price: Price | None = None) -> _Client:
     others = [each for each in theirs.middleware if not isinstance(each, Tracker)]
     tracked = copy(theirs, middleware=[*others, Tracker(copy(theirs, middleware=[]), price)])
     tracked.copy = tracked.with_options = lambda **options: track(copy(tracked, **options), price=price)
-    if tracked._supports_message_threads:
-        tracked._supports_message_threads = _OutsideRows()
+    allow_threads_only_when(tracked, lambda: scope.get() is None)
     return cast(_Client, tracked)

@@ -219,7 +219,7 @@ def test_the_ticket_project_has_the_sample_tickets():
     data, test = ce.datasets.data_folder() / "promptfoo", ce.datasets.tickets().test
     expected = test[["text", "label"]].assign(__expected="contains:" + test["label"])
     assert ce.read_cases(data / "dataset.csv").to_numpy().tolist() == expected.to_numpy().tolist()
-    assert set(test["text"]) <= ce.VectorDB().load_db(data / "vector_db.npz").embedder.known["query"].keys()
+    assert set(test["text"]) <= ce.VectorDB().load_db(data / "vector_db.npz").embedder.memory["query"].keys()
 
 
 def test_only_what_follows_an_o_is_written_to():

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 import claude_evals as ce
 from claude_evals.cli import main
 from claude_evals.core.sqlite import cache_folder
-from claude_evals.retrieval import encoders
+from claude_evals.models import retry_policy
 from tests.support.paths import FORMATS
 from tests.support.stand_in import Failure, Limits
 
@@ -51,8 +51,7 @@ def test_search_agrees_with_a_full_sort(seed):
     assert db.vectors.dtype == np.float32
 
 
-def test_voyage_is_batched_typed_retried_and_cached(server, monkeypatch):
-    monkeypatch.setattr(encoders, "_pause", lambda *arguments: 0)
+def test_voyage_is_batched_typed_retried_and_cached(server, hasty):
     rows = [{"text": f"Ticket {number}"} for number in range(1001)]
     server.fail(Failure(429, retry_after=0), 529, "drop")
     first = hosted(server).load_data(rows).search("Ticket 7")
@@ -75,7 +74,7 @@ def test_a_hosted_embedder_finds_and_hides_its_key(server, name):
 @pytest.mark.parametrize("name", ["voyage-4", "openai:any"])
 def test_an_embedder_at_a_wrong_address_gives_up_soon_and_says_why(refusing_url, monkeypatch, name):
     pauses = []
-    monkeypatch.setattr(encoders.time, "sleep", pauses.append)
+    monkeypatch.setattr(retry_policy.time, "sleep", pauses.append)
     with pytest.raises(ce.EvalError, match="ConnectionRefusedError"):
         ce.VectorDB(name, base_url=refusing_url, api_key="dummy").load_data(EXAMPLES)
     assert sum(pauses) < 20
@@ -146,7 +145,7 @@ def test_mistakes_raise_our_own_error(mistake):
 
 def test_voyages_free_tier_is_enough(server, monkeypatch):
     """Its 3 requests and 10,000 tokens a minute, with a minute lasting 60 ms."""
-    monkeypatch.setattr(encoders, "_pause", lambda attempt, headers: min(2**attempt, 60) / 1000)
+    monkeypatch.setattr(retry_policy, "FIRST_PAUSE", retry_policy.FIRST_PAUSE / 1000)
     server.limits = Limits(requests=3000, input_tokens=10**7, burst=0.06)
     rows = [{"text": f"Ticket {number} \ud83d " + "word " * 200} for number in range(60)]
     with pytest.warns(UserWarning, match="payment method"):

@@ -26,7 +26,7 @@ from ..pricing import Price, PriceList
 from .base import Body, CallError, Headers, Provider
 from .chat_format import chat_messages, chat_tools, read_completion
 from .gguf_file import gguf_path, weights_source
-from .sdk import as_json
+from .payloads import as_json
 
 # %% ../../../nbs/api/models/providers/local.ipynb #f924fec2
 _one_at_a_time = threading.Lock()

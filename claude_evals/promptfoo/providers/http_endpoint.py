@@ -9,22 +9,27 @@ __all__ = ['Json', 'json_field', 'text_body', 'Endpoint', 'read_endpoint']
 import base64
 import html
 import re
-import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cache, partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import quote, quote_plus, urlencode, urlsplit
 
 from ...core.errors import EvalError, unknown
 from ...core.records import Case
+from ...models.providers.base import CallError
+from ...models.providers.failures import retry_after
+from ...models.retry_policy import call_with_retries
 from ...parsing.json_values import parse_json
 from ..config.project import Project, mapping, number
 from ..runtime.hooks import Hook
 from ..runtime.templates import Templates, map_text
 from ..runtime.values import as_string, to_json
+
+if TYPE_CHECKING:
+    import httpx2
 
 # %% ../../../nbs/api/promptfoo/providers/http_endpoint.ipynb #b1492c7e
 _PRINTED = re.compile(r"(\{\{-?)((?:(?!\}\}).)+?)(-?\}\})", re.DOTALL)
@@ -143,18 +148,34 @@ def _certificates() -> Any:
     return httpx2.create_ssl_context()
 
 
-def _persistently(client: Any, request: Any, retries: int) -> Any:
+def _send_with_retries(client: "httpx2.Client", request: "httpx2.Request", retries: int) -> "httpx2.Response":
+    """Send the request under the package's retry policy. If the server stays busy, return its last 429."""
     import httpx2
 
-    for attempt in range(retries):
+    busy_response = None
+
+    def attempt() -> httpx2.Response:
+        nonlocal busy_response
+        busy_response = None
         try:
-            if (response := client.send(request)).status_code != 429:
-                return response
-            wait = response.headers.get("retry-after", "")
-            time.sleep(min(int(wait) if wait.isdigit() else 2**attempt, 60))
-        except (httpx2.ReadError, httpx2.WriteError):  # a small server resets connections when it is full
-            time.sleep(min(0.1 * 2**attempt, 60))
-    return client.send(request)
+            response = client.send(request)
+        except (
+            httpx2.ReadError,
+            httpx2.WriteError,
+        ) as error:  # A small server that is full resets connections.
+            message = f"The request to {request.url.netloc.decode()} failed ({type(error).__name__})."
+            raise CallError(message, "retry", attempts=retries + 1) from None
+        if response.status_code == 429:
+            busy_response = response
+            raise CallError("HTTP 429", "slow down", wait=retry_after(response.headers), attempts=retries + 1)
+        return response
+
+    try:
+        return call_with_retries(attempt)
+    except CallError:
+        if busy_response is None:
+            raise
+        return busy_response
 
 
 def _exchange(request: Mapping[str, Any], retries: int, seconds: float) -> Any:
@@ -163,7 +184,7 @@ def _exchange(request: Mapping[str, Any], retries: int, seconds: float) -> Any:
     host = urlsplit(request["url"]).netloc.rpartition("@")[2]
     try:
         with httpx2.Client(verify=_certificates(), timeout=seconds) as client:
-            response = _persistently(client, sent := client.build_request(**request), retries)
+            response = _send_with_retries(client, sent := client.build_request(**request), retries)
             for _ in range(10):
                 if not (onward := response.next_request):
                     return response

@@ -183,7 +183,9 @@ def test_a_stream_that_ends_early_is_an_error(server, platform, fault, action, b
 
 @pytest.mark.parametrize("own_client", [False, True])
 def test_a_stream_that_cannot_be_read_may_have_been_billed(server, monkeypatch, own_client):
-    monkeypatch.setattr("stand_in.server.server_sent", lambda event: b"event: message_start\ndata: {\n\n")
+    monkeypatch.setattr(
+        "tests.support.stand_in.server.server_sent", lambda event: b"event: message_start\ndata: {\n\n"
+    )
     with pytest.raises(CallError, match="cannot be read") as caught:
         send(ce.Model(HAIKU, max_tokens=30_000, client=server.client() if own_client else None))
     assert caught.value.maybe_billed
