@@ -1,0 +1,43 @@
+"""`similarity` compares embeddings, in batches."""
+
+import json
+
+import numpy as np
+import pytest
+
+import claude_evals as ce
+from claude_evals import scorers as s
+from tests.support.scoring import score_outputs, stsb_pairs
+
+
+def test_similarity_is_batched_and_the_run_records_the_embedder():
+    batches = []
+
+    def compass(texts):
+        batches.append(texts)
+        return np.array([{"n": [0, 2], "e": [3, 0], "s": [0, -1], "x": [1, 1]}[text[0]] for text in texts])
+
+    outputs = ["n", "e", "s", "x", " ", *(f"n{number}" for number in range(200))]
+    results = score_outputs(outputs, s.similarity("north", embedder=compass))
+    assert results.df["score"][:4].tolist() == [1, 0, 0, 0.70711]
+    assert len(batches) < 50
+    assert sum(batch.count("north") for batch in batches) == 1
+    assert "compass" in json.dumps(results.info["scorers"])
+
+
+def test_an_english_embedder_warns_of_chinese():
+    with pytest.warns(UserWarning, match="bge-small-zh-v1.5"):
+        assert s.similarity("退款已到账")("退款已到账").value == 1
+
+
+def test_local_similarity_follows_human_scores_on_stsb(shared_data):
+    stsb = stsb_pairs(shared_data)
+    from scipy.stats import spearmanr
+
+    cases = [{"id": n, "input": a, "reference": b} for n, (a, b, _) in enumerate(stsb)]
+    df = (
+        ce.Experiment(cases, "{{input}}", lambda request: request.text, s.similarity()).run(progress=False).df
+    )
+    correlation = spearmanr(df["score"], [float(human) for *_, human in stsb]).statistic
+    print(f"Spearman {correlation:.4f} on {len(df)} pairs")
+    assert correlation >= 0.80
