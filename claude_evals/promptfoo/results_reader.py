@@ -19,8 +19,8 @@ from ..core.files import PathLike, parse_json, read_json, read_text
 from ..core.records import fingerprint
 from ..core.table import RunInfo, make_table
 from ..inputs.cases import content_id
+from ..inputs.csv_files import csv_grid
 from ..inputs.rows import read_rows
-from ..inputs.sheets import csv_grid
 from .runtime.values import as_output, to_json
 from ..results import Results
 

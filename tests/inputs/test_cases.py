@@ -13,7 +13,7 @@ from ruamel.yaml import YAML
 
 import claude_evals as ce
 from claude_evals.core import files
-from claude_evals.inputs import sheets
+from claude_evals.inputs import csv_files, sheets
 from claude_evals.inputs.cases import as_cases
 
 CLEAN = 'id,input,label\n001,"退款还没有到账，请问\n怎么办？",账单问题\n'
@@ -132,7 +132,7 @@ def test_a_bad_file_is_named_with_its_cause(name, content, message):
 
 def test_input_past_the_limits_is_refused():
     with pytest.raises(ce.EvalError, match="a cell has more than"):
-        read("input\n" + "x" * (sheets.MAX_CELL_CHARACTERS + 1))
+        read("input\n" + "x" * (csv_files.MAX_CELL_CHARACTERS + 1))
     with open("huge.csv", "wb") as file:
         file.truncate(files.MAX_BYTES + 1)
     with pytest.raises(ce.EvalError, match="larger than 500 MB"):
