@@ -12,10 +12,10 @@ from matplotlib.axes import Axes
 
 from ...analysis.columns import case_clusters, encode_categories, find_column
 from ...analysis.comparison.compare import Side, compare, compare_all, side_scores
+from ...analysis.comparison.score_columns import compare_columns
 from ...core.errors import EvalError
 from ...core.table import RunTable
 from ...display.formatting import format_difference
-from ...stats.multiple_comparisons import compare_pairs
 from .labels import plot_label, plot_labels
 from .metric import PlotMetric, label_rows, racing_note
 from .style import BLUE, DARK_GREY, GREY, RED, ROW_HEIGHT, finish_plot, prepare_axes
@@ -73,7 +73,7 @@ def _compare_in_groups(
     group_numbers, group_names = encode_categories(cases[find_column(df, by)])
     columns = {str(number): differences.where(group_numbers == number) for number in range(len(group_names))}
     scores = pd.DataFrame(columns).assign(zero=0.0)
-    table = compare_pairs(scores, [("zero", column) for column in columns], case_clusters(df, cluster))
+    table = compare_columns(scores, [("zero", column) for column in columns], case_clusters(df, cluster))
     labels = [f"{name} ({size:,})" for name, size in zip(group_names, table["cases"], strict=True)]
     return table.assign(b=labels).dropna()
 
