@@ -12,7 +12,8 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from ...analysis.classification import INVALID, Confusion
+from ...analysis.class_labels import INVALID
+from ...analysis.classification import Confusion
 from ...analysis.column_roles import group_columns
 from ...analysis.columns import find_column
 from ...analysis.summary import AXES
