@@ -48,7 +48,7 @@ def _estimate(spec: ExperimentSpec, options: RunOptions) -> Estimate:
     with RunContext(options) as context, dry_run() as embedding:
         rows = make_plan(spec, context).rows
         context.untracked.add(
-            [*(row.values["model"] for row in rows if row.is_function), *coded_scorers(spec.scorers)]
+            [*(row.values.model for row in rows if row.awaits_user_function), *coded_scorers(spec.scorers)]
         )
         table, guesses = estimate_table(rows, spec.scorers, context)
         notes = [*guesses, *embedding.notes(), *(turn_notes(rows) if table["calls"].any() else ())]

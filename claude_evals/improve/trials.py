@@ -21,7 +21,7 @@ from .split import Split
 from ..prompts.prompt import Prompt
 from ..results import Results
 from ..runner.context import RunContext, RunOptions
-from ..runner.estimate import foresee, needs
+from ..runner.needed_calls import forecast_call, needed_calls
 from ..runner.run import Run, make_plan
 from ..runner.spec import ExperimentSpec
 
@@ -93,9 +93,9 @@ Job = tuple[Prompt, Collection[str]]  # a prompt, and the ids of the cases to sc
 def _headroom(experiment: ExperimentSpec) -> float:
     with RunContext(RunOptions(cache=False)) as uncached:
         rows = make_plan(experiment, uncached).rows
-        row = max(rows, key=lambda row: len(row.values["request"] or ""))
-        calls = [call for call in needs(row, experiment.scorers, uncached) if call.provider.billed]
-        return max((foresee(row, call).worst or 0 for call in calls), default=0)
+        row = max(rows, key=lambda row: len(row.values.request or ""))
+        calls = [call for call in needed_calls(row, experiment.scorers, uncached) if call.provider.billed]
+        return max((forecast_call(row, call).worst or 0 for call in calls), default=0)
 
 # %% ../../nbs/api/improve/trials.ipynb #01d2e2b9
 class Trials:

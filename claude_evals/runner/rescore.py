@@ -24,13 +24,15 @@ from claude_evals.core.table import (
     table_cases,
 )
 from ..models.model import Model
-from .call_log import CallLog, ScorerServices
+from .call_log import CallLog
 from .context import RunContext, RunOptions
 from .interrupts import wait_for
 from .outcome import calls_of, outcome
 from .provenance import scorer_records
 from .row import Row
+from .row_values import RowValues
 from .scheduler import Schedule
+from .scoring import ScorerServices
 from .variants import Scorers, named_scorers
 from ..scorers.base import JudgeRequest, Services
 
@@ -40,7 +42,7 @@ class SolvedRow(Row):
 
     __slots__ = ("_solution",)
 
-    def __init__(self, values: dict[str, Any], case: Case) -> None:
+    def __init__(self, values: RowValues, case: Case) -> None:
         counts = [values["input_tokens"], values["output_tokens"]]
         reply = Reply(
             values["output"],
@@ -53,12 +55,13 @@ class SolvedRow(Row):
         self._solution = reply, stored_trace(values.get("trace.messages"), values.get("trace.turns"))
         request = Request([{"role": "user", "content": values["request"] or ""}], case=case)
         super().__init__(values, Model(values["model"] or ""), request, case)
-        values.update(status="skipped", error=None)
+        values.status = "skipped"
+        values.error = None
 
-    def known(self, context: RunContext) -> tuple[Reply, Trace | None]:
+    def known_solution(self, context: RunContext) -> tuple[Reply, Trace | None]:
         return self._solution
 
-    async def solve(self) -> tuple[Reply, Trace | None]:
+    async def solve(self, log: CallLog) -> tuple[Reply, Trace | None]:
         return self._solution
 
 # %% ../../nbs/api/runner/rescore.ipynb #5a581b3f
@@ -70,7 +73,8 @@ def rescore(run: RunTable, scorers: Scorers, **options: Any) -> RunTable:
         raise EvalError("rescore needs a scorer, such as scorers.equals('{{label}}').")
     stale = ("passed", "score", "reason", "judge_cost")
     kept = df[[name for name in df.columns if column_type(name) and not name.startswith(stale)]]
-    lines: list[Any] = kept.astype(object).where(kept.notna(), None).to_dict("records")
+    records: list[Any] = kept.astype(object).where(kept.notna(), None).to_dict("records")
+    lines = [RowValues.from_columns(record) for record in records]
     returned = [cases[line["case_id"]] | found for line in lines if (found := returned_values(line))]
     for scorer in named.values():
         scorer.check([Case(case) for case in returned] or list(cases.values()))

@@ -14,14 +14,17 @@ from ..core.errors import EvalError
 from ..core.records import fingerprint
 from ..core.table import RunInfo, make_table
 from .context import RunContext
-from .estimate import needs
+from .needed_calls import needed_calls
 from .outcome import calls_of, outcome
-from .plan import mark_prefixes, plan_rows, prepare, share_cache_writes
+from .plan import plan_rows, prepare
 from .provenance import identity, scorer_records, stamp, variant_records
-from .row import Row, as_transform
-from .scheduler import Schedule, race_record, run_race
+from .racing import race_record, run_race
+from .row import Row
+from .scheduler import Schedule
 from .scorer_breaker import check_returned
+from .shared_prefixes import mark_prefixes, share_cache_writes
 from .spec import ExperimentSpec
+from .transforms import as_transform
 from .untracked import functions_in
 from ..stats.racing import Race
 
@@ -49,7 +52,7 @@ def make_plan(spec: ExperimentSpec, context: RunContext) -> Plan:
     context.untracked.add([*functions_in([*spec.prompts.values(), spec.transform]), *spec.planner.unseen()])
 
     def would_spend() -> bool:
-        return any(call.provider.billed for row in rows for call in needs(row, spec.scorers, context))
+        return any(call.provider.billed for row in rows for call in needed_calls(row, spec.scorers, context))
 
     spec.planner.check(rows, would_spend)
     info: RunInfo = {
