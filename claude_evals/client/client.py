@@ -7,7 +7,7 @@ __all__ = ['ModelClient']
 
 # %% ../../nbs/api/client/client.ipynb #64470e30
 from .attempt import SharedState, amount_to_reserve
-from .batches import claimed_keys
+from .batch_ledger import Ledger
 from .budget import Halted
 from .cache import as_cache
 from .connection import ConnectionPool
@@ -92,7 +92,7 @@ class ModelClient:
 
     def keys_in_batches(self) -> set[str]:
         """Return the cache keys of the calls that are in a batch that has not been collected."""
-        return claimed_keys(self._store) if self._store else set()
+        return Ledger(self._store).all_keys() if self._store else set()
 
     def typical_reply_length(self, call: PreparedRequest) -> float | None:
         """Return the mean output tokens of similar calls in an earlier run, if there was one."""

@@ -13,7 +13,7 @@ import pytest
 from anthropic import beta_tool
 
 import claude_evals as ce
-from claude_evals.client import batches
+from claude_evals.client import batch_results, batches
 from claude_evals.scorers import judge, tool_calls
 from tests.support import bfcl
 from tests.support.agents import Counter, counted_right, counting, counting_job
@@ -506,8 +506,8 @@ def test_variants_are_compared_by_turns_tool_calls_and_cost(server):
 
 @pytest.fixture
 def quick_batches(monkeypatch):
-    for name, seconds in {"FIRST_POLL": 0.02, "QUIET": 0.3}.items():
-        monkeypatch.setattr(batches, name, seconds)
+    monkeypatch.setattr(batch_results, "FIRST_POLL", 0.02)
+    monkeypatch.setattr(batches, "QUIET", 0.3)
 
 
 def test_a_batch_takes_one_round_a_turn_at_half_price(server, quick_batches):

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 import claude_evals as ce
-from claude_evals.client import batches
+from claude_evals.client import batch_results, batches
 from claude_evals.models import retry_policy
 from claude_evals.models.providers.routing import provider_for
 from tests.models.providers.test_wire import HELLO
@@ -15,8 +15,9 @@ from tests.support.stand_in import Failure, StandIn, user_text
 
 @pytest.fixture(autouse=True)
 def hasty(monkeypatch):
-    for name, seconds in {"FIRST_POLL": 0.02, "QUIET": 0.2, "GRACE": 0.5}.items():
-        monkeypatch.setattr(batches, name, seconds)
+    monkeypatch.setattr(batches, "QUIET", 0.2)
+    monkeypatch.setattr(batch_results, "FIRST_POLL", 0.02)
+    monkeypatch.setattr(batch_results, "SECONDS_TO_APPEAR", 0.5)
     monkeypatch.setattr(retry_policy, "FIRST_PAUSE", 0.001)
 
 
@@ -96,7 +97,7 @@ def test_a_proxy_page_does_not_end_the_wait(server):
 
 
 def test_a_server_that_stays_down_ends_the_wait_and_the_batch_is_collected_later(server, monkeypatch):
-    monkeypatch.setattr(batches, "MOST_FAULTS", 3)
+    monkeypatch.setattr(batch_results, "MOST_FAILURES_IN_A_ROW", 3)
     server.fail(500, 500, 500, path="msgbatch_000000")
     with pytest.raises(ce.EvalError, match="batch=True to collect"):
         echo_job(2).run(batch=True)
@@ -140,7 +141,7 @@ def test_a_batch_that_is_gone_can_be_sent_again(server, monkeypatch, why):
     with pytest.raises(ce.EvalError, match="refresh=True"):
         echo_job(2).run(batch=True)
     if why == "expired":
-        monkeypatch.setattr(batches, "KEPT", 0)
+        monkeypatch.setattr(batch_results, "SECONDS_KEPT", 0)
     results = echo_job(2).run(batch=True, cache=ce.Cache(refresh=why == "refresh"))
     assert results.df["passed"].all() and sizes(server) == [2, 2]
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import claude_evals as ce
-from claude_evals.client import batches
+from claude_evals.client import batch_results, batches
 from tests.support.agents import Counter
 from tests.support.documents import pdf, picture
 from tests.support.jobs import HAIKU
@@ -135,8 +135,8 @@ def try_mix(server, seed):
 
 @pytest.fixture(autouse=True)
 def prepared(isolated, hasty, monkeypatch):
-    for name, seconds in {"FIRST_POLL": 0.01, "QUIET": 0.05}.items():
-        monkeypatch.setattr(batches, name, seconds)
+    monkeypatch.setattr(batch_results, "FIRST_POLL", 0.01)
+    monkeypatch.setattr(batches, "QUIET", 0.05)
     Path("scan.png").write_bytes(picture(1000, 800))
     Path("terms.pdf").write_bytes(pdf("Terms and conditions"))
 

@@ -150,7 +150,7 @@ def test_calls_that_are_still_out_make_the_bill_unknown(server):
 import signal, warnings
 from claude_evals.runner import interrupts as background
 signal.signal(signal.SIGINT, signal.default_int_handler)
-background.TIDYING = 0
+background.SECONDS_TO_TIDY_UP = 0
 warnings.showwarning = lambda message, *rest: "Waiting" in str(message) and (print(flush=True), time.sleep(600))
 print(echo_job(10).run().info['maybe_spent'])
 """
