@@ -73,7 +73,7 @@ def numbers(page):
 
 
 def sides(page):
-    return [text.split("\n")[-1] for text in page.locator(".abreast h3").all_inner_texts()]
+    return [text.split("\n")[-1] for text in page.locator(".side-by-side h3").all_inner_texts()]
 
 
 def test_an_archive_holds_the_run_the_sheet_the_plots_and_a_whole_report(show, monkeypatch):
@@ -162,11 +162,11 @@ def test_two_variants_side_by_side_and_next_keeps_them(show):
     page.go_back()
     assert page.locator("#case-table td small").all_inner_texts() == ["tone: Too curt.", "check: 0"]
     page.locator("#case-table tbody th a").first.click()
-    left, right = (card.bounding_box() for card in page.locator(".abreast article").all())
+    left, right = (card.bounding_box() for card in page.locator(".side-by-side article").all())
     assert sides(page) == ["a", "c"] and left["y"] == right["y"] and left["x"] + left["width"] < right["x"]
     assert page.locator("summary mark").all_inner_texts() == ["denied", "approved"]
     assert page.locator(".step .text").all_text_contents() == [denied["raw"], approved["raw"]]
-    assert page.locator(".finding").all_inner_texts()[0].endswith("tone 0.4 (threshold 0.6)\nToo curt.")
+    assert page.locator(".score").all_inner_texts()[0].endswith("tone 0.4 (threshold 0.6)\nToo curt.")
     page.select_option("#show", label="✕ b")
     page.click("#next-case")
     assert page.inner_text("#case-title") == "Case c2" and sides(page) == ["b", "c"]
@@ -285,6 +285,16 @@ def test_a_conversation_shows_its_tools_and_images(show):
     )  # once, and no other is fetched
 
 
+def test_a_click_opens_a_folded_step_and_only_the_backdrop_closes_the_case(show):
+    page = show(make_run({"a": [{"raw": "A long reply. " * 200 + "The end."}]}))
+    page.click("#case-table tbody th a")
+    expect(page.locator("details.step .text")).to_be_hidden()
+    page.click("details.step summary")
+    expect(page.locator("details.step .text")).to_be_visible()
+    page.mouse.click(2, 2)
+    expect(page.locator("dialog")).to_be_hidden()
+
+
 def test_a_step_that_only_moved_is_no_difference(show):
     page = show(make_run({"a": [lookups("17", "18")], "b": [lookups("18")]}))
     page.click("#case-table tbody th a")
@@ -374,8 +384,8 @@ def test_thousands_of_rows_are_all_there_and_drawn_a_page_at_a_time(show):
 
 
 def test_the_page_says_what_it_leaves_out(show, monkeypatch):
-    monkeypatch.setattr(report_cases, "MOST_ROWS", 3)
-    monkeypatch.setattr(report_cases, "MOST_CHARACTERS", 2000)
+    monkeypatch.setattr(report_cases, "MAX_ROWS", 3)
+    monkeypatch.setattr(report_cases, "MAX_CHARACTERS", 2000)
     page = show(make_run({"a": [True] * 9 + [{"passed": False, "raw": f"Start {'x' * 100_000} end"}]}))
     assert listed(page) == ["Case 0", "Case 1", "Case 9"] and "90.0%" in page.inner_text("h1")
     assert re.search("3 of the 10 cases, with all 1 row that(?s:.*)1 text", page.inner_text("#left-out"))
@@ -386,7 +396,7 @@ def test_the_page_says_what_it_leaves_out(show, monkeypatch):
 
 
 def test_every_failure_is_counted_and_those_of_a_baseline_come_next(show, monkeypatch):
-    monkeypatch.setattr(report_cases, "MOST_ROWS", 12)
+    monkeypatch.setattr(report_cases, "MAX_ROWS", 12)
     outcomes = {"a": first(8, 10), "b": first(9, 10), "guess": [n != 5 for n in range(10)]}
     page = show(make_run(outcomes, info={"variants": {"guess": {"baseline": True}}}))
     assert numbers(page) == [0, 5, 8, 9] and "Baselines" in page.inner_text("#cases")

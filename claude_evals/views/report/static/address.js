@@ -1,32 +1,61 @@
-// The view lives in the address alone, as in #cases?variant=terse&status=failed. Controls change the address, and
-// the page is drawn from it. So every view has a link, and Back needs no code of its own.
+// This module keeps the page's state in its address, as in #cases?variant=terse&status=failed.
+//
+// That state is called the view. A control only changes the address, and the page is then drawn from the address.
+// Every view therefore has a link, and the browser's Back button works without any code of ours.
 
-const KEYS = {
-  list: ["variant", "against", "status", "scorer", "by", "class", "expected", "answered", "search", "sort"],
-  place: ["page", "case", "show", "beside"],
-};
+// These settings choose which cases are listed, and in what order.
+const LIST_SETTINGS = [
+  "variant",
+  "against",
+  "status",
+  "scorer",
+  "by",
+  "class",
+  "expected",
+  "answered",
+  "search",
+  "sort",
+];
 
-export const currentSection = () => location.hash.slice(1).split("?")[0];
+// These settings choose the page of the list, the case that is open, and the two variants that the case shows.
+const POSITION_SETTINGS = ["page", "case", "show", "beside"];
 
+/** Return the id of the section that the address names. */
+export function currentSection() {
+  return location.hash.slice(1).split("?")[0];
+}
+
+/** Return every setting of the view. A setting that the address does not mention is an empty string. */
 export function currentView() {
   const query = new URLSearchParams(location.hash.match(/\?.*/)?.[0]);
-  return Object.fromEntries([...KEYS.list, ...KEYS.place].map((key) => [key, query.get(key) ?? ""]));
+  const names = [...LIST_SETTINGS, ...POSITION_SETTINGS];
+  return Object.fromEntries(names.map((name) => [name, query.get(name) ?? ""]));
 }
 
-/** Two views have the same key when they list the same cases in the same order. */
-export const listKey = (view) => JSON.stringify(KEYS.list.map((key) => view[key]));
+/** Return a key that two views share if they list the same cases in the same order. */
+export function listKey(view) {
+  return JSON.stringify(LIST_SETTINGS.map((name) => view[name]));
+}
 
-/** The link to the current view with some changes. */
+/** Return the link to the current view with some of its settings changed. */
 export function linkTo(changes, section = "cases") {
   const settings = Object.entries({ ...currentView(), ...changes }).filter(([, value]) => value);
-  return `#${section}${settings.length ? "?" : ""}${new URLSearchParams(settings)}`;
+  if (!settings.length) return `#${section}`;
+  return `#${section}?${new URLSearchParams(settings)}`;
 }
 
+/** Go to a link within the page. With `replace`, the browser's history gets no new entry. */
 export function visit(link, { replace = false } = {}) {
-  // The whole address is given because JupyterLab's viewer sets a base of its own.
-  const address = location.href.split("#")[0] + link;
-  if (link !== location.hash) history[replace ? "replaceState" : "pushState"](null, "", address);
+  if (link !== location.hash) {
+    // We pass the whole address, because JupyterLab's viewer sets a base address of its own.
+    const address = location.href.split("#")[0] + link;
+    if (replace) history.replaceState(null, "", address);
+    else history.pushState(null, "", address);
+  }
   dispatchEvent(new Event("visit"));
 }
 
-export const go = (changes, options) => visit(linkTo(changes), options);
+/** Change some settings of the view, which redraws the page. */
+export function changeView(changes, options) {
+  visit(linkTo(changes), options);
+}

@@ -1,144 +1,209 @@
-// From a view to the cases that it lists.
+// This module works out which cases a view lists, and in what order.
 
-import { cases, data, everyVariant, rows, texts, variants } from "./data.js";
-import { searchPatterns } from "./text.js";
+import { allVariants, cases, data, rows, scores, steps, texts, variants } from "./data.js";
+import { hasHit, searchPatterns } from "./text.js";
 
-export const chosenVariants = (view) =>
-  [...new Set([view.variant, view.against])].map((name) => variants.indexOf(name)).filter((variant) => variant >= 0);
+// Variants
 
-/** The variants that filters look at. Baselines are meant to fail, so they count only when one is chosen. */
-export const countedVariants = (view) => (chosenVariants(view).length ? chosenVariants(view) : data.contenders);
-export const listedVariants = (view) => (chosenVariants(view).length ? chosenVariants(view) : everyVariant);
-
-function rowTest(among, test) {
-  const wanted = everyVariant.map((variant) => among.includes(variant));
-  return (row) => wanted[rows.variant[row]] && test(row);
+/** Return the variants that the reader chose. There are none, one or two. */
+export function chosenVariants(view) {
+  const names = new Set([view.variant, view.against]);
+  return [...names].map((name) => variants.indexOf(name)).filter((variant) => variant >= 0);
 }
 
-const anyRow = (test) => (item) => item.rows.some(test);
-const isJudged = (row) => rows.outcome[row] === "passed" || rows.outcome[row] === "failed";
-const hasVerdicts = rows.outcome.some((_, row) => isJudged(row));
+/** Return the variants that have a column in the list. */
+export function listedVariants(view) {
+  const chosen = chosenVariants(view);
+  return chosen.length ? chosen : allVariants;
+}
 
-/** For each variant that has verdicts on a case, its share of passes. */
-function passShares(item) {
-  if (!item.shares) {
-    const tallies = new Map();
-    for (const row of item.rows.filter(isJudged)) {
-      const [passes, all] = tallies.get(rows.variant[row]) ?? [0, 0];
-      tallies.set(rows.variant[row], [passes + (rows.outcome[row] === "passed"), all + 1]);
-    }
-    item.shares = [];
-    for (const [variant, [passes, all]] of tallies) item.shares[variant] = passes / all;
+/** Return the variants whose failures count. Baselines are meant to fail, so they count only when chosen. */
+function countedVariants(view) {
+  const chosen = chosenVariants(view);
+  return chosen.length ? chosen : data.contenders;
+}
+
+/** Return a test that a row passes if it belongs to one of `someVariants` and passes `test`. */
+function amongVariants(someVariants, test) {
+  const isIncluded = allVariants.map((variant) => someVariants.includes(variant));
+  return (row) => isIncluded[rows.variant[row]] && test(row);
+}
+
+// Statuses
+
+function isJudged(row) {
+  return rows.outcome[row] === "passed" || rows.outcome[row] === "failed";
+}
+
+const hasJudgedRows = rows.outcome.some((_, row) => isJudged(row));
+
+/** Return each variant's pass rate over its repeats of a case. A variant that was not judged has no entry. */
+function passRates(testCase) {
+  if (testCase.passRates) return testCase.passRates;
+  const tallies = new Map();
+  for (const row of testCase.rows.filter(isJudged)) {
+    const tally = tallies.get(rows.variant[row]) ?? { passed: 0, judged: 0 };
+    tally.judged += 1;
+    if (rows.outcome[row] === "passed") tally.passed += 1;
+    tallies.set(rows.variant[row], tally);
   }
-  return item.shares;
+  testCase.passRates = [];
+  for (const [variant, { passed, judged }] of tallies) {
+    testCase.passRates[variant] = passed / judged;
+  }
+  return testCase.passRates;
 }
 
-/** Variants disagree when their shares of passes differ or, in a run without verdicts, their outputs. */
-function disagree(item, among) {
-  const output = (variant) => rows.output[item.rows.find((row) => rows.variant[row] === variant)];
-  const answers = among.map(hasVerdicts ? (variant) => passShares(item)[variant] : output);
+/** Variants disagree if their pass rates differ. In a run that nothing judged, they disagree if their outputs do. */
+function variantsDisagree(testCase, someVariants) {
+  const answers = someVariants.map((variant) => {
+    if (hasJudgedRows) return passRates(testCase)[variant];
+    return rows.output[testCase.rows.find((row) => rows.variant[row] === variant)];
+  });
   return new Set(answers.filter((answer) => answer !== undefined && answer !== null)).size > 1;
 }
 
-/** The status filters of a view. One that is `rare` is offered only when it finds something. */
-function statuses(view) {
-  const among = countedVariants(view);
-  const ofRows = (name, scope, test, rare) => {
-    const row = rowTest(scope, test);
-    return { name, rare, row, keeps: anyRow(row) };
-  };
-  const outcome = (word) => (row) => rows.outcome[row] === word;
-  const status = (word) => (row) => rows.status[row] === word;
-  const ahead = (one, other) => ({
-    name: `Only ${data.headings[one]} passes`,
-    keeps: (item) => passShares(item)[one] > passShares(item)[other],
-  });
-  const flaky = (item) => among.some((variant) => passShares(item)[variant] % 1 > 0);
-  const [first, second] = chosenVariants(view);
+function repeatsDisagree(testCase, someVariants) {
+  return someVariants.map((variant) => passRates(testCase)[variant]).some((rate) => rate > 0 && rate < 1);
+}
+
+/** Make a filter that keeps a case if any of its rows from `someVariants` has `value` in `column`. */
+function rowFilter(someVariants, column, value) {
+  const keepsRow = amongVariants(someVariants, (row) => column[row] === value);
+  return { keepsRow, keepsCase: (testCase) => testCase.rows.some(keepsRow) };
+}
+
+/** Make a filter that keeps a case if `variant` passes it more often than `otherVariant` does. */
+function aheadFilter(variant, otherVariant) {
   return {
-    "": { name: "All", keeps: () => true },
-    failed: ofRows("Failed", among, outcome("failed")),
-    passed: ofRows("Passed", among, outcome("passed"), true),
-    error: ofRows("Errors", listedVariants(view), outcome("error")),
-    truncated: ofRows("Cut off", listedVariants(view), status("truncated"), true),
-    refused: ofRows("Refused", listedVariants(view), status("refused"), true),
-    skipped: ofRows("Skipped", listedVariants(view), outcome("skipped"), true),
-    ...(data.repeated && { flaky: { name: "Repeats disagree", keeps: flaky, rare: true } }),
-    ...(among.length > 1 && { disagree: { name: "Variants disagree", keeps: (item) => disagree(item, among) } }),
-    ...(second !== undefined && hasVerdicts && { first: ahead(first, second), second: ahead(second, first) }),
+    name: `Only ${data.headings[variant]} passes`,
+    keepsCase: (testCase) => passRates(testCase)[variant] > passRates(testCase)[otherVariant],
   };
 }
 
-/** The texts of a case that a search reads. Prompts are left out: they name every label, so all would match. */
-export function searchedTexts(item, among) {
-  const found = [...item.fields];
-  for (const row of item.rows) {
-    if (!among.includes(rows.variant[row])) continue;
-    for (const step of rows.steps[row]) {
-      const [kind, , text] = data.steps[step];
-      if (kind !== "prompt" && kind !== "image") found.push(text);
-    }
-    found.push(...rows.notes[row], ...rows.findings[row].map((finding) => data.findings[finding][3]));
+/** Return the status filters that make sense in a view. The first of them keeps every case. */
+function statusFilters(view) {
+  const counting = countedVariants(view);
+  const listed = listedVariants(view);
+  const filters = [
+    { key: "", name: "All", keepsCase: () => true },
+    { key: "failed", name: "Failed", ...rowFilter(counting, rows.outcome, "failed") },
+    { key: "passed", name: "Passed", hideIfEmpty: true, ...rowFilter(counting, rows.outcome, "passed") },
+    { key: "error", name: "Errors", ...rowFilter(listed, rows.outcome, "error") },
+    { key: "truncated", name: "Cut off", hideIfEmpty: true, ...rowFilter(listed, rows.status, "truncated") },
+    { key: "refused", name: "Refused", hideIfEmpty: true, ...rowFilter(listed, rows.status, "refused") },
+    { key: "skipped", name: "Skipped", hideIfEmpty: true, ...rowFilter(listed, rows.outcome, "skipped") },
+  ];
+  if (data.repeated) {
+    const keepsCase = (testCase) => repeatsDisagree(testCase, counting);
+    filters.push({ key: "flaky", name: "Repeats disagree", hideIfEmpty: true, keepsCase });
   }
-  return found;
+  if (counting.length > 1) {
+    const keepsCase = (testCase) => variantsDisagree(testCase, counting);
+    filters.push({ key: "disagree", name: "Variants disagree", keepsCase });
+  }
+  const [first, second] = chosenVariants(view);
+  if (second !== undefined && hasJudgedRows) {
+    filters.push({ key: "first", ...aheadFilter(first, second) }, { key: "second", ...aheadFilter(second, first) });
+  }
+  return filters;
 }
 
-function searchTest(pattern, among) {
-  const hits = texts.map((text) => text.search(pattern) >= 0);
-  const calls = data.steps.map(([kind, title]) => kind === "call" && title.search(pattern) >= 0);
-  const callsTool = anyRow(rowTest(among, (row) => rows.steps[row].some((step) => calls[step])));
-  const isNamed = (item) => [item.id, item.label].some((name) => name.match(pattern)?.[0] === name);
-  return (item) => searchedTexts(item, among).some((text) => hits[text]) || callsTool(item) || isNamed(item);
+// The search and the other filters
+
+/** Return the indexes of the texts that a search reads. We skip prompts, which name every label and always match. */
+export function searchedTexts(testCase, someVariants) {
+  const indexes = [...testCase.fields];
+  for (const row of testCase.rows) {
+    if (!someVariants.includes(rows.variant[row])) continue;
+    for (const step of rows.steps[row]) {
+      const { kind, textIndex } = steps[step];
+      if (kind !== "prompt" && kind !== "image") indexes.push(textIndex);
+    }
+    indexes.push(...rows.notes[row], ...rows.scores[row].map((score) => scores[score].reasonIndex));
+  }
+  return indexes;
 }
 
-/** A test for each filter of a view, other than its status. */
-function narrowing(view) {
+/** Make a test for whether a case matches one search term: in a text, in a tool's name, or as its whole id. */
+function searchTest(pattern, someVariants) {
+  const textMatches = texts.map((text) => hasHit(text, [pattern]));
+  const callMatches = steps.map(({ kind, title }) => kind === "call" && hasHit(title, [pattern]));
+  const callsTool = amongVariants(someVariants, (row) => rows.steps[row].some((step) => callMatches[step]));
+  return (testCase) =>
+    searchedTexts(testCase, someVariants).some((index) => textMatches[index]) ||
+    testCase.rows.some(callsTool) ||
+    [testCase.id, testCase.label].some((name) => name.match(pattern)?.[0] === name);
+}
+
+/** Make a test for whether a case belongs to the chosen cell of the confusion matrix. */
+function confusionTest(view) {
+  const cell = data.confusion.find(
+    ({ expected, answered }) => expected === view.expected && answered === view.answered,
+  );
+  const caseIds = new Set(cell?.caseIds);
+  return (testCase) => caseIds.has(testCase.id);
+}
+
+/** Make a test for whether the chosen scorer failed a case. */
+function scorerTest(view) {
+  const isFailure = scores.map(({ scorer, outcome }) => scorer === view.scorer && outcome === "failed");
+  const rowFails = amongVariants(countedVariants(view), (row) => rows.scores[row].some((score) => isFailure[score]));
+  return (testCase) => testCase.rows.some(rowFails);
+}
+
+/** Return a test of a case for each filter that the view sets, apart from its status. */
+function caseTests(view) {
   const tests = [];
   const group = data.groups.find(({ column }) => column === view.by);
-  if (group) tests.push((item) => group.names[group.codes[item.position]] === view.class);
-  if (view.expected) {
-    const cell = data.confusion.find(
-      ([expected, answered]) => expected === view.expected && answered === view.answered,
-    );
-    const members = new Set(cell?.[2]);
-    tests.push((item) => members.has(item.id));
+  if (group) tests.push((testCase) => group.names[group.codes[testCase.position]] === view.class);
+  if (view.expected) tests.push(confusionTest(view));
+  if (view.scorer) tests.push(scorerTest(view));
+  for (const pattern of searchPatterns(view.search)) {
+    tests.push(searchTest(pattern, listedVariants(view)));
   }
-  if (view.scorer) {
-    const failing = data.findings.map(([scorer, outcome]) => scorer === view.scorer && outcome === "failed");
-    tests.push(anyRow(rowTest(countedVariants(view), (row) => rows.findings[row].some((found) => failing[found]))));
-  }
-  return [...tests, ...searchPatterns(view.search).map((pattern) => searchTest(pattern, listedVariants(view)))];
+  return tests;
 }
 
-// Each order has a name and a value for a row. Cases go by the mean of their rows, highest first.
-export const ORDERS = {
-  failures: ["Most failures first", (row) => (isJudged(row) ? Number(rows.outcome[row] === "failed") : null)],
-  score: ["Lowest score first", (row) => (rows.score[row] === null ? null : -rows.score[row])],
-  cost: ["Highest cost first", (row) => rows.cost[row]],
-  latency: ["Slowest first", (row) => rows.latency[row]],
+// Sorting
+
+/** Each order gives a row a value, or null. Cases are sorted by the mean value of their rows, highest first. */
+export const SORT_ORDERS = {
+  failures: {
+    name: "Most failures first",
+    rowValue: (row) => (isJudged(row) ? Number(rows.outcome[row] === "failed") : null),
+  },
+  score: { name: "Lowest score first", rowValue: (row) => (rows.score[row] === null ? null : -rows.score[row]) },
+  cost: { name: "Highest cost first", rowValue: (row) => rows.cost[row] },
+  latency: { name: "Slowest first", rowValue: (row) => rows.latency[row] },
 };
 
-function sorted(items, view) {
-  if (!Object.hasOwn(ORDERS, view.sort)) return items;
-  const [, value] = ORDERS[view.sort];
-  const known = rowTest(countedVariants(view), (row) => value(row) !== null);
-  const mean = (own) => (own.length ? own.reduce((sum, row) => sum + value(row), 0) / own.length : -Number.MAX_VALUE);
-  const keyed = items.map((item) => [mean(item.rows.filter(known)), item]);
-  return keyed.sort(([one], [other]) => other - one).map(([, item]) => item);
+function sortCases(someCases, view) {
+  if (!Object.hasOwn(SORT_ORDERS, view.sort)) return someCases;
+  const { rowValue } = SORT_ORDERS[view.sort];
+  const hasValue = amongVariants(countedVariants(view), (row) => rowValue(row) !== null);
+
+  function meanValue(testCase) {
+    const values = testCase.rows.filter(hasValue).map(rowValue);
+    if (!values.length) return -Number.MAX_VALUE; // A case without a value goes last.
+    return values.reduce((sum, value) => sum + value) / values.length;
+  }
+
+  return someCases
+    .map((testCase) => ({ testCase, mean: meanValue(testCase) }))
+    .sort((first, second) => second.mean - first.mean)
+    .map(({ testCase }) => testCase);
 }
 
-/** The `items` that a view lists, the `status` in force, and the `offers` of other statuses with their sizes. */
-export function findCases(view) {
-  const matching = narrowing(view).reduce((items, test) => items.filter(test), cases);
-  const offers = Object.entries(statuses(view)).map(([key, offer]) => ({
-    ...offer,
-    key,
-    items: matching.filter(offer.keeps),
-  }));
-  const status = offers.find(({ key }) => key === view.status) ?? offers[0];
+/** Return the `cases` that a view lists, its `status` filter, and the `statuses` to offer, each with its own cases. */
+export function selectCases(view) {
+  const tests = caseTests(view);
+  const matching = cases.filter((testCase) => tests.every((test) => test(testCase)));
+  const statuses = statusFilters(view).map((filter) => ({ ...filter, cases: matching.filter(filter.keepsCase) }));
+  const status = statuses.find(({ key }) => key === view.status) ?? statuses[0];
   return {
-    items: sorted(status.items, view),
+    cases: sortCases(status.cases, view),
     status,
-    offers: offers.filter((offer) => offer === status || offer.items.length || !offer.rare),
+    statuses: statuses.filter((other) => other === status || other.cases.length || !other.hideIfEmpty),
   };
 }

@@ -1,55 +1,76 @@
-// Draw the page from its address, whenever that changes.
+// This module starts the page, and draws it again whenever its address changes.
 
-import { currentSection, currentView, go, linkTo, listKey, visit } from "./address.js";
+import { changeView, currentSection, currentView, linkTo, listKey, visit } from "./address.js";
 import { drawCase } from "./case.js";
 import { drawControls, setUpControls } from "./controls.js";
 import { cases } from "./data.js";
-import { byId, count } from "./elements.js";
-import { findCases } from "./filters.js";
+import { byId, formatNumber } from "./elements.js";
+import { selectCases } from "./filters.js";
 import { drawList, pageOf } from "./list.js";
 
-const PAPER_WIDTH = 680; // pixels, between the margins of A4 or Letter
-const dialog = byId("case");
-const drawn = { key: null, page: null, found: null, item: null };
+const PAPER_WIDTH = 680; // This many pixels fit between the margins of A4 or Letter paper.
+const ARROW_KEY_BUTTONS = { ArrowLeft: "previous-case", ArrowRight: "next-case" };
 
-function drawDialog(view) {
-  const item = view.case ? cases.find(({ id }) => id === view.case) : undefined;
-  if (item) {
-    const sides = drawCase(item, view);
-    const { items } = drawn.found;
-    const place = items.indexOf(item);
-    byId("case-place").textContent = place < 0 ? "" : `${count(place + 1)} of ${count(items.length)}`;
-    for (const [id, other] of [
-      ["previous-case", place - 1],
-      ["next-case", place + 1],
-    ]) {
-      byId(id).disabled = place < 0 || !items[other];
-      byId(id).onclick = () => go({ ...sides, case: items[other].id, page: pageOf(other) });
-    }
-    if (!dialog.open) {
-      dialog.showModal();
-      byId("case-body").focus(); // so that the keys that scroll work at once
-    }
-    if (item !== drawn.item) byId("case-body").scrollTop = 0;
-  } else if (drawn.item) {
-    dialog.close();
-    document.querySelector(`tr[data-position="${drawn.item.position}"] a`)?.focus();
+const dialog = byId("case");
+
+// We remember what is on the screen, so that only the parts that changed are drawn again.
+const onScreen = { listKey: null, page: null, selection: null, openCase: null };
+
+// Drawing
+
+function openCase(testCase, view) {
+  const shownVariants = drawCase(testCase, view);
+  const listedCases = onScreen.selection.cases;
+  const position = listedCases.indexOf(testCase);
+  const isListed = position >= 0; // A link can open a case that the filters leave out.
+  byId("case-place").textContent = isListed
+    ? `${formatNumber(position + 1)} of ${formatNumber(listedCases.length)}`
+    : "";
+
+  function setCaseButton(id, target) {
+    byId(id).disabled = !isListed || !listedCases[target];
+    byId(id).onclick = () => changeView({ ...shownVariants, case: listedCases[target].id, page: pageOf(target) });
   }
-  drawn.item = item;
+  setCaseButton("previous-case", position - 1);
+  setCaseButton("next-case", position + 1);
+
+  if (!dialog.open) {
+    dialog.showModal();
+    byId("case-body").focus(); // This lets the keys that scroll work at once.
+  }
+  if (testCase !== onScreen.openCase) byId("case-body").scrollTop = 0;
 }
 
-function draw() {
+function drawDialog(view) {
+  const testCase = view.case ? cases.find(({ id }) => id === view.case) : undefined;
+  if (testCase) {
+    openCase(testCase, view);
+  } else if (onScreen.openCase) {
+    dialog.close();
+    document.querySelector(`tr[data-position="${onScreen.openCase.position}"] a`)?.focus();
+  }
+  onScreen.openCase = testCase;
+}
+
+function drawPage() {
   const view = currentView();
-  const key = listKey(view);
-  if (key !== drawn.key) drawn.found = findCases(view);
-  drawControls(view, drawn.found);
-  if (key !== drawn.key || view.page !== drawn.page) drawList(view, drawn.found);
-  Object.assign(drawn, { key, page: view.page });
-  for (const link of document.querySelectorAll("nav a")) link.href = linkTo({}, link.dataset.section);
+  const listChanged = listKey(view) !== onScreen.listKey;
+  if (listChanged) onScreen.selection = selectCases(view);
+  drawControls(view, onScreen.selection);
+  if (listChanged || view.page !== onScreen.page) drawList(view, onScreen.selection);
+  onScreen.listKey = listKey(view);
+  onScreen.page = view.page;
+
+  // The links to the sections carry the view with them, so that following one keeps the filters.
+  for (const link of document.querySelectorAll("nav a")) {
+    link.href = linkTo({}, link.dataset.section);
+  }
   drawDialog(view);
 }
 
-function enterSection() {
+// Events
+
+function scrollToSection() {
   const section = document.querySelector(`section[id="${CSS.escape(currentSection())}"]`);
   section?.scrollIntoView();
   if (!dialog.open) section?.focus({ preventScroll: true });
@@ -57,20 +78,29 @@ function enterSection() {
 
 function followLink(event) {
   const link = event.target.closest("a[href^='#']");
-  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
+  if (!link || opensElsewhere) return;
   event.preventDefault();
   visit(link.getAttribute("href"));
-  if (!dialog.open) enterSection();
+  if (!dialog.open) scrollToSection();
 }
 
-const closeCase = () => drawn.item && !dialog.open && go({ case: "", show: "", beside: "" });
-
-function turnCase({ key, target, altKey, metaKey, shiftKey }) {
-  const id = { ArrowLeft: "previous-case", ArrowRight: "next-case" }[key];
-  if (id && dialog.open && !(altKey || metaKey || shiftKey) && target.tagName !== "SELECT") byId(id).click();
+/** A click on the backdrop around the dialog has the dialog itself as its target. */
+function closeOnBackdropClick(event) {
+  if (event.target === dialog) dialog.close();
 }
 
-// Paper cannot scroll, so a table that is too wide for it is printed smaller.
+function removeCaseFromAddress() {
+  if (onScreen.openCase && !dialog.open) changeView({ case: "", show: "", beside: "" });
+}
+
+function stepWithArrowKeys(event) {
+  const buttonId = ARROW_KEY_BUTTONS[event.key];
+  const hasModifier = event.altKey || event.metaKey || event.shiftKey;
+  if (buttonId && dialog.open && !hasModifier && event.target.tagName !== "SELECT") byId(buttonId).click();
+}
+
+/** Paper cannot scroll, so a table that is too wide for it is printed smaller. */
 function fitTablesToPaper() {
   for (const table of document.querySelectorAll("table")) {
     table.classList.add("measured");
@@ -79,13 +109,20 @@ function fitTablesToPaper() {
   }
 }
 
+// Starting the page
+
 setUpControls();
-byId("close").onclick = () => dialog.close();
-dialog.onclick = ({ target }) => target === dialog && dialog.close(); // a click on the backdrop
-dialog.onclose = closeCase;
+byId("close").addEventListener("click", () => dialog.close());
+dialog.addEventListener("click", closeOnBackdropClick);
+dialog.addEventListener("close", removeCaseFromAddress);
 addEventListener("click", followLink);
-addEventListener("keydown", turnCase);
+addEventListener("keydown", stepWithArrowKeys);
 addEventListener("beforeprint", fitTablesToPaper);
-for (const event of ["visit", "popstate", "pageshow"]) addEventListener(event, draw);
-draw();
-if (performance.getEntriesByType("navigation")[0]?.type === "navigate") enterSection();
+for (const eventName of ["visit", "popstate", "pageshow"]) {
+  addEventListener(eventName, drawPage);
+}
+drawPage();
+
+// After a reload or Back, the browser restores the scroll position by itself.
+const isFirstVisit = performance.getEntriesByType("navigation")[0]?.type === "navigate";
+if (isFirstVisit) scrollToSection();

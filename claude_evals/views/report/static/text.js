@@ -1,101 +1,83 @@
-// Marks in text: the words that another text lacks, and the hits of a search.
-// The rules for differences are those of analysis/differences, which serves the notebook.
+// This module highlights two things in a text: the words that another text lacks, and the hits of a search.
 
+import { changedRanges, firstDifference } from "./differences.js";
 import { element } from "./elements.js";
 
-const TOKEN = /(?:(?![\u2e80-\u9fff])[\p{L}\p{N}\p{M}_])+|\s+|./gsu;
-const MOST_EDITS = 2000;
+const QUOTED_PHRASE_OR_WORD = /"([^"]*)"?|(\S+)/g;
+const REGEXP_SYNTAX = /[\\^$.*+?()[\]{}|]/g;
+
+// These two flags can be combined, because a character can be both different and a hit.
 const DIFFERENT = 1;
 const HIT = 2;
 
-/** Myers's search for the fewest edits. `reach[k]` is how far along `own` the best path on diagonal k has come. */
-function shortestEdits(own, other) {
-  const history = [];
-  for (let edits = 0, previous = { 1: 0 }; edits <= MOST_EDITS; edits++) {
-    const reach = {};
-    history.push(previous);
-    for (let diagonal = -edits; diagonal <= edits; diagonal += 2) {
-      let x = cameByInsertion(previous, diagonal) ? previous[diagonal + 1] : previous[diagonal - 1] + 1;
-      while (x < own.length && own[x] === other[x - diagonal]) x++;
-      reach[diagonal] = x;
-      if (x >= own.length && x - diagonal >= other.length) return { history, diagonal };
-    }
-    previous = reach;
-  }
-  return null;
-}
+// An excerpt is compared with the other text over this many times its own width, on either side of its start.
+const COMPARED_WIDTHS = 5;
 
-const cameByInsertion = (reach, diagonal) => (reach[diagonal - 1] ?? -1) < (reach[diagonal + 1] ?? -1);
-
-/** The positions of the tokens that `other` lacks, or none if the texts have too little in common. */
-function changedTokens(own, other) {
-  const found = shortestEdits(own, other);
-  const changed = new Set();
-  if (!found) return changed;
-  let { diagonal } = found;
-  for (const reach of found.history.slice(1).reverse()) {
-    if (cameByInsertion(reach, diagonal)) diagonal++;
-    else changed.add(reach[--diagonal]);
-  }
-  const words = own.flatMap((token, place) => (token.trim() ? [place] : []));
-  return 2 * words.filter((place) => changed.has(place)).length > words.length ? new Set() : changed;
-}
-
-/** For each character of `text`, whether it is different, a hit, or both. */
-function flags(text, other, patterns) {
-  const found = new Uint8Array(text.length);
-  const tokens = text === other ? [] : (text.match(TOKEN) ?? []);
-  const changed = tokens.length ? changedTokens(tokens, other.match(TOKEN) ?? []) : new Set();
-  let start = 0;
-  tokens.forEach((token, place) => {
-    const withinPhrase = !token.trim() && changed.has(place - 1) && changed.has(place + 1);
-    if (changed.has(place) || withinPhrase) found.fill(DIFFERENT, start, start + token.length);
-    start += token.length;
+/** Return a regular expression for each word of a search, and for each phrase in quotes. */
+export function searchPatterns(query) {
+  const terms = [...query.matchAll(QUOTED_PHRASE_OR_WORD)].map(([, phrase, word]) => (phrase ?? word).trim());
+  return terms.filter(Boolean).map((term) => {
+    const escaped = term.replace(REGEXP_SYNTAX, "\\$&");
+    return new RegExp(escaped.replace(/\s+/g, "\\s+"), "giu");
   });
+}
+
+export function hasHit(text, patterns) {
+  return patterns.some((pattern) => text.search(pattern) >= 0);
+}
+
+/** Return the flags of each character of `text`. */
+function characterFlags(text, otherText, patterns) {
+  const flags = new Uint8Array(text.length);
+  for (const { start, end } of changedRanges(text, otherText)) {
+    flags.fill(DIFFERENT, start, end);
+  }
   for (const pattern of patterns) {
     for (const hit of text.matchAll(pattern)) {
-      for (let place = hit.index; place < hit.index + hit[0].length; place++) found[place] |= HIT;
+      const end = hit.index + hit[0].length;
+      for (let position = hit.index; position < end; position++) flags[position] |= HIT;
     }
   }
-  return found;
+  return flags;
 }
 
-/** `text` as nodes, with a mark on what `other` lacks and on each hit of `patterns`. */
-export function marked(text, other, patterns, from = 0, to = text.length) {
-  const found = flags(text, other, patterns);
+/** Return `text` as a list of nodes, with marks on what `otherText` lacks and on each hit of `patterns`. */
+export function highlight(text, otherText, patterns, from = 0, to = text.length) {
+  const flags = characterFlags(text, otherText, patterns);
   const nodes = [];
-  for (let start = from, end = from; start < to; start = end) {
-    while (end < to && found[end] === found[start]) end++;
+  let start = from;
+  while (start < to) {
+    let end = start;
+    while (end < to && flags[end] === flags[start]) end++;
     const piece = text.slice(start, end);
-    const className = found[start] & HIT ? "hit" : "difference";
-    nodes.push(found[start] ? element("mark", { className }, piece) : piece);
+    const className = flags[start] & HIT ? "hit" : "difference";
+    nodes.push(flags[start] ? element("mark", { className }, piece) : piece);
+    start = end;
   }
   return nodes;
 }
 
-export const hasHit = (text, patterns) => patterns.some((pattern) => text.search(pattern) >= 0);
-
-function firstDifference(text, other) {
-  let place = 0;
-  while (place < text.length && text[place] === other[place]) place++;
-  return text === other ? 0 : place;
+/** Return `text` as a list of nodes, with a mark on each hit of `patterns`. */
+export function highlightHits(text, patterns) {
+  return highlight(text, text, patterns);
 }
 
-/** About `width` characters of `text`, around its first hit or else its first difference from `other`. */
-export function excerpt(text, other, patterns, width) {
-  const hits = patterns.map((pattern) => text.search(pattern)).filter((place) => place >= 0);
-  const focus = hits.length ? Math.min(...hits) : firstDifference(text, other);
-  let start = text.length <= width || focus < width / 2 ? 0 : focus - Math.floor(width / 4);
-  if (start) start += text.slice(start, focus).search(/\s/) + 1;
-  const from = Math.max(start - 5 * width, 0);
-  const [own, others] = [text, other].map((whole) => whole.slice(from, start + 5 * width));
+/** Return where an excerpt starts: a little before the first hit, or else before the first difference. */
+function excerptStart(text, otherText, patterns, width) {
+  const hits = patterns.map((pattern) => text.search(pattern)).filter((position) => position >= 0);
+  const focus = hits.length ? Math.min(...hits) : firstDifference(text, otherText);
+  if (text.length <= width || focus < width / 2) return 0;
+  const start = focus - Math.floor(width / 4);
+  const nextSpace = text.slice(start, focus).search(/\s/);
+  return nextSpace < 0 ? start : start + nextSpace + 1;
+}
+
+/** Return about `width` characters of `text`, highlighted, from around its first hit or its first difference. */
+export function excerpt(text, otherText, patterns, width) {
+  const start = excerptStart(text, otherText, patterns, width);
   const end = Math.min(start + width, text.length);
-  return [start > 0 && "…", marked(own, others, patterns, start - from, end - from), end < text.length && "…"];
-}
-
-/** A pattern for each word of a search, or each phrase in quotes. */
-export function searchPatterns(query) {
-  const terms = [...query.matchAll(/"([^"]*)"?|(\S+)/g)].map(([, phrase, word]) => (phrase ?? word).trim());
-  const literal = (term) => term.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "\\s+");
-  return terms.filter(Boolean).map((term) => new RegExp(literal(term), "giu"));
+  const from = Math.max(start - COMPARED_WIDTHS * width, 0);
+  const to = start + COMPARED_WIDTHS * width;
+  const nodes = highlight(text.slice(from, to), otherText.slice(from, to), patterns, start - from, end - from);
+  return [start > 0 && "…", nodes, end < text.length && "…"];
 }
