@@ -19,7 +19,8 @@ from .rate_limit import Permit
 from ..core.errors import EvalError
 from ..core.records import Reply, Usage
 from ..models.providers.base import CallError
-from ..models.providers.function import FunctionProvider, current_meter
+from ..models.providers.function import FunctionProvider
+from ..models.providers.meter import current_meter
 from ..models.retry_policy import LONGEST_WAIT, OutageBreaker
 
 # %% ../../nbs/api/client/attempt.ipynb #7fcdfc44
