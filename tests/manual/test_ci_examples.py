@@ -12,7 +12,7 @@ import pytest
 
 import claude_evals as ce
 from claude_evals.core.files import read_yaml
-from tests.analysis.gate.test_verdict import cli
+from tests.support.command_line import cli
 from tests.support.paths import ROOT
 from tests.support.stand_in import user_text
 

@@ -1,4 +1,4 @@
-"""History, and the commands that read saved runs."""
+"""The history of a folder of runs, and its plot."""
 
 import json
 from pathlib import Path
@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 import claude_evals as ce
-from tests.analysis.gate.test_verdict import BROKEN, cli, made_up
+from tests.support.command_line import cli
+from tests.support.gated_runs import made_up
 
 
 def dated(day, prompt="p", model="m", name="rag", **info):
@@ -85,33 +86,3 @@ def test_the_trend_marks_changes_and_the_command_writes_it():
     assert Path("trend.png").read_bytes().startswith(b"\x89PNG")
     assert ce.read_cases("history.xlsx")["changed"].tolist() == [None, None, "prompt", None]
     assert cli("history", "runs", "--plot", "trend.pdf").exit_code == 1
-
-
-@pytest.mark.parametrize(
-    ("arguments", "code", "said"),
-    [
-        ("old.jsonl new.jsonl", 0, '"new" is worse than "old"'),
-        ("old.jsonl new.jsonl --variant a", 0, "15 got worse"),
-        ("new.jsonl", 0, "a b 101 0"),
-        ("new.jsonl --variant a --variant b", 0, 'Undecided between "b" and "a"'),
-        ("old.jsonl", 1, "only one variant"),
-        ("old.jsonl new.jsonl --variant a --variant b", 1, "at most two"),
-        ("absent.jsonl", 1, "Cannot read"),
-    ],
-)
-def test_compare(arguments, code, said):
-    made_up(variants="a").save("old.jsonl")
-    made_up(variants="ab", cases=range(101), **BROKEN).save("new.jsonl")
-    result = cli("compare", *arguments.split())
-    assert said in " ".join(result.output.split())
-    assert result.exit_code == code
-
-
-def test_report():
-    run = made_up().save("run.jsonl")
-    assert "90/100" in cli("report", run).output
-    assert "Reply 1.0" in Path("report.html").read_text(encoding="utf-8")
-    assert cli("report", run, "-o", "rows.csv", "-o", "rows.pdf").exit_code == 1
-    assert not Path("rows.csv").exists()
-    assert cli("report", run, "-o", "rows.csv").exit_code == 0
-    assert len(ce.read_cases("rows.csv")) == 100

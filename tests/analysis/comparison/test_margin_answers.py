@@ -1,0 +1,142 @@
+"""Whether a swap stays within a margin, from `compare`, the gate and the command line."""
+
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+from scipy import optimize, stats
+
+import claude_evals as ce
+from claude_evals.cli import main
+from claude_evals.stats.margins import tango_low
+from tests.support import simulations
+from tests.support.made_up import first, make_run
+from tests.support.swaps import alone, classifiers, swap
+
+
+@pytest.mark.parametrize("gains", [0, 0.005, 0.05])
+@pytest.mark.parametrize("cases", [133, 146, 150, 240, 500])
+def test_a_swap_that_is_worse_by_the_margin_is_rarely_approved(cases, gains):
+    assert simulations.exact_approvals(cases, gains) <= 0.05
+
+
+@pytest.mark.parametrize("kind", simulations.SWAPS)
+def test_nor_is_one_in_scores_repeats_or_other_traffic(kind):
+    assert simulations.approvals(kind, 150, 60) <= 0.05
+
+
+@pytest.mark.parametrize(("gained", "lost", "size"), [(3, 17, 1319), (9, 2, 60), (1, 1, 10)])
+def test_tangos_bound_is_that_of_the_score_test(gained, lost, size):
+    delta = tango_low(gained, lost, size, 0.05)
+
+    def misfit(q):
+        return -stats.multinomial.logpmf(
+            [gained, lost, size - gained - lost], size, [q + delta, q, 1 - 2 * q - delta]
+        )
+
+    limits = max(-delta, 0) + 1e-9, (1 - delta) / 2 - 1e-9
+    q = optimize.minimize_scalar(misfit, bounds=limits, options={"xatol": 1e-10}).x
+    z = (gained - lost - size * delta) / math.sqrt(size * (2 * q + delta * (1 - delta)))
+    assert z == pytest.approx(stats.norm.ppf(0.95), abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("gained", "lost", "answer", "word", "code"),
+    [(0, 8, True, "Yes", 0), (5, 20, None, "Not yet", 101), (5, 60, False, "No", 100)],
+)
+def test_a_margin_is_answered_everywhere(gained, lost, answer, word, code):
+    run = swap(gained, lost, 1000)
+    found = run.compare("large", "small", margin=0.02)
+    assert found.within_margin is answer and found.reason.startswith(f"{word}: ")
+    assert found.verdict == "worse" and bool(found.cases_needed) == (answer is None)
+    assert found.saving == pytest.approx(2 / 3) and "67% less: $1.00 against $3.00" in found.reason
+    assert run.compare("large", margin=0.02)["within_margin"].tolist() == [answer]
+    assert alone(run, "small").compare(alone(run, "large"), margin=0.02).within_margin is answer
+    run.save("run.jsonl")
+    compared = CliRunner().invoke(main, "compare run.jsonl --variant large --variant small --margin 0.02")
+    assert compared.output.startswith(f"{word}: ")
+    table = CliRunner().invoke(main, "compare run.jsonl --variant large --margin 0.02").output
+    assert f" {word.lower()} " in table and table.split()[-1] == "0.6667"
+    flags = "--baseline run.jsonl --variant small --baseline-variant large --margin 0.02"
+    gated = CliRunner().invoke(main, f"gate run.jsonl {flags}")
+    assert gated.exit_code == code and "67% less" in " ".join(gated.output.split())
+
+
+def test_the_cases_that_are_asked_for_settle_it():
+    needed = swap(2, 3, 200).compare("large", "small", margin=0.02).cases_needed
+    rng = np.random.default_rng(0)
+    counts = rng.multinomial(needed, [0.01, 0.015, 0.975], 300)
+    settled = [tango_low(gained, lost, needed, 0.05) > -0.02 for gained, lost, _ in counts]
+    assert 0.72 < np.mean(settled) < 0.92
+
+
+def test_errors_cannot_buy_an_approval():
+    run = make_run({"a": first(900, 1000), "b": [None] * 30 + first(870, 970)})
+    found = run.compare("a", "b", margin=0.02)
+    assert (found.difference, found.within_margin) == (0, None) and "run those again" in found.reason
+
+
+def test_a_default_gate_says_what_it_could_have_missed():
+    run = swap(2, 8, 100)
+    gate = ce.gate(alone(run, "small"), alone(run, "large"))
+    missed = -run.compare("large", "small").low
+    assert gate and f"A drop of up to {100 * missed:.1f} points could have been missed" in gate.markdown()
+    assert ce.gate(alone(run, "small"), alone(run, "large"), margin=0.02).status == "inconclusive"
+
+
+def test_a_comparison_that_loses_many_cases_says_so_first():
+    def replayed(right):
+        cases = [{"input": str(n), "reply": "yes" if n < right else "no"} for n in range(500)]
+        experiment = ce.Experiment(
+            cases, models=lambda request: request.case["reply"], scorers=ce.scorers.equals("yes")
+        )
+        return experiment.run(cache=False, progress=False)
+
+    old, new = replayed(450), replayed(350)
+    with pytest.warns(UserWarning, match="not like for like"):
+        found = new.compare(old, margin=0.02)
+    assert found.reason.startswith("Only 400 of 600 cases could be compared") and found.within_margin is None
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda run: run.recommend(min_pass_rate=90), "from 0 to 1"),
+        (lambda run: run.compare("careful", "hasty", margin=1), "0.02 for two points"),
+        (lambda run: run.compare("careful", "hasty", margin=math.nan), "0.02 for two points"),
+        (lambda run: ce.gate(run, run, margin=-0.02), "0.02 for two points"),
+        (lambda run: ce.gate(run, margin=0.02), "need a baseline"),
+        (lambda run: ce.gate(run, run, paired=False, max_regressions=0), "same cases"),
+        (lambda run: run.compare("careful", "hasty", metric="f1"), "macro_f1"),
+        (lambda run: run.compare("careful", "hasty", metric="recall:frud"), "Did you mean 'fraud'"),
+        (lambda run: run.compare("careful", "hasty", metric="macro_f1", scorer="score"), "not both"),
+        (lambda run: swap(0, 0, 10).compare("large", "small", metric="macro_f1"), "right labels"),
+        (lambda run: make_run({"a": [True], "b": [None]}).compare("a", "b"), '"b": No case was scored'),
+        (lambda run: make_run({"a": [{"score": 0.5}]}).consistency(), "only scores"),
+    ],
+)
+def test_mistakes_name_their_fix(call, message):
+    with pytest.raises(ce.EvalError, match=message):
+        call(classifiers(60)[0])
+
+
+def test_the_known_swaps_on_gsm8k(shared_data):
+    table = pd.read_csv(shared_data / "zeroeval.csv", dtype=str, keep_default_na=False).query(
+        "category == 'gsm'"
+    )
+    known = {
+        "sonnet-3.5-jun": (1261, -1.77, -0.45, True),
+        "haiku-3.5": (1246, -3.13, -1.37, None),
+        "haiku-3": (1171, -9.32, -6.58, False),
+    }
+    log = pd.concat(
+        table[["id"]].assign(model=name, reply=table[f"{name}:answer"], correct=table[f"{name}:correct"])
+        for name in ("sonnet-3.5-oct", *known)
+    )
+    run = ce.score_logs(log, lambda output, case: case["correct"] == "1", progress=False)
+    for name, expected in known.items():
+        found = run.compare("sonnet-3.5-oct", name, margin=0.02)
+        bounds = (round(100 * bound, 2) for bound in (found.margin_low, found.margin_high))
+        assert (round(found.mean_b * 1319), *bounds, found.within_margin) == expected
