@@ -17,8 +17,9 @@ from urllib.parse import urlencode
 import numpy as np
 import pandas as pd
 
-from ...analysis.classification import Confusion, labelled_answers
-from ...analysis.overview import best_first, choice_mark, leaderboard
+from ...analysis.class_labels import labelled_answers
+from ...analysis.classification import Confusion
+from ...analysis.leaderboard import best_first, choice_mark, leaderboard
 from ...analysis.recommendation.verdict import Recommendation
 from ...core.table import RunTable
 from ...display.formatting import percent
