@@ -94,7 +94,7 @@ def _load_config(path: str, options: Mapping[str, Any]) -> Job:
     for name in overrides.keys() & {"prompts", "tests"}:
         overrides[name] = [_as_file_reference(value) for value in overrides[name]]
     experiment = load_project(path, overrides)
-    check_outputs(experiment._outputs, experiment._project.files)
+    check_outputs(experiment._outputs, experiment._project.files.used)
     return Job(experiment, experiment._outputs, experiment._project.templates.variable)
 
 

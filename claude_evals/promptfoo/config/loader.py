@@ -6,145 +6,59 @@
 __all__ = ['find_config', 'load_project', 'load_config']
 
 # %% ../../../nbs/api/promptfoo/config/loader.ipynb #7327208a
-import os
-import random
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
-import regex
-
-from ...core.errors import EvalError, unknown, warn
+from ...core.errors import EvalError, warn
 from ...core.files import PathLike, read_env
 from ...experiment import Experiment
-from ..assertions.model_graded import Graders
-from claude_evals.promptfoo.config.project import (
-    DATA_SUFFIXES,
-    Project,
-    count,
-    listed,
-    mapping,
-    number,
-    read_document,
-    summarise,
-)
-from .prompts import Source, is_named, read_sources
-from claude_evals.promptfoo.config.test_cases import (
-    Entry,
-    Test,
-    make_tests,
-    read_entries,
-    read_entry,
+from .documents import DATA_SUFFIXES, read_document
+from .filters import matches_filter, select_tests
+from .problems import summarise
+from .project import Project
+from .prompts import DEFAULT_PROMPT, read_prompts
+from .settings import MAX_REPEATS, as_list, read_count, read_mapping, read_number
+from .test_cases import ProjectTest, make_tests
+from .validation import validate
+from claude_evals.promptfoo.config.written_tests import (
+    WrittenTest,
     read_scenarios,
+    read_written_test,
+    read_written_tests,
 )
 from ..experiment import ProjectExperiment
-from ..providers.loader import CodeProvider, Target, read_targets
-from ..providers.vendor_settings import split_settings
-from ..results_reader import case_ids, read_results
+from ..providers.functions import CodeProvider
+from ..providers.loader import ProjectProvider, read_providers
 from ..runtime.python_worker import NOT_IMPORTED
-from ..runtime.templates import PLACEHOLDER
-from ..runtime.values import as_output, as_string, search
+from ..runtime.values import as_string
 
 # %% ../../../nbs/api/promptfoo/config/loader.ipynb #382e2d9b
 _SUFFIXES = (".yaml", ".yml", ".json", ".js", ".cjs", ".mjs", ".ts")
 
 
+def _config_in(folder: Path) -> Path:
+    for suffix in _SUFFIXES:
+        file = folder / f"promptfooconfig{suffix}"
+        if file.is_file():
+            return file
+    raise EvalError(
+        f"There is no promptfooconfig.yaml in {folder}. Go to the project's folder, or name the file."
+    )
+
+
 def find_config(path: PathLike) -> Path:
-    """The config file at `path`, or in that folder."""
-    found = Path(path).expanduser().absolute()
-    if found.is_dir():
-        files = (found / f"promptfooconfig{suffix}" for suffix in _SUFFIXES)
-        if (found := next(filter(Path.is_file, files), found)).is_dir():
-            raise EvalError(
-                f"There is no promptfooconfig.yaml in {found}. Go to the project's folder, or name the file."
-            )
-    if found.suffix.lower() not in DATA_SUFFIXES:
+    """Return the config file at `path`, or the one in that folder."""
+    file = Path(path).expanduser().absolute()
+    if file.is_dir():
+        file = _config_in(file)
+    if file.suffix.lower() not in DATA_SUFFIXES:
         raise EvalError(
-            f"{found.name} is not YAML or JSON. A config in JavaScript is not run here: write it as YAML."
+            f"{file.name} is not YAML or JSON. A config in JavaScript is not run here: write it as YAML."
         )
-    return found
+    return file
 
 # %% ../../../nbs/api/promptfoo/config/loader.ipynb #6f954949
-def _found(pattern: Any, *texts: Any) -> bool:
-    try:
-        return pattern is None or any(search(as_string(pattern), as_string(text)) for text in texts)
-    except (regex.error, TimeoutError) as error:
-        raise EvalError(f"The filter {pattern!r:.80} is not a usable regular expression ({error}).") from None
-
-
-def _failing(tests: Sequence[Test], path: str) -> set[Test]:
-    df = read_results(path).df
-    failed = set(df.loc[~df["passed"].fillna(False), "case_id"])
-    written = [test.written for test in tests]
-    # A CSV file has every variable as text, which gives its test another id.
-    in_csv = [
-        {name: as_output(value) for name, value in each.items() if value is not None} for each in written
-    ]
-    ids = zip(tests, case_ids(written), case_ids(in_csv), strict=True)
-    return {test for test, own, as_text in ids if own in failed or as_text in failed}
-
-
-def _select(tests: Sequence[Test], options: Mapping[str, Any]) -> dict[str, Test]:
-    chosen = dict(zip(case_ids(test.written for test in tests), tests, strict=True))
-    for condition in listed(options.get("filterMetadata")):
-        key, equals, value = as_string(condition).partition("=")
-        if not equals:
-            raise EvalError(f"A metadata filter is KEY=VALUE, not {condition!r:.80}.")
-        metadata = {case_id: test.entry.fields["metadata"] for case_id, test in chosen.items()}
-        chosen = {
-            i: test
-            for i, test in chosen.items()
-            if key in metadata[i] and value in as_string(metadata[i][key])
-        }
-    if earlier := options.get("filterFailing"):
-        failing = _failing(tests, as_string(earlier))
-        chosen = {case_id: test for case_id, test in chosen.items() if test in failing}
-    pattern = options.get("filterPattern")
-    chosen = {i: test for i, test in chosen.items() if _found(pattern, test.entry.fields.get("description"))}
-    entries = list({id(test.entry): None for test in chosen.values()})  # a list variable counts as one test
-    entries = entries[: count(options.get("filterFirstN"), "filterFirstN")]
-    if size := count(options.get("filterSample"), "filterSample"):
-        entries = random.Random(0).sample(entries, min(size, len(entries)))
-    kept = set(entries)
-    return {case_id: test for case_id, test in chosen.items() if id(test.entry) in kept}
-
-# %% ../../../nbs/api/promptfoo/config/loader.ipynb #f24bb6e3
-def _check_names(
-    project: Project, sources: Sequence[Source], targets: Sequence[Target], tests: Sequence[Test]
-) -> None:
-    known = {
-        "prompts": {source.label: (source.label, source.id) for source in sources},
-        "providers": {target.label: (target.label, target.id) for target in targets},
-    }
-    wanted = {
-        ("prompts", as_string(name)): target.label for target in targets for name in target.prompts or ()
-    }
-    for test in tests:
-        wanted |= {
-            (key, as_string(name)): test.entry.place
-            for key in known
-            for name in listed(test.entry.fields.get(key))
-        }
-    for (key, name), place in wanted.items():
-        with project.at(place):
-            if not any(is_named(name, *names) for names in known[key].values()):
-                raise unknown(key[:-1], name, known[key])
-    from_sheet = any(test.entry.from_sheet for test in tests)
-    if from_sheet and not any(test.assertions for test in tests):
-        warn("No test has an assertion, so all will pass. A sheet's go in a column __expected.")
-    variables = {name: None for test in tests for name in test.values}
-    folded = {name.lower() for name in variables} if from_sheet else set()
-    reads_prompt = not all(target.is_users_own for target in targets)
-    for source in sources:
-        if source.raw == "{{prompt}}" and not reads_prompt:  # the default; code and URLs read the variables
-            continue
-        if not (source.hook or "{%" in source.raw or any(test.transform_variables for test in tests)):
-            for name in dict.fromkeys(PLACEHOLDER.findall(source.raw)):
-                if name not in variables and name.lower() not in folded:
-                    warn(f"{source.label}: {unknown('variable', name, variables)} It prints as nothing.")
-
-# %% ../../../nbs/api/promptfoo/config/loader.ipynb #8573f011
 _NOT_RUN = {
     "redteam": "Red teaming is not run here. Remove the section.",
     "extensions": "Extension hooks are not run here. Do their work before and after the run.",
@@ -153,146 +67,149 @@ _NOT_RUN = {
 _SECTIONS = {"description", "tags", "metadata", "prompts", "providers", "targets", "tests", "scenarios"}
 _SECTIONS |= {"env", "defaultTest", "outputPath", "evaluateOptions", "commandLineOptions"}
 _SECTIONS |= {"writeLatestResults", *_NOT_RUN}
+# A section with a name like these holds YAML anchors, or what $ref points at.
+_DEFINITIONS_SECTION = re.compile(r"^[_x$.]|Templates$|^definitions$")
 _OPTIONS = {"repeat", "maxConcurrency", "cache", "timeoutMs", "envPath", "grader", "var", "output", "config"}
-_OPTIONS |= {"showProgressBar", "progressBar", "table", "verbose", "write"}  # these change no result
+_OPTIONS |= {"showProgressBar", "progressBar", "table", "verbose", "write"}  # These change no result.
 _OPTIONS |= {"filterFirstN", "filterSample", "filterPattern", "filterMetadata", "filterFailing"}
 _OPTIONS |= {"filterPrompts", "filterProviders"}
-_TEST_OPTIONS = {"prefix", "suffix", "provider", "rubricPrompt", "factuality", "repeat", "transform"}
-_TEST_OPTIONS |= {"postprocess", "transformVars"}
-_TEST_OPTIONS |= {"disableVarExpansion", "disableDefaultAsserts", "disableConversationVar"}
-# The variables that would change a run of promptfoo's, and are not read here.
-_SWITCHES = re.compile(
-    r"PROMPTFOO_(PYTHON|CSV_\w+|\w+_MS|SHORT_CIRCUIT\w+|PROMPT_SEPARATOR|SAFE_MODE|STRICT_FILES|REQUIRE_JSON\w+"
-    r"|CA_CERT_PATH|INSECURE_SSL|DISABLE_(\w*TEMPLAT|JSON|VAR|OBJECT|MULTIMEDIA|REF|AJV)\w+)"
-    r"|OPENAI_(TOP_P|\w+_PENALTY|MAX_COMPLETION_TOKENS|ORGANIZATION)"
-)
 
 
-def _check_unread(
-    project: Project, sources: Sequence[Source], targets: Sequence[Target], tests: Sequence[Test]
-) -> None:
-    """Note what the prompts and the tests ask for and would not get."""
-    if not all(
-        t.entry.fields["options"].get("disableConversationVar") or "_conversation" in t.values for t in tests
-    ):
-        for source in sources:
-            if re.search(r"\b_conversation\b(?!\s*\()", source.raw):
-                project.refuse(
-                    source.label,
-                    "_conversation makes each test wait for the one before, which is not run here. "
-                    "Write the earlier turns into the prompt, or use claude_evals.Prompt(follow_up=...).",
-                )
-    options = {key: value for test in tests for key, value in test.entry.fields["options"].items()}
-    overrides = {key: value for source in sources if not source.hook for key, value in source.config.items()}
-    project.heed({"runSerially": options.pop("runSerially", None)}, (), "test")
-    if not any(target.is_users_own for target in targets):
-        for kind, given in {"prompt": overrides, "test": options}.items():
-            unread = given.keys() - _TEST_OPTIONS
-            for model in filter(None, (target.hosted for target in targets)):
-                unread &= set(split_settings(model, given, strict=False)[1])
-            project.heed({key: given[key] for key in sorted(unread)}, _TEST_OPTIONS, kind)
-    for name in sorted({*os.environ, *project.templates.variables}):
-        if _SWITCHES.fullmatch(name) and project.templates.variable(name):
-            project.ignore(name)
-
-# %% ../../../nbs/api/promptfoo/config/loader.ipynb #f4b858db
-def _read_tests(
-    project: Project, config: Mapping[str, Any], options: Mapping[str, Any]
-) -> tuple[Entry, list[Test]]:
-    default, tests = Entry("defaultTest"), list[Test]()
-    with project.at("defaultTest"):
-        written = config.get("defaultTest")
-        default = read_entry(
-            project, project.read(written) if isinstance(written, str) else written, "defaultTest"
-        )
-    with project.at("the options"):
-        grader = {"provider": options["grader"]} if options.get("grader") else {}
-        default = default.under(
-            Entry("defaultTest", {"vars": mapping(options.get("var"), "var"), "options": grader})
-        )
-    with project.at("tests"):
-        entries = read_entries(project, config.get("tests"), "tests") + read_scenarios(
-            project, config.get("scenarios")
-        )
-        tests = make_tests(project, Graders(project), default, entries or [Entry("defaultTest")])
-    return default, tests
-
-
-def _open(
-    file: Path, given: Mapping[str, Any], directory: Path
-) -> tuple[Project, dict[str, Any], dict[str, Any]]:
-    """The project, its config and its options."""
-    config = mapping(read_document(file), file.name)
-    options = mapping(config.get("evaluateOptions"), "evaluateOptions")
-    options |= mapping(config.get("commandLineOptions"), "commandLineOptions") | dict(given)
-    config |= {key: given[key] for key in ("prompts", "providers", "tests") if key in given}
-    env: dict[str, Any] = {}
-    for name in listed(options.get("envPath")):
-        env |= read_env(file.parent / as_string(name))
-    project = Project(file.parent, env | mapping(config.get("env"), "env"), directory)
-    project.files.add(file)
+def _check_sections(project: Project, config: Mapping[str, object]) -> None:
     for key, message in _NOT_RUN.items():
         if config.get(key):
-            project.refuse(key, message)
-    # A section of another name may hold YAML anchors, or what $ref points at.
-    project.heed(
-        {k: v for k, v in config.items() if not re.search("^[_x$.]|Templates$|^definitions$", k)},
-        _SECTIONS,
-        "config",
-    )
+            project.problems.refuse(key, message)
+    sections = {key: value for key, value in config.items() if not _DEFINITIONS_SECTION.search(key)}
+    project.problems.ignore_unknown(sections, _SECTIONS, "config")
+
+
+def _open_project(
+    file: Path, overrides: Mapping[str, object], directory: Path
+) -> tuple[Project, dict[str, object], dict[str, object]]:
+    """Read a config file, and return the project, the config's sections and the run's options."""
+    config = read_mapping(read_document(file), file.name)
+    options = read_mapping(config.get("evaluateOptions"), "evaluateOptions")
+    options |= read_mapping(config.get("commandLineOptions"), "commandLineOptions") | dict(overrides)
+    config |= {key: overrides[key] for key in ("prompts", "providers", "tests") if key in overrides}
+    env: dict[str, object] = {}
+    for name in as_list(options.get("envPath")):
+        env |= read_env(file.parent / as_string(name))
+    project = Project(file.parent, env | read_mapping(config.get("env"), "env"), directory)
+    project.files.used.add(file)
+    _check_sections(project, config)
     if options.pop("delay", None):
-        project.ignore("delay", "Calls slow down when a server answers 429, and maxConcurrency caps them.")
-    project.heed({key: value for key, value in options.items() if key not in given}, _OPTIONS, "run")
-    project.seconds = (number(options.get("timeoutMs"), "timeoutMs") or 600_000) / 1000
+        project.problems.ignore(
+            "delay", "Calls slow down when a server answers 429, and maxConcurrency caps them."
+        )
+    project.problems.ignore_unknown(
+        {key: value for key, value in options.items() if key not in overrides}, _OPTIONS, "run"
+    )
+    if milliseconds := read_number(options.get("timeoutMs"), "timeoutMs"):
+        project.timeout_seconds = milliseconds / 1000
     return project, config, options
 
-# %% ../../../nbs/api/promptfoo/config/loader.ipynb #59a2309b
-def _load(file: Path, given: Mapping[str, Any], directory: Path) -> ProjectExperiment:
-    project, config, options = _open(file, given, directory)
-    if not (providers := config.get("providers") or config.get("targets")):
-        project.refuse("providers", "There is none. Add one, such as anthropic:messages:claude-haiku-4-5.")
-    sources = read_sources(project, config.get("prompts") or "{{prompt}}")
-    targets = list(read_targets(project, providers))
-    if options.get("timeoutMs") and any(isinstance(target.function, CodeProvider) for target in targets):
-        project.ignore("For a provider in code, timeoutMs")
-    default, tests = _read_tests(project, config, options)
-    if not project.problems:
-        _check_names(project, sources, targets, tests)
-        _check_unread(project, sources, targets, tests)
-    for message in project.ignored:
-        warn(message)
-    if project.problems:
-        raise EvalError(f"{file.name} cannot be run as it stands:\n{summarise(project.problems)}")
-    sources = [source for source in sources if _found(options.get("filterPrompts"), source.label, source.id)]
-    targets = [
-        target for target in targets if _found(options.get("filterProviders"), target.label, target.id)
-    ]
-    chosen = _select(tests, options)
-    for kind, left in {"prompt": sources, "provider": targets, "test": chosen}.items():
-        if not left:
-            raise EvalError(f"The filters leave no {kind} to run. Widen them.")
-    experiment = ProjectExperiment(project, sources, targets, default, chosen)
-    experiment.repeats = count(options.get("repeat"), "repeat", 10_000) or 1
-    cache = options.get("cache", project.templates.variable("PROMPTFOO_CACHE_ENABLED") not in ("false", "0"))
+# %% ../../../nbs/api/promptfoo/config/loader.ipynb #f24bb6e3
+def _read_default_test(project: Project, written: object, options: Mapping[str, object]) -> WrittenTest:
+    """Read `defaultTest`, with the variables and the grader from the run's options laid over it."""
+    default = WrittenTest("defaultTest")
+    with project.problems.at("defaultTest"):
+        if isinstance(written, str):
+            written = project.files.read(written)
+        default = read_written_test(project, written, "defaultTest")
+    with project.problems.at("the options"):
+        grader = {"provider": options["grader"]} if options.get("grader") else {}
+        from_options = WrittenTest(
+            "defaultTest", {"vars": read_mapping(options.get("var"), "var"), "options": grader}
+        )
+        default = from_options.with_defaults(default)
+    return default
+
+
+def _read_tests(project: Project, config: Mapping[str, object], default: WrittenTest) -> list[ProjectTest]:
+    """Read `tests` and `scenarios`. A config with neither has one test, which is the default."""
+    tests: list[ProjectTest] = []
+    with project.problems.at("tests"):
+        entries = read_written_tests(project, config.get("tests"), "tests")
+        entries += read_scenarios(project, config.get("scenarios"))
+        tests = make_tests(project, default, entries or [WrittenTest("defaultTest")])
+    return tests
+
+
+def _read_providers(
+    project: Project, config: Mapping[str, object], options: Mapping[str, object]
+) -> list[ProjectProvider]:
+    entries = config.get("providers") or config.get("targets")
+    if not entries:
+        project.problems.refuse(
+            "providers", "There is none. Add one, such as anthropic:messages:claude-haiku-4-5."
+        )
+    providers = list(read_providers(project, entries))
+    if options.get("timeoutMs") and any(
+        isinstance(provider.function, CodeProvider) for provider in providers
+    ):
+        project.problems.ignore("For a provider in code, timeoutMs")
+    return providers
+
+# %% ../../../nbs/api/promptfoo/config/loader.ipynb #8573f011
+def _apply_options(
+    experiment: ProjectExperiment,
+    project: Project,
+    config: Mapping[str, object],
+    options: Mapping[str, object],
+) -> None:
+    """Give the experiment the config's repeats, concurrency, cache and output files."""
+    experiment.repeats = read_count(options.get("repeat"), "repeat", MAX_REPEATS) or 1
+    cache_by_default = project.templates.variable("PROMPTFOO_CACHE_ENABLED") not in ("false", "0")
     experiment._options = {
-        "concurrency": count(options.get("maxConcurrency"), "maxConcurrency"),
-        "cache": cache is not False,
+        "concurrency": read_count(options.get("maxConcurrency"), "maxConcurrency"),
+        "cache": options.get("cache", cache_by_default) is not False,
     }
     outputs = options.get("output") or project.templates.settings(config.get("outputPath"))
-    experiment._outputs = [as_string(name) for name in listed(outputs)]
+    experiment._outputs = [as_string(name) for name in as_list(outputs)]
+
+
+def _load(file: Path, overrides: Mapping[str, object], directory: Path) -> ProjectExperiment:
+    project, config, options = _open_project(file, overrides, directory)
+    sources = read_prompts(project, config.get("prompts") or DEFAULT_PROMPT)
+    providers = _read_providers(project, config, options)
+    default = _read_default_test(project, config.get("defaultTest"), options)
+    tests = _read_tests(project, config, default)
+
+    if not project.problems.errors:
+        validate(project, sources, providers, tests)
+    for message in project.problems.warnings:
+        warn(message)
+    if project.problems.errors:
+        raise EvalError(f"{file.name} cannot be run as it stands:\n{summarise(project.problems.errors)}")
+
+    sources = [
+        source for source in sources if matches_filter(options.get("filterPrompts"), source.label, source.id)
+    ]
+    providers = [
+        provider
+        for provider in providers
+        if matches_filter(options.get("filterProviders"), provider.label, provider.id)
+    ]
+    chosen = select_tests(tests, options)
+    for kind, remaining in {"prompt": sources, "provider": providers, "test": chosen}.items():
+        if not remaining:
+            raise EvalError(f"The filters leave no {kind} to run. Widen them.")
+
+    experiment = ProjectExperiment(project, sources, providers, default, chosen)
+    _apply_options(experiment, project, config, options)
     return experiment
 
-# %% ../../../nbs/api/promptfoo/config/loader.ipynb #a93257a5
-def load_project(path: PathLike, given: Mapping[str, Any]) -> ProjectExperiment:
-    """The project, under the `given` options, which are named as in `commandLineOptions`."""
+# %% ../../../nbs/api/promptfoo/config/loader.ipynb #f4b858db
+def load_project(path: PathLike, overrides: Mapping[str, object]) -> ProjectExperiment:
+    """Load a project. `overrides` holds options from the command line, named as in `commandLineOptions`."""
     file = find_config(path)
-    first, second = (Path.cwd(), file.parent) if "config" in given else (file.parent, Path.cwd())
+    first, second = (Path.cwd(), file.parent) if "config" in overrides else (file.parent, Path.cwd())
     try:
-        return _load(file, given, first)
+        return _load(file, overrides, first)
     except EvalError as error:
         if NOT_IMPORTED in str(error) and first != second:
             try:
-                return _load(file, given, second)
+                return _load(file, overrides, second)
             except EvalError as other:
                 if NOT_IMPORTED not in str(other):
                     raise other from None
@@ -300,7 +217,7 @@ def load_project(path: PathLike, given: Mapping[str, Any]) -> ProjectExperiment:
 
 
 def load_config(path: PathLike = ".") -> Experiment:
-    """The promptfoo project whose config is at `path`, or in that folder, as an `Experiment`.
+    """Load the promptfoo project whose config is at `path`, or in that folder, as an `Experiment`.
 
     Loading a config runs the code that it names, so load only those that you trust. Whatever cannot be run
     here is listed in one `EvalError`. `outputPath` is written by `claude-evals run`, not by `.run()`.

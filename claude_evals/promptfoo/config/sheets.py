@@ -17,71 +17,101 @@ from ..assertions.loader import ALIASES, NOT_RUN, SUPPORTED
 from ..runtime.values import as_number
 
 # %% ../../../nbs/api/promptfoo/config/sheets.ipynb #3457f670
-_SHORT = {"grade": "llm-rubric", "fn": "javascript", "eval": "javascript"}
+_SHORT_NAMES = {"grade": "llm-rubric", "fn": "javascript", "eval": "javascript"}
 _TYPES = "|".join(sorted({*SUPPORTED, *NOT_RUN, *ALIASES} - {"assert-set", "human"}, key=len, reverse=True))
-_CELL = re.compile(rf"(not-)?({_TYPES}|(?:grade|fn|eval)(?=:))(?:\((\d+(?:\.\d+)?)\))?(?::(.*))?", re.DOTALL)
-_THRESHOLDS = {"similar": 0.8} | dict.fromkeys(("levenshtein", "rouge-n", "cost", "latency"), 0.75)
+_ASSERTION_CELL = re.compile(
+    rf"(?P<negation>not-)?(?P<type>{_TYPES}|(?:grade|fn|eval)(?=:))"
+    r"(?:\((?P<threshold>\d+(?:\.\d+)?)\))?"
+    r"(?::(?P<value>.*))?",
+    re.DOTALL,
+)
+_JAVASCRIPT_FILE = re.compile(r"file://.+\.[cm]?[jt]s(:\w+)?")
+_PYTHON_FILE = re.compile(r"file://.+\.py(:\w+)?")
+_DEFAULT_THRESHOLDS = {"similar": 0.8, "levenshtein": 0.75, "rouge-n": 0.75, "cost": 0.75, "latency": 0.75}
 
 
-def cell_assertion(cell: str) -> dict[str, Any]:
-    """The assertion in an `__expected` cell."""
+def cell_assertion(cell: str) -> dict[str, object]:
+    """Return the assertion in an `__expected` cell, as YAML would spell it."""
     cell = cell.strip()
-    if re.fullmatch(r"file://.+\.[cm]?[jt]s(:\w+)?", cell):
+    if _JAVASCRIPT_FILE.fullmatch(cell):
         return {"type": "javascript", "value": cell}
-    if re.fullmatch(r"file://.+\.py(:\w+)?", cell):  # fails in promptfoo too; `inline` gives the cure
+    if _PYTHON_FILE.fullmatch(
+        cell
+    ):  # This fails in promptfoo too. `inline_hook` tells the user how to fix it.
         return {"type": "python", "value": cell.removeprefix("file://")}
-    if not (found := _CELL.fullmatch(cell)):
+    match = _ASSERTION_CELL.fullmatch(cell)
+    if not match:
         return {"type": "equals", "value": cell}
-    kind = _SHORT.get(found[2], found[2])
-    assertion: dict[str, Any] = {"type": (found[1] or "") + kind}
-    if found[4] is not None:
-        assertion["value"] = split_commas(found[4]) if kind.endswith(("-any", "-all")) else found[4].strip()
-    if found[3] or kind in _THRESHOLDS:
-        assertion["threshold"] = float(found[3] or _THRESHOLDS[kind])
+    kind = _SHORT_NAMES.get(match["type"], match["type"])
+    assertion: dict[str, object] = {"type": (match["negation"] or "") + kind}
+    if (value := match["value"]) is not None:
+        assertion["value"] = split_commas(value) if kind.endswith(("-any", "-all")) else value.strip()
+    if match["threshold"] or kind in _DEFAULT_THRESHOLDS:
+        assertion["threshold"] = float(match["threshold"] or _DEFAULT_THRESHOLDS[kind])
     return assertion
 
 # %% ../../../nbs/api/promptfoo/config/sheets.ipynb #4844bfc2
 _COLUMNS = ("__description", "__threshold", "__prefix", "__suffix", "__metric", "__providerOutput")
-_SETTING = re.compile(r"__config:(__expected\d*):threshold", re.IGNORECASE)
+_THRESHOLD_COLUMN = re.compile(r"__config:(__expected\d*):threshold", re.IGNORECASE)
+_UNESCAPED_COMMA = re.compile(r"(?<!\\),")
+
+
+def _special_name(column: str) -> str:
+    """Return the standard spelling of a column that starts with `__`, or raise if there is no such column."""
+    name = column.lower()
+    for standard in _COLUMNS:
+        if standard.lower() == name:
+            return standard
+    if _THRESHOLD_COLUMN.fullmatch(name) or name.startswith(("__expected", "__metadata:")):
+        return name
+    raise unknown("special column", column, ("__expected", *_COLUMNS, "__metadata:NAME"))
 
 
 def _threshold(cell: str, column: str) -> float:
-    if not math.isfinite(value := as_number(cell)):
+    value = as_number(cell)
+    if not math.isfinite(value):
         raise EvalError(f"{column} must be a number such as 0.5, not {cell!r:.40}.")
     return value
 
 
+def _metadata(cell: str, column: str) -> dict[str, object]:
+    """Read a `__metadata:NAME` cell. If the name ends in `[]`, the cell is a list with commas between items."""
+    key = column.partition(":")[2]
+    if not key.endswith("[]"):
+        return {key: cell}
+    items = [item.strip().replace("\\,", ",") for item in _UNESCAPED_COMMA.split(cell)]
+    return {key.removesuffix("[]"): [item for item in items if item]}
+
+# %% ../../../nbs/api/promptfoo/config/sheets.ipynb #7954a357
 def sheet_test(row: Mapping[str, str | None], position: int) -> dict[str, Any]:
-    """The test in a row, as YAML would spell it. `position` counts from 1."""
+    """Return the test in a row, as YAML would spell it. `position` counts from 1."""
     test: dict[str, Any] = {"description": f"Row #{position}", "vars": {}, "options": {}, "metadata": {}}
-    assertions, thresholds, metric = {}, {}, {}
+    assertions = {}
+    thresholds = {}
+    metric = {}
     for column, cell in row.items():
-        name = next((known for known in _COLUMNS if known.lower() == column.lower()), column.lower())
-        setting = _SETTING.fullmatch(name)
         if not column.startswith("__"):
             test["vars"][column] = cell or ""
-        elif not (name in _COLUMNS or setting or name.startswith(("__expected", "__metadata:"))):
-            raise unknown("special column", column, ("__expected", *_COLUMNS, "__metadata:NAME"))
-        elif not (cell and cell.strip()):
             continue
-        elif name.startswith("__expected"):
+        name = _special_name(column)
+        if not (cell and cell.strip()):
+            continue
+        if name.startswith("__expected"):
             assertions[name] = cell_assertion(cell)
         elif name.startswith("__metadata:"):
-            items = [item.strip().replace("\\,", ",") for item in re.split(r"(?<!\\),", cell)]
-            key = column.partition(":")[2]
-            test["metadata"][key.removesuffix("[]")] = (
-                list(filter(None, items)) if key.endswith("[]") else cell
-            )
-        elif setting:
-            thresholds[setting[1]] = {"threshold": _threshold(cell, column)}
+            test["metadata"] |= _metadata(cell, column)
+        elif match := _THRESHOLD_COLUMN.fullmatch(name):
+            thresholds[match[1]] = {"threshold": _threshold(cell, column)}
         elif name == "__metric":
             metric = {"metric": cell}
+        elif name == "__threshold":
+            test["threshold"] = _threshold(cell, column)
         elif name in ("__prefix", "__suffix"):
-            test["options"][name[2:]] = cell
+            test["options"][name.removeprefix("__")] = cell
         else:
-            test[name[2:]] = _threshold(cell, column) if name == "__threshold" else cell
+            test[name.removeprefix("__")] = cell
+    shared_threshold = thresholds.get("__expected", {})
     test["assert"] = [
-        found | metric | thresholds.get(name, thresholds.get("__expected", {}))
-        for name, found in assertions.items()
+        assertion | metric | thresholds.get(name, shared_threshold) for name, assertion in assertions.items()
     ]
     return test

@@ -12,10 +12,11 @@ import pytest
 import claude_evals as ce
 from claude_evals.promptfoo.assertions.checks import TEXT_CHECKS, split_commas
 from claude_evals.promptfoo.assertions.markup import MARKUP_CHECKS
-from claude_evals.promptfoo.config import project
+from claude_evals.promptfoo.assertions.overlap import OVERLAP_CHECKS
+from claude_evals.promptfoo.config import documents
 from claude_evals.promptfoo.config.sheets import cell_assertion
+from claude_evals.promptfoo.runtime.patterns import search
 from claude_evals.promptfoo.runtime.templates import BrokenTemplate, Templates
-from claude_evals.promptfoo.runtime.values import search
 from tests.support.projects import HAIKU, asserting, load, noise, rows, write
 
 PIECES = [
@@ -77,7 +78,7 @@ LIMITS = {
 
 @pytest.mark.parametrize("name", LIMITS)
 def test_runaway_input_is_refused(name, monkeypatch):
-    monkeypatch.setattr(project, "MAX_VALUES", 5000)  # to count up to the real one takes seconds
+    monkeypatch.setattr(documents, "MAX_VALUES", 5000)  # to count up to the real one takes seconds
     config, words = LIMITS[name]
     with pytest.raises(ce.EvalError, match=words):
         rows(**config)
@@ -248,7 +249,7 @@ def test_json_is_found_wherever_it_stands():
 def test_every_check_scores_or_refuses_any_value():
     generator = random.Random(6)
     pieces = [*PIECES, "<a>", "</a>", "<b/>", "[", "(", "1", "\ud83d", "\x00", "\r"]
-    for kind, check in (TEXT_CHECKS | MARKUP_CHECKS).items():
+    for kind, check in (TEXT_CHECKS | OVERLAP_CHECKS | MARKUP_CHECKS).items():
         for _ in range(80):
             word = noise(generator, pieces)
             value = generator.choice(

@@ -51,8 +51,8 @@ def test_inline_javascript_that_cannot_run_costs_nothing(code, server):
 
 
 def test_inline_javascript_is_stopped_at_its_limits(monkeypatch):
-    monkeypatch.setattr(javascript, "SECONDS", 0.2)
-    monkeypatch.setattr(javascript, "MEGABYTES", 16)
+    monkeypatch.setattr(javascript, "MAX_SECONDS", 0.2)
+    monkeypatch.setattr(javascript, "MAX_MEGABYTES", 16)
     runaways = [
         "try { for (;;); } catch { return true }",
         "/(a+)+$/.test('a'.repeat(50) + 'b')",
