@@ -23,7 +23,8 @@ from .analysis.comparison.compare import Side, compare, compare_all
 from .analysis.comparison.options import ComparisonKeywords
 from .analysis.comparison.temperature import temperature_effect, temperature_verdict
 from .analysis.comparison.verdict import Comparison
-from .analysis.overview import caveats, extent, marked_leaderboard, spending
+from .analysis.leaderboard import marked_leaderboard
+from .analysis.overview import caveats, extent, spending
 from .analysis.recommendation.verdict import Recommendation, default_scorer, recommend
 from .analysis.summary import summary
 from .core.errors import EvalError
@@ -319,7 +320,7 @@ class Results(Displayed):
         self, path: PathLike, size: int = 50, *, seed: int = 0, columns: Sequence[str] | None = None
     ) -> Path:
         """Write a random sample of answers, without scores or variant names, for people to mark yes or no."""
-        from claude_evals.analysis.calibration import label_sample
+        from claude_evals.analysis.label_sheet import label_sample
         from claude_evals.views.spreadsheets import write_sheet
 
         if Path(path).expanduser().exists():

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from ..classification import INVALID, label_matcher, right_labels
+from ..class_labels import INVALID, label_matcher, right_labels
 from ..column_roles import label_template
 from .macro_f1 import EXPECTED, PREDICTED, macro_f1
 from ...core.errors import EvalError, unknown

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..classification import INVALID
+from ..class_labels import INVALID
 from ..columns import encode
 from ...core.table import returned_column
 from ...stats.differences import DifferenceTest
