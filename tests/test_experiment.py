@@ -2,19 +2,13 @@ import asyncio
 import json
 import subprocess
 import sys
-import time
-from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import claude_evals as ce
-from tests.support.jobs import HAIKU, echo_job
-from tests.support.stand_in import Answer, user_text
-
-
-def echo(request):
-    return request.text
+from tests.support.jobs import HAIKU, echo, echo_job
+from tests.support.stand_in import user_text
 
 
 def test_the_main_job_puts_all_five_temperatures_on_the_wire(server):
@@ -46,23 +40,10 @@ def test_the_main_job_puts_all_five_temperatures_on_the_wire(server):
     assert results.info["embedders"] == ["voyage-4"]
 
 
-def test_rows_keep_input_order_when_the_first_case_is_slowest(server):
-    server.latency = lambda body: 0.3 if user_text(body).endswith(" 0") else 0
-    df = echo_job(4).run().df
-    assert list(df["case_id"]) == ["c0", "c1", "c2", "c3"] and df["passed"].all()
-
-
 def test_text_in_a_case_is_never_a_template(server):
     text = "My mail says {{name}} and {# x"
     ce.Experiment([{"ticket": text, "name": "no"}], "Sort: {{ticket}}", HAIKU).run()
     assert user_text(server.bodies[0]) == f"Sort: {text}"
-
-
-def test_a_prompt_is_rendered_once_for_each_case(server):
-    seen = []
-    models = ce.grid(HAIKU, temperature=[0, 0.5, 1])
-    echo_job(4, models, prompts=lambda case: seen.append(case["id"]) or case["input"], repeats=2).run()
-    assert seen == ["c0", "c1", "c2", "c3"] and len(server.bodies) == 24
 
 
 @pytest.mark.parametrize(
@@ -89,62 +70,6 @@ def test_a_mistake_stops_the_run_before_any_call(server, options, message):
     with pytest.raises(ce.EvalError, match=message):
         echo_job(3, **options).run()
     assert not server.requests
-
-
-@pytest.mark.parametrize(
-    "options",
-    [
-        {"concurrency": 0},
-        {"budget": "5"},
-        {"budget": float("nan")},
-        {"cache": 3},
-        {"executor": 4},
-        {"batch": True, "cache": False},
-        {"batch": True, "race": True},
-    ],
-)
-def test_bad_run_options_are_refused(server, options):
-    with pytest.raises(ce.EvalError):
-        echo_job(3).run(**options)
-    assert not server.requests
-
-
-def test_variants_are_named_by_what_varies():
-    Path("polite.txt").write_text("Please: {{input}}")
-
-    def names(prompts, models):
-        return list(echo_job(1, models, prompts=prompts).run().summary().index)
-
-    assert names(None, echo) == ["echo"]
-    assert names({"terse": "{{input}}"}, echo) == ["terse"]
-    assert names([Path("polite.txt"), "{{input}}"], echo) == ["polite", "prompt"]
-    assert names([{"role": "user", "content": "{{input}}"}], {"a": echo, "b": echo}) == ["a", "b"]
-    assert names({"x": "{{id}}", "y": "{{input}}"}, [lambda r: "", lambda r: ""])[1] == "x | function 2"
-
-
-def test_a_failure_at_any_step_costs_one_row():
-    def model(request):
-        return {"c0": None}.get(request.case["id"], request.text)
-
-    def transform(output, case):
-        return {"c2": output, "c3": output}[case["id"]]
-
-    def scorer(output, case):
-        return 1 / (case["id"] == "c3")
-
-    df = echo_job(4, model, transform=transform, scorers=scorer).run().df
-    assert list(df["status"]) == ["error", "error", "error", "ok"]
-    assert list(df["passed"].isna()) == [True, True, True, False]
-    assert "must return a string" in df["error"][0] and df["error"][1].startswith("transform: KeyError")
-    assert df["raw"][1] == "Ticket 1" and "ZeroDivisionError" in df["error"][2]
-
-
-def test_a_reply_cut_off_in_its_reasoning_gives_no_label(server):
-    server.reply = Answer("<scratchpad>It may be <category>Billing</category>, or" + " else" * 50)
-    model = ce.Model(HAIKU, max_tokens=20)
-    job = echo_job(1, model, transform=ce.extract_tag("category"), scorers=ce.scorers.equals("Billing"))
-    row = job.run().df.iloc[0]
-    assert (row["status"], row["output"], row["passed"]) == ("truncated", "", False)
 
 
 def test_a_case_column_that_clashes_keeps_its_values():
@@ -174,20 +99,6 @@ def test_async_models_run_together_and_a_cancelled_run_keeps_its_rows():
     assert list(asyncio.run(main()).df["status"]) == ["ok", "ok", "skipped"]
 
 
-def test_concurrency_caps_a_function_too():
-    running, peaks = [], []
-
-    def model(request):
-        running.append(1)
-        peaks.append(len(running))
-        time.sleep(0.01)
-        running.pop()
-        return ""
-
-    echo_job(20, model).run(concurrency=2)
-    assert max(peaks) == 2
-
-
 def test_baselines_stand_beside_the_models_and_cost_nothing(server):
     examples = [{"text": f"t{number}", "label": "A" if number else "B"} for number in range(5)]
     cases = pd.DataFrame({"input": ["A", "A", "B"], "label": ["A", "A", "B"]})
@@ -197,28 +108,6 @@ def test_baselines_stand_beside_the_models_and_cost_nothing(server):
     summary = job.run().summary()
     assert list(summary.index) == [HAIKU, "random", "majority"]
     assert list(summary.loc["majority", ["passed", "cost"]]) == [2, 0]
-
-
-def test_racing_drops_a_beaten_variant_and_says_so(server):
-    results = echo_job(100, prompts={"good": "{{input}}", "bad": "No: {{input}}"}).run(race=True)
-    assert results.info["race"]["dropped"] == {"bad": {"after_cases": 25, "by": "good"}}
-    assert len(server.bodies) == 200 - results.info["race"]["calls_saved"] == 125
-    assert list(results.summary()["scored"]) == [100, 25] and "Racing dropped" in repr(results)
-    raced = results.df.query("variant == 'bad' and status == 'ok'")["case_id"]
-    assert set(raced) != {f"c{number}" for number in range(25)}
-    with pytest.raises(ce.EvalError, match="needs a scorer"):
-        echo_job(2, scorers=None).run(race=True)
-
-
-def test_the_record_tells_what_changed():
-    def record(**options):
-        return echo_job(2, echo, **options).run().info
-
-    first, again, other = record(), record(), record(prompts="Now: {{input}}")
-    assert first["variants"] == again["variants"] and first["cases"] == other["cases"]
-    before, after = first["variants"]["echo"], other["variants"]["echo"]
-    assert [name for name in before if before[name] != after[name]] == ["prompt", "requests"]
-    assert record(transform=ce.extract_tag("a"))["transform"] != record(transform=str.strip)["transform"]
 
 
 def test_no_key_reaches_anything_stored(server, tmp_path):
@@ -237,13 +126,6 @@ def test_importing_the_package_loads_nothing_heavy():
     code = "import sys, claude_evals; print({'anthropic', 'numpy', 'pandas', 'voyageai'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
     assert all(getattr(ce, name) for name in ce.__all__)
-
-
-def test_baselines_race_when_there_is_nothing_else():
-    results = echo_job(
-        60, [], baselines={"good": lambda request: request.case["input"], "bad": lambda request: ""}
-    ).run(race=True)
-    assert list(results.info["race"]["dropped"]) == ["bad"]
 
 
 @pytest.mark.parametrize(

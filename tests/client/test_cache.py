@@ -1,4 +1,5 @@
 import itertools
+import os
 import shutil
 import sqlite3
 from contextlib import closing
@@ -148,3 +149,24 @@ def test_exported_replies_load_elsewhere(server):
     ce.Cache().export("replies.jsonl")
     ce.Cache("other").load("replies.jsonl")
     assert echo_job(3).estimate(cache="other").calls == 0
+
+
+def test_a_read_only_cache_serves_its_replies_and_pays_for_no_more(server, monkeypatch):
+    echo_job(3).run()
+    before = ce.Cache().path.read_bytes()
+    monkeypatch.setattr(os, "access", lambda path, mode: mode != os.W_OK)  # root can write anywhere
+    assert echo_job(3).run().df["cached"].all()
+    with pytest.raises(ce.EvalError, match="read-only"):
+        echo_job(4).run()
+    assert len(server.bodies) == 3 and ce.Cache().path.read_bytes() == before
+
+
+def test_one_damaged_entry_costs_one_call_and_a_damaged_file_can_be_recovered(server):
+    echo_job(3).run()
+    with closing(sqlite3.connect(ce.Cache().path)) as database, database:
+        database.execute("UPDATE replies SET reply = '{' WHERE rowid = 1")
+    assert echo_job(3).run().df["passed"].all(skipna=False) and len(server.bodies) == 4
+    with closing(sqlite3.connect(ce.Cache().path)) as database, database:
+        database.execute("DROP TABLE replies")
+    with pytest.raises(ce.EvalError, match=r"damaged.*\.recover"):
+        echo_job(3).run()

@@ -1,13 +1,26 @@
 """Small experiments that the runner's tests share."""
 
+import json
 import subprocess
 import sys
 import time
 
 import claude_evals as ce
 from tests.support.paths import ROOT
+from tests.support.stand_in import user_text
 
 HAIKU = "claude-haiku-4-5"
+SONNET = "claude-sonnet-5-6"
+GOOD_MARKS = json.dumps({"comment": "Fine.", "quality": 9})  # A judge's reply.
+
+
+def echo(request):
+    return request.text
+
+
+def ticket_number(body):
+    """Return the number of the case of an `echo_job` that a request is about."""
+    return int(user_text(body).split()[1])
 
 
 def echo_job(size, models=HAIKU, **options):

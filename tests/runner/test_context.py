@@ -1,8 +1,40 @@
 import os
+import sqlite3
+import threading
+from contextlib import closing
 
+import pytest
 from distributed import Client, LocalCluster
 
-from tests.support.jobs import echo_job
+import claude_evals as ce
+from tests.support.jobs import echo_job, ticket_number, wait_until
+
+
+@pytest.mark.parametrize("place", ["transform", "async scorer"])
+def test_users_code_runs_beside_the_calls_and_not_inside_their_measurement(server, place):
+    """The first reply's code blocks until every other reply is stored, which needs the event loop."""
+
+    def block(output, case=None):
+        wait_until(lambda: len(stored()) == 20, 20)
+        return output
+
+    async def scorer(output, case):
+        return bool(block(output))
+
+    def stored():
+        with closing(sqlite3.connect(ce.Cache().path)) as database:
+            return database.execute("SELECT key FROM replies").fetchall()
+
+    server.latency = lambda body: ticket_number(body) / 100
+    options = {"transform": block} if place == "transform" else {"scorers": scorer}
+    assert echo_job(20, **options).run().df["passed"].sum() == 20
+
+
+def test_a_transform_need_not_be_thread_safe():
+    threads = set()
+    echo_job(50, lambda request: "", transform=lambda output: threads.add(threading.get_ident())).run()
+    assert len(threads) == 1
+
 
 CLUSTER = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
 
