@@ -39,7 +39,7 @@ def _went_wrong(df: pd.DataFrame) -> NDArray[np.bool_]:
     return failed(df) | df["status"].eq("error").to_numpy(bool)
 
 
-def _case_priorities(run: RunTable) -> "pd.Series[int]":
+def _case_priorities(run: RunTable) -> "pd.Series[float]":
     """Return the priority of each case by its id, in the order of the run."""
     is_contender = run.df["variant"].isin(run.contenders)
     priority_if_wrong = np.where(is_contender, _CONTENDER_WENT_WRONG, _BASELINE_WENT_WRONG)
