@@ -12,7 +12,8 @@ from .columns import encode
 from ..core.table import RunTable, case_columns
 from ..core.text import as_text
 from ..inputs.usual_columns import GROUP_NAMES, LABEL_NAMES, TEXT_NAMES, first_of
-from ..scorers.spec import is_template
+from ..scorers.spec import recorded_specs
+from ..scorers.text import label_template_of
 
 # %% ../../nbs/api/analysis/column_roles.ipynb #a25f6512
 _SAMPLE_ROWS = 200  # This many rows are enough to see which column has the most text.
@@ -33,10 +34,8 @@ def text_column(df: pd.DataFrame) -> str | None:
 # %% ../../nbs/api/analysis/column_roles.ipynb #e9d4b418
 def label_template(run: RunTable) -> str | None:
     """Return the template that gives the right label of a case, such as "{{label}}"."""
-    for kind in ("equals", "contains"):
-        for record in run.scorer_records.values():
-            if record.get("kind") == kind and is_template(record.get("expected")):
-                return str(record["expected"])
+    if template := label_template_of(list(recorded_specs(run.scorer_records).values())):
+        return template
     usual_names = first_of(LABEL_NAMES, case_columns(run.df))
     return "{{" + usual_names[0] + "}}" if usual_names else None
 

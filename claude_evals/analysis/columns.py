@@ -10,7 +10,6 @@ __all__ = ['MISSING', 'find_column', 'find_variant', 'measure', 'verdict_column'
 # %% ../../nbs/api/analysis/columns.ipynb #5e76751b
 from collections.abc import Hashable, Iterable
 from typing import Any
-from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -26,6 +25,7 @@ from claude_evals.core.table import (
     score_names,
 )
 from ..core.text import as_text
+from ..parsing.same_text import spelling_key
 
 # %% ../../nbs/api/analysis/columns.ipynb #a9ce8cff
 def find_column(df: pd.DataFrame, name: str) -> str:
@@ -110,7 +110,7 @@ def _category_key(label: object) -> object:
     """Return a value that is the same for all the spellings of one category."""
     if not isinstance(label, str):
         return label
-    return " ".join(normalize("NFKC", label).casefold().split())
+    return spelling_key(label)
 
 
 def encode_categories(column: Iterable[Any]) -> tuple[NDArray[np.intp], list[Any]]:

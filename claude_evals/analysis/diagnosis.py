@@ -31,7 +31,14 @@ from .overview import race_note
 from .recommendation.verdict import variant_in_focus
 from .summary import summary
 from .trace_summary import retrieval_outcomes
-from ..core.table import RunTable, case_columns, column_type, score_column, score_parts
+from claude_evals.core.table import (
+    RunTable,
+    case_columns,
+    column_type,
+    reason_column,
+    score_column,
+    score_parts,
+)
 from ..display.displayed import Block, CaseTable, Displayed
 from ..display.formatting import counted, percent
 from ..scorers.extraction import OVERALL_PARTS, Fields
@@ -95,7 +102,8 @@ def _wrong_fields(run: RunTable) -> pd.DataFrame:
             wrong_rows = run.df[scores == 0]
             if len(wrong_rows) and part not in OVERALL_PARTS:
                 title = f"{scorer}.{part}" if len(scorers) > 1 else part
-                lines.append((title, len(wrong_rows), scores.count(), wrong_rows["reason"].iloc[0]))
+                example = wrong_rows.iloc[0].get(reason_column(scorer))
+                lines.append((title, len(wrong_rows), scores.count(), example))
     table = pd.DataFrame(lines, columns=["field", "wrong", "rows", "example"], dtype=object)
     table = table.set_index("field").astype({"wrong": int, "rows": int})
     return table.sort_values("wrong", ascending=False, kind="stable")

@@ -13,6 +13,8 @@ import pandas as pd
 
 from .column_roles import text_column
 from ..core.table import RunTable, passed_column
+from ..scorers.ranking import Retrieval
+from ..scorers.spec import recorded_specs
 from ..stats.paired import paired_difference
 
 # %% ../../nbs/api/analysis/trace_summary.ipynb #cfa66438
@@ -85,7 +87,7 @@ def retrieval_outcomes(run: RunTable) -> pd.DataFrame:
     """
     df, records = run.df, run.scorer_records
     scorers = [name for name in records if passed_column(name) in df.columns]
-    retrieval_scorers = [name for name in scorers if records[name].get("kind") == "retrieval"]
+    retrieval_scorers = [name for name in scorers if name in recorded_specs(records, Retrieval)]
     retrieval = _good_or_bad(run, retrieval_scorers)
     answer = _good_or_bad(run, [name for name in scorers if name not in retrieval_scorers])
 

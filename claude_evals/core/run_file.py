@@ -12,18 +12,18 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from pathlib import Path
 from types import UnionType
-from typing import Any, TypedDict, cast
+from typing import Any, NotRequired, TypedDict, cast
 
 import pandas as pd
 
 from .errors import EvalError
 from .files import MAX_BYTES, PathLike
-from .migrations import upgrade_run_header
+from .migrations import upgrade_run_header, upgrade_run_rows
 from .table import STATUSES, RunInfo, RunTable, calls_table, column_type, make_table
 
 # %% ../../nbs/api/core/run_file.ipynb #8b94fc83
 FORMAT = "claude_evals run"
-VERSION = 2
+VERSION = 3
 # A datetime is also a date, so it comes first.
 TIME_TYPES: dict[str, type[date] | type[time]] = {"datetime": datetime, "date": date, "time": time}
 
@@ -38,6 +38,7 @@ class Header(TypedDict):
     columns: list[str]
     info: RunInfo
     summary: dict[str, dict[str, Any]]  # This has the figures of each variant, by name.
+    has_joined_reasons: NotRequired[bool]  # A migration sets this for a file from before format 3.
 
 # %% ../../nbs/api/core/run_file.ipynb #e3860e38
 def replace_file_data(content: object, replacement: Callable[[str], str]) -> None:
@@ -189,11 +190,14 @@ def _check_count(path: PathLike, what: str, count: int, saved: int) -> None:
 
 def _as_run(header: Header, contents: _Contents) -> RunTable:
     """Return the run, with its columns in the order in which they were saved."""
+    columns = header["columns"]
+    if header.get("has_joined_reasons"):
+        columns = upgrade_run_rows(contents.rows, columns, list(header["info"].get("scorers", {})))
     df = make_table(contents.rows, contents.cases)
-    for column in header["columns"]:
+    for column in columns:
         if column not in df.columns:  # Its value was missing in every row.
             df[column] = pd.Series([None] * len(df), dtype=column_type(column) or object)
-    df = df[list(dict.fromkeys([*header["columns"], *df.columns]))]
+    df = df[list(dict.fromkeys([*columns, *df.columns]))]
     calls = None if header["calls"] is None else calls_table(contents.calls)
     return RunTable(df, header["info"], calls)
 

@@ -11,7 +11,7 @@ import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import Field, dataclass, fields, is_dataclass
 from functools import partial
 from numbers import Real
 from typing import Any, ClassVar, Protocol, Self
@@ -77,7 +77,8 @@ class Scorer(ABC):
     def settings(self) -> dict[str, Any]:
         """Return the kind and the fields. Extend this if a field cannot be stored as JSON."""
         settings: dict[str, Any] = {"kind": self.kind}
-        for field in fields(self) if is_dataclass(self) else ():
+        own_fields: tuple[Field[Any], ...] = fields(self) if is_dataclass(self) else ()
+        for field in own_fields:
             value = getattr(self, field.name)
             if field.name not in self.recorded_only_if_set or value != field.default:
                 settings[field.name] = value

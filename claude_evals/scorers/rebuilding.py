@@ -16,7 +16,7 @@ from .rule import READING, Rule
 from .spec import ScorerSpec
 
 # %% ../../nbs/api/scorers/rebuilding.ipynb #810a44fb
-def _subclasses(parent: type[Scorer]) -> Iterator[type[Scorer]]:
+def _subclasses(parent: type) -> Iterator[type[Scorer]]:
     for child in parent.__subclasses__():
         yield child
         yield from _subclasses(child)

@@ -9,7 +9,7 @@ __all__ = ['ScoreOutcome', 'ScorerColumns', 'find_scorers', 'ScoreDetail', 'scor
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
-from ..core.table import RunTable, passed_column, score_column, score_names
+from ..core.table import RunTable, passed_column, reason_column, score_column, score_names
 from ..core.text import as_text
 
 # %% ../../nbs/api/views/score_details.ipynb #9a75cca3
@@ -72,14 +72,6 @@ def score_outcome(passed: bool | None) -> ScoreOutcome:
     return "passed" if passed else "failed"
 
 
-def _own_reason(row: Mapping[str, Any], scorer: str) -> str:
-    """Return one scorer's part of the row's reason, in which each scorer's comment follows its name."""
-    _, _, reason = f"; {as_text(row['reason'])}".partition(f"; {scorer}: ")
-    for name in score_names(row):
-        reason, _, _ = reason.partition(f"; {name}: ")
-    return reason
-
-
 def _score_detail(row: Mapping[str, Any], scorer: ScorerColumns, is_only_scorer: bool) -> ScoreDetail:
     values = [_format_score(row[score_column(scorer.name)], scorer.threshold)]
     if not scorer.decides:
@@ -90,7 +82,7 @@ def _score_detail(row: Mapping[str, Any], scorer: ScorerColumns, is_only_scorer:
             values.append(f"{part} {_format_score(part_score)}")
 
     passed = row.get(passed_column(scorer.name))
-    reason = _own_reason(row, scorer.name)
+    reason = row.get(reason_column(scorer.name))
     if is_only_scorer:  # Whatever the row says as a whole must then have come from this scorer.
         passed = row["passed"] if passed is None else passed
         reason = reason or row["reason"]

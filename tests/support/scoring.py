@@ -19,3 +19,15 @@ def stsb_pairs(shared_data):
     """Return the sentence pairs of the STS benchmark, each with the similarity that people gave it."""
     with (shared_data / "stsb" / "stsb-en-test.csv").open(encoding="utf-8", newline="") as file:
         return list(csv.reader(file))
+
+
+def tone(output, case):
+    if not output.isalpha():
+        raise ValueError("No words.")
+    return ce.Score(0.4, reason="Curt; too short.")
+
+
+def run_with_reasons():
+    """Run the experiment that is stored in `formats/run-2-reasons.jsonl` and `formats/run-3.jsonl`."""
+    scorers = {"city": ce.scorers.equals("Paris"), "tone": tone}
+    return score_outputs(["Lyon", "Paris", "?"], scorers, **{"error.code": 404})
