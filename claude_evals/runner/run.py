@@ -8,11 +8,9 @@ __all__ = ['Plan', 'make_plan', 'Run']
 # %% ../../nbs/api/runner/run.ipynb #32497043
 from dataclasses import dataclass
 
-import pandas as pd
-
 from ..core.errors import EvalError
 from ..core.records import fingerprint
-from ..core.table import RunInfo, make_table
+from ..core.table import RunInfo, RunTable, make_table
 from .context import RunContext
 from .needed_calls import needed_calls
 from .outcome import calls_of, outcome
@@ -96,7 +94,7 @@ class Run:
         else:
             await self._schedule.run()
 
-    def table(self) -> tuple[pd.DataFrame, RunInfo, pd.DataFrame]:
+    def table(self) -> RunTable:
         """Return the rows as they stand, with what was spent and why the run stopped, if it did."""
         rows = self._schedule.rows
         if all(callable(row.model.name) for row in rows):
@@ -107,4 +105,4 @@ class Run:
             info["race"] = race_record(self._schedule, self._race)
         share_cache_writes(rows)
         df = make_table([row.values for row in rows], self._spec.cases)
-        return df, info, calls_of(rows)
+        return RunTable(df, info, calls_of(rows))

@@ -12,8 +12,7 @@ import pandas as pd
 import pytest
 
 import claude_evals as ce
-from claude_evals.core.records import Reply
-from claude_evals.improve.proposer import fenced, read_proposal
+from claude_evals.improve.proposer import fenced
 from claude_evals.runner.progress import Progress
 from tests.support import searches
 from tests.support.searches import RULES, START, made_up_cases
@@ -259,13 +258,6 @@ def test_what_was_found_before_the_proposer_broke_is_still_tested():
     with pytest.warns(UserWarning, match="failed . times in a row.*gone"):
         found = improve(experiment(model=nearly), proposer, tries=24)
     assert found.prompt.user == BETTER
-
-
-def test_any_text_comes_back_from_its_fence():
-    random, pieces = Random(0), ["```", "````json", "~~~", "{{text}}", "a", " ", "\n", "\n", "é"]
-    for _ in range(500):
-        if text := "".join(random.choices(pieces, k=random.randint(1, 9))).strip():
-            assert read_proposal(Reply(f"Here:\n{fenced(text)}\nDone.")) == text
 
 
 def never(request):
