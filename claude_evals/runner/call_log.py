@@ -17,7 +17,7 @@ from ..client.prepared_request import PreparedRequest
 from ..core.migrations import lost_its_tool_calls
 from ..core.records import Call, Purpose, Reply, Request, Usage, fingerprint
 from ..models.model import Model, model_name
-from ..models.providers.function import Meter, current_meter
+from ..models.providers.meter import Meter, current_meter
 from .context import RunContext
 
 # %% ../../nbs/api/runner/call_log.ipynb #0d1f175e
