@@ -1,4 +1,4 @@
-"""Comparing and gating runs on different cases."""
+"""Runs on different cases are compared and gated, and checked against second implementations."""
 
 import numpy as np
 import pytest
