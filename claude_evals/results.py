@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     from claude_evals.client.cache import CacheOption
     from claude_evals.models.model import Model, ModelFunction
     from claude_evals.runner.variants import Scorers
-    from claude_evals.views.case_view import Only, Shown
+    from claude_evals.views.case_view import CaseView, Only
     from claude_evals.views.plots.collection import Plots
 
 # %% ../nbs/api/results.ipynb #3b430e00
@@ -229,7 +229,7 @@ class Results(Displayed):
         variants: str | Sequence[str] | None = None,
         only: Only | None = None,
         most: int | None = 10,
-    ) -> Shown:
+    ) -> CaseView:
         """Show the first `most` cases whole, with variants side by side and their differences marked.
 
         `cases` are ids, or row numbers from 1 where the cases have no ids, or a table such as `failures()`.

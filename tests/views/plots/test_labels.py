@@ -3,7 +3,7 @@
 import pytest
 from matplotlib import font_manager
 
-from claude_evals.views.plots.style import offscreen, picture
+from claude_evals.views.plots.style import finish_plot, offscreen, picture
 from tests.support.made_up import first, make_run
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
@@ -20,6 +20,15 @@ def test_chinese_is_drawn_or_a_font_is_suggested(monkeypatch):
     with pytest.warns(UserWarning, match="fonts-noto-cjk"):
         ax = run.plot.leaderboard(ax=offscreen())
     assert picture(ax)
+
+
+def test_a_category_that_no_font_can_draw_gives_only_our_warning():
+    ax = offscreen()
+    ax.barh(["Tier \U0010fffd"], [1])
+    with pytest.warns(UserWarning) as warnings:
+        picture(finish_plot(ax, "Tickets"))
+    assert [str(warning.message)[:17] for warning in warnings] == ["No installed font"]
+    assert ax.get_yticklabels()[0].get_text() == "Tier □"
 
 
 def test_plots_tell_long_names_apart():
