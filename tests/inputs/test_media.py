@@ -16,9 +16,9 @@ from claude_evals.inputs import media as documents
 from claude_evals.models.capabilities import capabilities_of
 from claude_evals.models.prompt_cache import mark_prefix, shared_prefix
 from claude_evals.models.tokens import image_tokens
-from tests.models.providers.test_wire import openai_model
 from tests.support.documents import block, pdf, picture
 from tests.support.jobs import HAIKU, echo_job
+from tests.support.providers import openai_model
 from tests.support.stand_in.media import read_image
 from tests.support.stand_in.wire import blocks
 

@@ -10,8 +10,8 @@ import pytest
 from pydantic import BaseModel
 
 import claude_evals as ce
-from tests.models.providers.test_platforms import IDS
 from tests.support.jobs import HAIKU, echo_job
+from tests.support.providers import HAIKU_IDS
 from tests.support.stand_in import Answer, Failure, by_turn
 
 
@@ -27,19 +27,19 @@ def two_steps(client, second="{}", **more):
     return app
 
 
-@pytest.mark.parametrize("platform", IDS)
+@pytest.mark.parametrize("platform", HAIKU_IDS)
 def test_an_application_pays_once_for_each_call(server, platform):
     client = ce.track(server.client(platform))
-    results = echo_job(5, two_steps(client, model=IDS[platform])).run()
+    results = echo_job(5, two_steps(client, model=HAIKU_IDS[platform])).run()
     assert results.df["passed"].all(skipna=False) and len(server.bodies) == len(results.calls) == 10
     assert results.spent == pytest.approx(results.df["cost"].sum()) and results.spent > 0
     assert platform != "anthropic" or results.spent == pytest.approx(server.spent)
     assert not results.info["unseen"]
-    again = echo_job(5, two_steps(client, model=IDS[platform])).run()
+    again = echo_job(5, two_steps(client, model=HAIKU_IDS[platform])).run()
     assert (
         again.spent == 0 and again.df["cached"].all() and list(again.df["cost"]) == list(results.df["cost"])
     )
-    changed = echo_job(5, two_steps(client, "Now: {}", model=IDS[platform])).run()
+    changed = echo_job(5, two_steps(client, "Now: {}", model=HAIKU_IDS[platform])).run()
     assert len(server.bodies) == 15 and changed.calls["cached"].tolist() == [True, False] * 5
 
 

@@ -64,20 +64,24 @@ _STATUS_OF_STREAM_ERROR = {
 }
 
 
-def _error_code(error: "APIStatusError") -> str:
-    """Return Anthropic's `error_code` or OpenAI's `code`, or an empty string."""
-    details = error.body.get("error", error.body) if isinstance(error.body, dict) else None
-    openai_code = details.get("code") if isinstance(details, dict) else None
-    return str(getattr(error, "error_code", None) or openai_code or "")
+def _message_and_code(error: "APIStatusError") -> tuple[str, str]:
+    """Return the server's own message and error code, which the two SDKs report in different ways."""
+    details = error.body
+    if isinstance(details, dict):
+        details = details.get("error", details)  # OpenAI's SDK has already taken this step.
+    fields = details if isinstance(details, dict) else {}
+    message = fields.get("message") or details or "The response gives no reason."
+    code = getattr(error, "error_code", None) or fields.get("code") or ""
+    return str(message), str(code)
 
 
 def _status_failure(error: "APIStatusError", client: SdkClient) -> CallError:
-    message = str(getattr(error, "api_message", None) or error.message)
+    message, code = _message_and_code(error)
     headers = dict(error.response.headers)
     status = error.status_code
     if status == 200:
         status = _STATUS_OF_STREAM_ERROR.get(str(error.type), 500)
-    call_error = failure(status, without_secrets(message, client), _error_code(error), headers)
+    call_error = failure(status, without_secrets(message, client), code, headers)
     call_error.headers = headers
     call_error.status = status
     return call_error

@@ -63,14 +63,12 @@ def reusable_request(response: "httpx2.Response") -> "httpx2.Request | None":
 
 
 def _status_error(sdk: ModuleType, response: "httpx2.Response") -> Exception:
-    """Return an `APIStatusError` that is worded as the SDK words its own."""
+    """Return the `APIStatusError` for an error response."""
     try:
         body = response.json()
-        message = f"Error code: {response.status_code} - {body}"
     except ValueError:
         body = response.text.strip()
-        message = body or f"Error code: {response.status_code}"
-    error: Exception = sdk.APIStatusError(message, response=response, body=body)
+    error: Exception = sdk.APIStatusError(f"Error code: {response.status_code}", response=response, body=body)
     return error
 
 # %% ../../../nbs/api/models/providers/transport.ipynb #354caf77

@@ -1,5 +1,3 @@
-"""`Model(client=)`, and long calls, which stream."""
-
 import asyncio
 import re
 
@@ -8,29 +6,24 @@ import pytest
 
 import claude_evals as ce
 from claude_evals.models.providers.base import CallError, Unreachable
-from claude_evals.models.providers.routing import provider_for
-from tests.models.providers.test_wire import HELLO, send
 from tests.support.jobs import HAIKU, echo_job
+from tests.support.providers import (
+    HAIKU_IDS,
+    HELLO,
+    SEARCH_TOOL,
+    haiku_on,
+    send,
+)
 from tests.support.stand_in import Answer, Failure
 
-IDS = {
-    "anthropic": HAIKU,
-    "bedrock": "global.anthropic.claude-haiku-4-5-20251001-v1:0",
-    "mantle": "anthropic.claude-haiku-4-5",
-    "vertex": "claude-haiku-4-5@20251001",
-    "foundry": HAIKU,
-}
-
-
-def on(server, platform, asynchronous=False, **settings):
-    return ce.Model(IDS[platform], client=server.client(platform, asynchronous=asynchronous), **settings)
+BY_URL = [{"type": "image", "source": {"type": "url", "url": "https://example.invalid/a.png"}}]
 
 
 @pytest.mark.parametrize("asynchronous", [False, True])
-@pytest.mark.parametrize("platform", IDS)
+@pytest.mark.parametrize("platform", HAIKU_IDS)
 def test_each_platform_has_the_cache_the_budget_and_a_true_bill(server, platform, asynchronous):
     client = server.client(platform, asynchronous=asynchronous)
-    models = ce.grid(IDS[platform], client=client, temperature=0, max_tokens=[50, 30_000])
+    models = ce.grid(HAIKU_IDS[platform], client=client, temperature=0, max_tokens=[50, 30_000])
     first, second = echo_job(1, models).run(budget=1), echo_job(2, models).run(budget=1)
     assert second.df["passed"].sum() == len(server.requests) == server.temperatures[0] == 4
     assert first.spent + second.spent == pytest.approx(server.spent) and not client.is_closed()
@@ -53,6 +46,7 @@ def test_anthropics_own_api_on_a_cloud_lacks_nothing(server, kind):
     if kind == "AnthropicGoogleCloud":
         login = {"token_provider": lambda: server.key, "project": "ours"}
     client = getattr(anthropic, kind)(base_url=server.url, workspace_id="ours", **login)
+    server.close_later(client)
     job = echo_job(1, ce.Model(HAIKU, client=client, temperature=0))
     assert job.estimate(batch=True).calls == 1
     assert job.run(budget=1).spent == pytest.approx(server.spent) != 0
@@ -66,29 +60,30 @@ def test_a_deployment_with_a_name_of_its_own_needs_a_price(server):
     assert results.spent == pytest.approx(server.spent) != 0
 
 
-BY_URL = [{"type": "image", "source": {"type": "url", "url": "https://example.invalid/a.png"}}]
-SEARCH = {"tools": [{"type": "web_search_20250305", "name": "web_search"}]}
-
-
 @pytest.mark.parametrize(
     ("platform", "settings", "prompt", "message"),
     [
         ("mantle", {}, ce.Prompt(schema={"type": "string"}), "Mantle has no structured outputs"),
         ("vertex", {}, [{"role": "user", "content": BY_URL}], "Vertex takes no file by URL"),
-        ("bedrock", {"extra_body": SEARCH}, None, "Bedrock lacks the server tool web_search"),
+        (
+            "bedrock",
+            {"extra_body": {"tools": [SEARCH_TOOL]}},
+            None,
+            "Bedrock lacks the server tool web_search",
+        ),
         ("bedrock", {"effort": "low"}, None, "takes no effort"),
         ("vertex", {"api_key": "another"}, None, "own address and key"),
     ],
 )
 def test_what_a_platform_lacks_is_said_before_any_call(server, platform, settings, prompt, message):
     with pytest.raises(ce.EvalError, match=message):
-        echo_job(1, on(server, platform, **settings), prompts=prompt).run()
+        echo_job(1, haiku_on(server, platform, **settings), prompts=prompt).run()
     assert not server.requests
 
 
 def test_a_platforms_id_needs_its_client():
     with pytest.raises(ce.EvalError, match="client="):
-        echo_job(1, IDS["bedrock"]).run()
+        echo_job(1, HAIKU_IDS["bedrock"]).run()
     with pytest.raises(ce.EvalError, match="client of the anthropic SDK"):
         echo_job(1, ce.Model(HAIKU, client="bedrock")).run()
 
@@ -101,13 +96,13 @@ def test_a_closed_client_is_named_and_not_tried(server):
 
 
 def test_one_model_on_two_platforms_is_told_apart_by_its_client(server):
-    variants = echo_job(1, [HAIKU, on(server, "foundry")]).estimate().df.index
+    variants = echo_job(1, [HAIKU, haiku_on(server, "foundry")]).estimate().df.index
     assert list(variants) == [HAIKU, "client=AnthropicFoundry"]
 
 
 def test_a_clients_own_beta_header_is_part_of_the_cache_key(server):
     beta = {"anthropic-beta": "x-2026"}
-    for model in (ce.Model(HAIKU), on(server, "anthropic"), ce.Model(HAIKU, extra_headers=beta)):
+    for model in (ce.Model(HAIKU), haiku_on(server, "anthropic"), ce.Model(HAIKU, extra_headers=beta)):
         echo_job(1, model).run()
     echo_job(1, ce.Model(HAIKU, client=server.client(default_headers=beta))).run()
     assert [call.headers.get("anthropic-beta") for call in server.requests] == [None, "x-2026"]
@@ -116,9 +111,12 @@ def test_a_clients_own_beta_header_is_part_of_the_cache_key(server):
 @pytest.mark.parametrize("transport", [None, anthropic.DefaultAioHttpClient])
 def test_an_async_client_serves_run_after_run(server, transport):
     client = server.client(asynchronous=True, http_client=transport and transport())
-    if transport is None:  # it was tried by hand first, on a loop that has since closed
-        asyncio.run(client.messages.create(model=HAIKU, max_tokens=5, messages=HELLO.messages))
-    assert [send(ce.Model(HAIKU, client=client)).text for _ in range(2)] == ["Hello"] * 2
+    with asyncio.Runner() as users_loop:
+        if transport is None:  # It was tried by hand first, so its connection belongs to another loop.
+            users_loop.run(client.messages.create(model=HAIKU, max_tokens=5, messages=HELLO.messages))
+        assert [send(ce.Model(HAIKU, client=client, timeout=20)).text for _ in range(2)] == ["Hello"] * 2
+        if transport is None:
+            users_loop.run(client.close())
 
 
 def test_a_client_keeps_its_middleware_and_loses_its_retries(server):
@@ -146,46 +144,10 @@ def test_a_clients_failures_are_told_apart(server, refusing_url, asynchronous):
         send(ce.Model(HAIKU, client=server.client(base_url=refusing_url, asynchronous=asynchronous)))
     server.fail("drop", Failure(400, f"The token {server.key} is odd."))
     with pytest.raises(CallError) as dropped:
-        send(on(server, "vertex", asynchronous))
+        send(haiku_on(server, "vertex", asynchronous))
     with pytest.raises(CallError, match=re.escape("The token [key] is odd")):
-        send(on(server, "vertex", asynchronous))
+        send(haiku_on(server, "vertex", asynchronous))
     server.latency = 5
     with pytest.raises(CallError, match="No reply within") as late:
-        send(on(server, "vertex", asynchronous, timeout=0.05))
+        send(haiku_on(server, "vertex", asynchronous, timeout=0.05))
     assert dropped.value.maybe_billed and late.value.maybe_billed
-
-
-def test_a_streamed_reply_is_the_unstreamed_one(server):
-    server.reply = Answer(
-        ["Looking 😀", " up."], thinking="Hm. " * 9, tools=[("find", {"a": [1] * 20})], searches=1
-    )
-    model = ce.Model("claude-opus-5", max_tokens=30_000, extra_body=SEARCH)
-    reply = send(model)
-    assert (
-        server.bodies[0]["stream"]
-        and {**reply.envelope, "content": reply.blocks} == server.requests[0].response
-    )
-    assert provider_for(model).cost(reply) == pytest.approx(server.spent)
-    assert "stream" not in provider_for(model).body(HELLO)
-
-
-@pytest.mark.parametrize("platform", [None, "bedrock"])
-@pytest.mark.parametrize(
-    ("fault", "action", "billed"),
-    [("stream early", "retry", True), ("stream drop", "retry", True), ("stream error", "slow down", False)],
-)
-def test_a_stream_that_ends_early_is_an_error(server, platform, fault, action, billed):
-    server.fail(fault)
-    with pytest.raises(CallError) as caught:
-        send(on(server, platform, max_tokens=30_000) if platform else ce.Model(HAIKU, max_tokens=30_000))
-    assert (caught.value.action, caught.value.maybe_billed, server.spent > 0) == (action, billed, billed)
-
-
-@pytest.mark.parametrize("own_client", [False, True])
-def test_a_stream_that_cannot_be_read_may_have_been_billed(server, monkeypatch, own_client):
-    monkeypatch.setattr(
-        "tests.support.stand_in.server.server_sent", lambda event: b"event: message_start\ndata: {\n\n"
-    )
-    with pytest.raises(CallError, match="cannot be read") as caught:
-        send(ce.Model(HAIKU, max_tokens=30_000, client=server.client() if own_client else None))
-    assert caught.value.maybe_billed

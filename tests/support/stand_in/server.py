@@ -82,8 +82,17 @@ class StandIn:
         return [call.body for call in self.requests if call.method == "POST"]
 
     def client(self, platform="anthropic", *, asynchronous=False, **options):
-        """The SDK's client for "anthropic", "bedrock", "mantle", "vertex" or "foundry", aimed here."""
-        return client_for(platform, self.url, self.key, asynchronous, options)
+        """The SDK's client for "anthropic", "bedrock", "mantle", "vertex" or "foundry", aimed here.
+
+        It is closed when the server stops.
+        """
+        client = client_for(platform, self.url, self.key, asynchronous, options)
+        self.close_later(client)
+        return client
+
+    def close_later(self, client):
+        """Close an SDK's client when the server stops."""
+        self._clients.append(client)
 
     def fail(self, *faults, path=""):
         """Give the next requests (those whose path ends in `path`) these faults, one each.
@@ -106,13 +115,26 @@ class StandIn:
         }
 
     def __enter__(self):
+        self._clients = []
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, name="stand-in", daemon=True)
         self._thread.start()
         asyncio.run_coroutine_threadsafe(self._start(), self._loop).result()
         return self
 
+    def _close_clients(self):
+        for client in self._clients:
+            if client.is_closed():
+                continue
+            if asyncio.iscoroutinefunction(client.close):
+                from claude_evals.core.threads import lasting_loop  # The package calls such a client there.
+
+                asyncio.run_coroutine_threadsafe(client.close(), lasting_loop()).result()
+            else:
+                client.close()
+
     def __exit__(self, *error):
+        self._close_clients()
         asyncio.run_coroutine_threadsafe(self._stop(), self._loop).result()
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
