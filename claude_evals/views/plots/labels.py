@@ -109,4 +109,4 @@ def choose_fonts(ax: Axes) -> None:
     for axis, labels in tick_labels.items():
         names = [label.get_text() for label in labels]
         if any(MISSING_CHARACTER in name for name in names):
-            axis.set_ticks(axis.get_ticklocs().tolist(), names)
+            axis.set_ticks(list(axis.get_ticklocs()), names)
