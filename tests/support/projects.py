@@ -45,3 +45,44 @@ def asserting(*assertions, text="Hi", **test):
 
 def noise(generator, pieces, most=8):
     return "".join(generator.choices(pieces, k=generator.randint(1, most)))
+
+
+def script(code, **settings):
+    return {"type": "javascript", "value": code, **settings}
+
+
+TEMPLATE_PIECES = [
+    "{{",
+    "}}",
+    "{%",
+    "%}",
+    "{#",
+    "#}",
+    "text",
+    "env.HOME",
+    "7*6",
+    " ",
+    "\n",
+    "'",
+    '"',
+    "\\",
+    "退款",
+    "😀",
+    ",",
+    "|",
+    "a",
+]
+STANDALONE_JAVASCRIPT = {
+    "ask.mjs": "export function ask({ vars }) { return `Say ${vars.text}` }",
+    "api.js": "module.exports = class { async callApi(prompt) { return { output: prompt + '!' } } }",
+    "check.mjs": "// It need not require('anything').\nexport default (output) => output === 'Say Hi!'",
+}
+PROCESS_REPORTER = """
+import json, os, sys
+def call_api(prompt, options, context):
+    print("A hook may print, and read:", sys.stdin.read())
+    os.chdir(os.getcwd()); os.environ["LEFT"] = "behind"
+    if prompt == "crash":
+        os._exit(7)
+    return {"output": json.dumps([os.getpid(), os.getcwd(), os.environ["SHOP"], os.environ.get("LATER")])}
+"""

@@ -9,6 +9,7 @@ __all__ = ['echo', 'CodeProvider', 'HttpProvider', 'function_provider']
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from ...core.errors import EvalError
 from ...core.records import Reply, Request, Usage, fingerprint, transcript
@@ -50,25 +51,23 @@ def _reply(response: object, name: str) -> Reply:
 # %% ../../../nbs/api/promptfoo/providers/functions.ipynb #94574b3e
 @dataclass(eq=False)
 class CodeProvider:
-    """This function model calls Python's `call_api`, JavaScript's `callApi`, or a program."""
+    """Calls Python's `call_api`, JavaScript's `callApi`, or a program."""
 
     hook: Hook
     id: str
-    config: dict[str, object] = field(repr=False)
-    digest: str  # This hash of its file lets a later run tell that the code has changed.
+    config: dict[str, Any] = field(repr=False)
+    digest: str  # of its file, for the run's provenance
 
     @property
     def __name__(self) -> str:
         return str(self.hook)
 
     @property
-    def options(self) -> dict[str, object]:
-        """Return the `options` argument that promptfoo passes to a provider."""
+    def options(self) -> dict[str, Any]:
         return {"id": self.id, "config": self.config | {"basePath": str(self.hook.workspace.folder)}}
 
     def __call__(self, request: Request) -> Reply:
-        prompt = transcript(request)
-        context = _context(request)
+        prompt, context = transcript(request), _context(request)
         if isinstance(self.hook, Program):
             return Reply(self.hook(prompt, self.options, context))
         if self.hook.is_python:
@@ -78,10 +77,10 @@ class CodeProvider:
 # %% ../../../nbs/api/promptfoo/providers/functions.ipynb #bc207a92
 @dataclass(eq=False)
 class HttpProvider:
-    """This function model calls a URL."""
+    """Calls a URL."""
 
     endpoint: Endpoint
-    digest: str  # This hash of its settings lets a later run tell that they have changed.
+    digest: str  # of its settings, for the run's provenance
 
     @property
     def __name__(self) -> str:

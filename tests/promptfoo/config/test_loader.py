@@ -1,22 +1,123 @@
-"""Projects beyond the corpus: hooks, providers, graders, and what is refused."""
+"""These tests cover `claude_evals.promptfoo.config.loader`."""
 
 import json
 import os
-import pickle
+import random
 import sys
 from pathlib import Path
 
 import pytest
 
 import claude_evals as ce
-from tests.support.projects import HAIKU, asserting, load, problem, rows, write
-from tests.support.stand_in import Answer
+from claude_evals.promptfoo.config import documents
+from tests.support.projects import HAIKU, asserting, problem, rows, write
 
-SECRET = "sk-not-a-real-key-0123456789"
-IN_CODE = {
-    "files": {"p.py": "def call_api(*arguments): return {'output': 'Hi'}"},
-    "providers": ["file://p.py"],
+
+def aliases(levels):
+    lines = ["a0: &a0 [x, x, x, x, x, x, x, x, x, x]"]
+    lines += [f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 10)}]" for n in range(1, levels)]
+    return {"files": {"promptfooconfig.yaml": "\n".join([*lines, "providers: [echo]"])}}
+
+
+LIMITS = {
+    "a billion aliases": (aliases(9), "aliases"),
+    "a million aliases": (aliases(6), "aliases and \\$ref add"),
+    "an alias in itself": ({"files": {"promptfooconfig.yaml": "tests: &a [*a]"}}, "nested"),
+    "doubling references": (
+        {f"r{n}": [{"$ref": f"#/r{n - 1}"}] * 2 if n else [1] * 50 for n in range(40)},
+        "\\$ref add",
+    ),
+    "deep nesting": ({"files": {"promptfooconfig.yaml": "[" * 500 + "]" * 500}}, "nested"),
+    "multiplying lists": ({"tests": [{"vars": {f"v{n}": list("abcdefghij") for n in range(30)}}]}, "200,000"),
+    "multiplying scenarios": ({"scenarios": [{"config": [{}] * 500, "tests": [{}] * 500}]}, "250,000 tests"),
+    "doubling variables": (
+        {"tests": [{"vars": {f"v{n}": f"{{{{v{n - 1}}}}}" * 9 if n else "ab" for n in range(30)}}]},
+        "grow past",
+    ),
+    "chained variables": (
+        {"tests": [{"vars": {f"v{n}": f"{{{{v{n + 1}}}}}" for n in range(300)}}]},
+        "100 deep",
+    ),
+    "a file that names itself": ({"files": {"t.yaml": "[file://t.yaml]"}, "tests": "t.yaml"}, "chain"),
+    "endless repeats": ({"evaluateOptions": {"repeat": 10**9}}, "10,000"),
+    "too many rows": (
+        {"evaluateOptions": {"repeat": 10_000}, "tests": [{"vars": {"text": list(map(str, range(300)))}}]},
+        "3,000,000 rows",
+    ),
 }
+
+
+@pytest.mark.parametrize("name", LIMITS)
+def test_runaway_input_is_refused(name, monkeypatch):
+    monkeypatch.setattr(documents, "MAX_VALUES", 5000)  # to count up to the real one takes seconds
+    config, words = LIMITS[name]
+    with pytest.raises(ce.EvalError, match=words):
+        rows(**config)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_any_misshapen_config_loads_or_is_refused():
+    def config():
+        checks = [
+            {"type": "assert-set", "assert": [{"type": "contains", "value": "a", "weight": 1, "metric": "m"}]}
+        ]
+        checks += [{"type": "llm-rubric", "value": "a", "provider": {"id": "echo"}, "rubricPrompt": "a"}]
+        checks += [
+            {
+                "type": "similar",
+                "value": "a",
+                "provider": {"id": "voyage:voyage-4", "config": {"apiKey": "a"}},
+            }
+        ]
+        settings = {
+            "temperature": 0,
+            "max_tokens": 9,
+            "headers": {"a": "b"},
+            "effort": None,
+            "thinking": None,
+        }
+        test = {
+            "vars": {"text": "a"},
+            "assert": checks,
+            "options": {"repeat": 1},
+            "metadata": {},
+            "prompts": ["p"],
+        }
+        return {
+            "prompts": [{"raw": "{{text}}", "label": "p", "config": {"top_k": 1}}],
+            "providers": [
+                {"id": HAIKU, "label": "h", "config": settings, "prompts": ["p"], "transform": None}
+            ],
+            "tests": [test | {"description": "a", "provider": None}],
+            "defaultTest": {"threshold": 1, "options": {"prefix": "a"}},
+            "scenarios": [{"config": [{"vars": {}}], "tests": [{}]}],
+            "commandLineOptions": {
+                "filterPattern": None,
+                "filterMetadata": None,
+                "filterFailing": None,
+                "var": {},
+            },
+            "env": {"A": "b"},
+            "outputPath": "a.csv",
+        }
+
+    def slots(value):
+        for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+            yield value, key
+            yield from slots(value[key])
+
+    generator, loaded = random.Random(7), 0
+    for _ in range(120):
+        owner, key = generator.choice(list(slots(document := config())))
+        owner[key] = generator.choice(
+            [None, 1, -1.5, True, "", "a", "file://", "x" * 5000, "a\0.txt", [], [[1]], ["a"], {"a": 1}]
+        )
+        Path("config.json").write_text(json.dumps(document))
+        try:
+            loaded += bool(ce.promptfoo.load_config("config.json").cases)
+        except ce.EvalError as error:
+            assert str(error)
+    assert 20 < loaded < 120
 
 
 def test_only_two_names_are_public():
@@ -106,60 +207,6 @@ def test_a_missing_or_broken_config():
     assert "line 3" in problem({"promptfooconfig.yaml": "prompts: [a]\nproviders:\n\t- echo\n"})
 
 
-def test_likely_slips_are_warned_of():
-    with pytest.warns(UserWarning) as caught:
-        load(prompts=["{{txet}}"], tests=asserting(asserts=[]), derivedMetrics=[{"name": "f1"}])
-    for words in ("Did you mean 'text'", "Did you mean 'assert'", "derivedMetrics"):
-        assert any(words in str(warning.message) for warning in caught)
-    with pytest.warns(UserWarning, match="all will pass"):
-        load({"t.csv": "text,Expected\nHi,Bye\n"}, tests="t.csv")
-
-
-@pytest.mark.parametrize(
-    ("config", "words"),
-    [
-        ({"defaultTests": {"assert": []}}, "'defaultTests' is ignored. Did you mean 'defaultTest'"),
-        ({"tracing": {"enabled": True}}, "'tracing'"),
-        ({"evaluateOptions": {"delay": 500}}, "delay is ignored"),
-        ({"commandLineOptions": {"watch": True}}, "'watch'"),
-        ({"env": {"PROMPTFOO_DISABLE_TEMPLATING": True}}, "PROMPTFOO_DISABLE_TEMPLATING"),
-        ({"env": {"PROMPTFOO_SAFE_MODE": True}}, "PROMPTFOO_SAFE_MODE"),
-        ({"env": {"OPENAI_TOP_P": 0.5}}, "OPENAI_TOP_P"),
-        ({"prompts": [{"id": "ask", "content": "{{text}}"}]}, "prompt setting 'content'"),
-        ({"providers": [{"id": "openai:gpt-5-mini", "config": {"temperature": 0}}]}, "takes none"),
-        (
-            IN_CODE | {"providers": [{"id": "file://p.py", "config": {"pythonExecutable": "a"}}]},
-            "pythonExecutable",
-        ),
-        (IN_CODE | {"evaluateOptions": {"timeoutMs": 5}}, "timeoutMs"),
-        ({"providers": [{"id": "echo", "delay": 500}]}, "provider setting 'delay'"),
-        ({"providers": [{"id": HAIKU, "config": {"showThinking": True}}]}, "showThinking"),
-        ({"providers": [HAIKU], "prompts": [{"raw": "a", "config": {"temprature": 1}}]}, "'temprature'"),
-        ({"providers": [HAIKU], "tests": asserting(options={"tranform": "a"})}, "Did you mean 'transform'"),
-        ({"tests": asserting(options={"runSerially": True})}, "'runSerially'"),
-        ({"tests": asserting({"type": "is-json", "treshold": 1})}, "Did you mean 'threshold'"),
-        ({"scenarios": [{"vars": {"text": "a"}}]}, "scenario setting 'vars'"),
-    ],
-)
-def test_no_setting_is_dropped_in_silence(config, words):
-    with pytest.warns(UserWarning, match=words):
-        load(**config)
-
-
-@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
-def test_settings_that_have_an_effect_get_no_warning():
-    experiment = load(
-        providers=[HAIKU],
-        prompts=[{"raw": "{{text}}", "config": {"temperature": 1}}],
-        evaluateOptions={"timeoutMs": 5000},
-        assertionTemplates={"a": {}},
-        sharing=False,
-    )
-    assert experiment.models[HAIKU].timeout == 5
-    load(prompts=None, providers=["http://localhost/{{text}}"], env={"PROMPTFOO_DISABLE_TELEMETRY": 1})
-    assert load(env={"PROMPTFOO_CACHE_ENABLED": False})._options["cache"] is False
-
-
 PROMPTS = """
 from helper import NAME
 with open("../data/word.txt") as file:
@@ -200,55 +247,6 @@ def test_paths_from_the_current_folder_work_too():
         ce.promptfoo.load_config("project")
 
 
-def test_transforms_at_every_level():
-    names = ("provider", "default", "test", "assertion")
-    code = "".join(f"def {name}(output, context): return output + ' {name}'\n" for name in names)
-    code += "def get_transform(output, context): return {'n': len(output), 'text': context['vars']['text']}\n"
-    code += "def nothing(output, context): pass\ndef shout(variables, context): return {'text': 'HI'}"
-    df = rows(
-        {"t.py": code},
-        providers=[{"id": "echo", "transform": "file://t.py:provider"}],
-        defaultTest={"vars": {"text": "Hi"}, "options": {"transform": "file://t.py:default"}},
-        tests=[
-            {
-                "assert": [
-                    {"type": "regex", "value": "default assertion$", "transform": "file://t.py:assertion"}
-                ]
-            },
-            {"options": {"transform": "file://t.py:test", "transformVars": "file://t.py:shout"}},
-            {
-                "options": {"transform": "file://t.py"},
-                "assert": [{"type": "python", "value": "output['n'] == 11"}],
-            },
-            {"options": {"transform": "file://t.py:nothing"}},
-        ],
-    )
-    assert df["output"].tolist() == ["Hi provider default", "HI provider test", '{"n":11,"text":"Hi"}', None]
-    assert df["passed"][:3].all() and df["raw"].tolist() == ["Hi", "HI", "Hi", "Hi"]
-    assert "returned nothing" in df["error"][3]
-
-
-def test_a_cell_that_cannot_be_scored_stops_a_run_that_would_pay(server):
-    code = "def ask(context): return {'fine': 'Hi', 'none': None}[context['vars']['text']]\ndef get_var(*a): return 1"
-    tests = [{"vars": {"text": text}} for text in ("fine", "none", "raises", "file://p.py")]
-    for assertion in (
-        {"type": "contains", "value": []},
-        {"type": "python", "value": "1 +"},
-        {"type": "llm-rubric"},
-        {"type": "is-json", "metric": "{{ 1 + }}"},
-        {"type": "regex", "value": "(unclosed"},
-    ):
-        tests += asserting(assertion, text="fine")
-    paid = load({"p.py": code}, prompts=["p.py:ask"], providers=[HAIKU], tests=tests)
-    for attempt in (paid.estimate, paid.run):
-        with pytest.raises(ce.EvalError, match="no call was made") as caught:
-            attempt()
-        assert [f"tests[{place}]" in str(caught.value) for place in range(9)] == [False] + [True] * 8
-    assert not server.requests
-    free = rows({"p.py": code}, prompts=["p.py:ask"], tests=tests)
-    assert free["status"].tolist() == ["ok"] + ["error"] * 7 + ["ok"] and not free["passed"][8]
-
-
 def test_other_ways_to_write_prompts_providers_and_tests():
     files = {
         "p.csv": "prompt,label\nA {{text}},first\n",
@@ -271,202 +269,3 @@ def test_other_ways_to_write_prompts_providers_and_tests():
     )
     assert df["variant"].tolist() == ["first", "chat"] * 3 and set(df["model"]) == {"mirror"}
     assert df["passed"].tolist() == [True, True, False, False, True, True]
-
-
-def test_the_special_columns_of_a_sheet():
-    sheet = (
-        "Text;__expected1;__expected2;__config:__expected2:threshold;__threshold;__metric;__prefix;__suffix;"
-        "__description;__metadata:tags[];__metadata:team;__providerOutput\r\n"
-        "退款;contains:<退款>;levenshtein:<退>;1;;both;<;>;first;a, b\\,c;red;\r\n"
-        "x;contains:given;contains:no;;0.5;;;;;;;given\r\n"
-    )
-    df = rows({"t.csv": sheet.encode("utf-16")}, tests="t.csv")
-    shown = df[["output", "passed", "score", "description", "tags", "team"]].to_numpy().tolist()
-    assert shown == [
-        ["<退款>", True, 1, "first", ["a", "b,c"], "red"],
-        ["given", True, 0.5, "Row #2", None, None],
-    ]
-    assert df["score.assert.both"][0] == 1
-    assert "row 2: __threshold must be" in problem({"t.csv": "text,__threshold\na,high\n"}, tests="t.csv")
-    assert "has no tests" in problem({"t.csv": "text,__expected\n"}, tests="t.csv")
-
-
-def test_data_cannot_fetch_secrets(monkeypatch):
-    monkeypatch.setenv("SHOP_KEY", SECRET)
-    Path("outside.txt").write_text(SECRET)
-    texts = ["{{env.SHOP_KEY}}", f"file://{Path('outside.txt').absolute()}", "file:// links do not open"]
-    files = {
-        "t.jsonl": "\n".join(json.dumps({"vars": {"text": text}}) for text in [*texts, "file://a.txt"]),
-        "a.txt": "A",
-    }
-    experiment = ce.promptfoo.load_config(write("project", files, tests="t.jsonl"))
-    assert experiment.run().df["output"].tolist() == [*texts, "A"]
-    for name in (".env", "../outside.txt", "a.py"):
-        assert "in test data" in problem({"t.csv": f"text\nfile://{name}\n"}, tests="t.csv")
-    with pytest.raises(ce.EvalError, match="looks like a key"):
-        rows(prompts=["{{env.SHOP_KEY}}"])
-
-
-def test_keys_and_endpoints_come_from_the_project(server, monkeypatch):
-    monkeypatch.delenv("ANTHROPIC_API_KEY")
-    monkeypatch.delenv("ANTHROPIC_BASE_URL")
-    folder = write(
-        "project",
-        {".env": f"ANTHROPIC_API_KEY={server.key}\nANTHROPIC_MAX_TOKENS=77\nLOCAL_KEY={server.key}"},
-        env={"ANTHROPIC_BASE_URL": server.url},
-        providers=[
-            HAIKU,
-            {
-                "id": "openai:chat:gpt-4o",
-                "config": {"apiBaseUrl": f"{server.url}/v1", "apiKey": "{{env.LOCAL_KEY}}", "seed": 3},
-            },
-        ],
-    )
-    assert ce.promptfoo.load_config(folder).run().df["output"].tolist() == ["Hi", "Hi"]
-    bodies = {body["model"]: body for body in server.bodies}
-    assert bodies["claude-haiku-4-5"]["max_tokens"] == 77
-    assert [bodies["gpt-4o"][key] for key in ("temperature", "max_tokens", "seed")] == [0, 1024, 3]
-
-
-def test_assertions_about_the_call(server):
-    server.reply, server.latency = (
-        Answer("Billing", thinking="Or a bug?", usage={"input_tokens": 10, "output_tokens": 0}),
-        0.02,
-    )
-    checks = [
-        ({"type": "cost", "threshold": 0.011}, True),
-        ({"type": "cost", "threshold": 0.009}, False),
-        ({"type": "latency", "threshold": 600_000}, True),
-        ({"type": "latency", "threshold": 10}, False),
-        ({"type": "finish-reason", "value": "stop"}, True),
-        ({"type": "not-finish-reason", "value": "stop"}, False),
-        ({"type": "equals", "value": "Billing"}, True),
-        ({"type": "python", "value": "context['providerResponse']['tokenUsage']['prompt'] == 10"}, True),
-    ]
-    provider = {
-        "id": HAIKU,
-        "config": {"cost": 0.001, "thinking": {"type": "enabled", "budget_tokens": 1024}},
-    }
-    experiment = load(providers=[provider], tests=[asserting(check)[0] for check, _ in checks])
-    for _ in ("paid", "cached"):
-        assert experiment.run().df["passed"].tolist() == [passed for _, passed in checks]
-    assert len(server.requests) == 1
-
-
-def test_an_unknown_cost_is_an_error():
-    files = {"p.py": "def call_api(prompt, options, context): return {'output': str(context['repeatIndex'])}"}
-    tests = asserting({"type": "cost", "threshold": 1}, options={"repeat": 2}, provider="file://p.py")
-    df = rows(files, tests=tests)
-    assert sorted(df["output"]) == ["0", "1"] and df["error"].str.contains("cost is unknown").all()
-
-
-def grader(body):
-    text = json.dumps(body["messages"])
-    if "Paris" in text:
-        return json.dumps({"comment": "Compared.", "category": "D" if "Rome" in text else "B"})
-    return (
-        "Looks right to me."
-        if "vague" in text
-        else json.dumps({"reason": "Graded.", "pass": True, "score": 0.6})
-    )
-
-
-def test_graded_assertions(server):
-    server.reply = grader
-    rubric, facts = (
-        {"type": "llm-rubric", "value": "Greets with {{text}}"},
-        {"type": "factuality", "value": "Paris"},
-    )
-    tests = [
-        *asserting(rubric),
-        *asserting(rubric | {"threshold": 0.7}),
-        *asserting(rubric | {"type": "not-llm-rubric"}),
-        *asserting(facts, rubric, text="France"),
-        *asserting(facts, text="Rome"),
-        *asserting(facts, text="France", options={"factuality": {"superset": 0}}),
-        *asserting(rubric, rubric | {"value": "vague"}, text="Hello"),
-        *asserting(rubric, options={"provider": HAIKU, "rubricPrompt": "Is {{output}} as in '{{rubric}}'?"}),
-    ]
-    experiment = load(tests=tests)
-    assert experiment.estimate().df["judge_calls"].sum() == 10
-    df = experiment.run(budget=5).df
-    assert df["passed"].fillna(False).tolist() == [True, False, False, True, False, False, False, True]
-    assert df["score"].fillna(-1).tolist() == pytest.approx([0.6, 0.6, 0.4, 0.8, 0, 0, -1, 0.6])
-    assert df["status"][6] == "error" and "Looks right to me." in df["error"][6] and df["judge_cost"][0] > 0
-    [custom] = [body for body in server.bodies if body["model"] != "claude-sonnet-5"]
-    assert custom["messages"][0]["content"] == "Is Hi as in 'Greets with Hi'?"
-    asked = len(server.requests)
-    experiment.run()
-    assert len(server.requests) == asked + 3  # only the unreadable one, three times
-
-
-def test_a_missing_grader_key_stops_the_run_first():
-    for kind, words in {"llm-rubric": "ANTHROPIC_API_KEY", "similar": "OPENAI_API_KEY"}.items():
-        with pytest.raises(ce.EvalError, match=words):
-            rows(tests=asserting({"type": kind, "value": "Hi"}))
-
-
-def test_similar(server):
-    config = {"apiBaseUrl": f"{server.url}/v1", "apiKey": server.key}
-    options = {"provider": {"embedding": {"id": "openai:embedding:text-embedding-3-small", "config": config}}}
-    values = ["my card was stolen", "purple elephants", ["purple elephants", "{{text}}"]]
-    tests = [asserting({"type": "similar", "value": value}, text=values[0])[0] for value in values]
-    assert rows(defaultTest={"options": options}, tests=tests)["passed"].tolist() == [True, False, True]
-
-
-def test_it_is_an_ordinary_experiment():
-    experiment = load(
-        prompts=[{"raw": "Say {{text}}", "label": "say"}],
-        tests=asserting({"type": "contains", "value": "Hi"}),
-    )
-    assert isinstance(experiment, ce.Experiment) and repr(experiment.prompts["say"]) == "Prompt('say')"
-    experiment.models["upper"] = ce.Model(lambda request: request.text.upper())
-    experiment.prompts["plain"] = ce.Prompt("{{text}}!")
-    experiment.scorers["short"] = ce.scorers.regex("^.{0,3}$")
-    results = experiment.run()
-    assert results.df["output"].tolist() == ["Say Hi", "SAY HI", "Hi!", "HI!"]
-    assert results.df["passed"].tolist() == [False, False, True, False]
-    assert results.rescore(experiment.scorers["assert"]).df["passed"].tolist() == [True, False, True, False]
-    remade = ce.Experiment(
-        experiment.cases, experiment.prompts["say"], lambda request: request.text, experiment.scorers
-    )
-    assert remade.run().df["passed.assert"].tolist() == [True]
-
-
-def test_provenance_follows_the_files():
-    def info(check="True", prompt="a", texts=("Hi",)):
-        files = {"c.py": f"def get_assert(o, c): return {check}", "p.py": f"def ask(c): return {prompt!r}"}
-        default = {"assert": [{"type": "python", "value": "file://c.py"}]}
-        tests = [{"vars": {"text": text}} for text in texts]
-        found = load(files, prompts=["p.py:ask"], defaultTest=default, tests=tests).run().info
-        return found["scorers"], [variant["prompt"] for variant in found["variants"].values()]
-
-    assert info() == info(texts=("Hi", "Bye"))
-    assert info(check="1")[0] != info()[0] and info(prompt="b")[1] != info()[1]
-
-
-def test_a_python_provider_can_go_to_another_process():
-    files = {
-        "p.py": "def call_api(prompt, options, context): return {'output': prompt + context['vars']['text']}"
-    }
-    experiment = load(files, providers=["file://p.py"])
-    model, request = experiment._planner.request(experiment._variants()[0], *experiment.cases.values(), 1)
-    function, request = pickle.loads(pickle.dumps((model.name, request)))
-    assert function(request).text == "HiHi"
-
-
-def test_an_included_file_is_read_again_after_an_edit():
-    for text in ("one", "two"):
-        assert rows({"part.txt": text}, prompts=['{% include "part.txt" %}'])["output"][0] == text
-
-
-def test_a_number_that_json_lacks_is_null():
-    files = {
-        "tests.py": "def generate_tests(): return [{'vars': {'gap': float('nan'), 'far': [float('inf')]}}]",
-        "check.js": "module.exports = (output, context) => context.vars.gap === null",
-    }
-    checks = [
-        {"type": "javascript", "value": code} for code in ("context.vars.gap === null", "file://check.js")
-    ]
-    df = rows(files, prompts=["{{gap}} {{far | dump}}"], tests="tests.py", defaultTest={"assert": checks})
-    assert df[["output", "reason"]].to_numpy().tolist() == [["NaN [null]", "All assertions passed"]]
