@@ -17,18 +17,18 @@ from ..core.errors import EvalError
 from ..results import Results
 
 # %% ../../nbs/api/promptfoo/exit_code.ipynb #972c4817
-def _prompt_rows(results: Results) -> pd.DataFrame:
-    return results.df[results.df["prompt"].notna()]
+def _counted_rows(results: Results) -> pd.DataFrame:
+    return results.df[~results.to_table().is_baseline]
 
 
 def has_reply(results: Results) -> bool:
     """Return whether any model replied."""
-    return bool(_prompt_rows(results)["raw"].notna().any())
+    return bool(_counted_rows(results)["raw"].notna().any())
 
 
 def count_rows(results: Results) -> dict[str, int]:
     """Count the rows that passed, failed, errored and were skipped."""
-    rows = _prompt_rows(results)
+    rows = _counted_rows(results)
     return {
         "passed": int(rows["passed"].sum()),
         "failed": int(failed(rows).sum()),

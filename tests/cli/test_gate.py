@@ -1,8 +1,12 @@
 """`claude-evals gate`: its baseline and its reports."""
 
+from dataclasses import fields
 from pathlib import Path
 from xml.etree import ElementTree
 
+import claude_evals as ce
+from claude_evals.analysis.gate.settings import GateSettings
+from claude_evals.cli.gate import command
 from tests.support.command_line import cli
 from tests.support.gated_runs import made_up
 
@@ -46,3 +50,14 @@ def test_reports_are_written_for_a_failed_gate_and_text_stays_text():
     junit = ElementTree.parse("out/gate.xml").getroot()
     assert (junit.get("failures"), junit.get("errors")) == ("1", "1")
     assert "old: Reply 1.0\n  new: 已退款" in junit.find(".//testcase[failure]/system-out").text
+
+
+def test_every_setting_has_an_option_and_is_documented():
+    settings = {setting.name for setting in fields(GateSettings)}
+    assert {parameter.name for parameter in command.params} == settings | {
+        "run",
+        "baseline",
+        "markdown",
+        "junit",
+    }
+    assert [name for name in settings if f"`{name}" not in ce.gate.__doc__] == []
