@@ -26,7 +26,9 @@ def test_the_scores_are_those_of_a_new_run():
     old, new = ce.load_results(BASELINE), older_baseline.run().df
     run, done = reread(old.to_table(), list(old.info["scorers"]))
     assert set(old.info["scorers"]) - set(done) == {"staged"}
-    columns = [name for name in new if name.startswith(("score", "passed")) and "staged" not in name]
+    columns = [
+        name for name in new if name.startswith(("score", "passed", "reason.")) and "staged" not in name
+    ]
     pd.testing.assert_frame_equal(run.df[columns], new[columns])
 
 
