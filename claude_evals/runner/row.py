@@ -26,7 +26,7 @@ from claude_evals.core.records import (
     Usage,
     own_copy,
 )
-from ..core.table import trace_columns
+from ..core.table import returned_column, trace_columns
 from ..core.threads import offload
 from ..models.model import Model
 from ..prompts.prompt import Prompt
@@ -151,7 +151,7 @@ async def _answer_with_prompt(row: Row, log: CallLog) -> Solution:
     if trace:
         values.set_columns(trace_columns(trace))
     if reply.extras:
-        values.set_columns({f"returned.{name}": value for name, value in reply.extras.items()})
+        values.set_columns({returned_column(name): value for name, value in reply.extras.items()})
     return replace(reply, cost=log.cost("answer"), latency=values.latency), trace
 
 # %% ../../nbs/api/runner/row.ipynb #9fd5d69e

@@ -62,11 +62,8 @@ def _transform_note(row: Mapping[str, Any], has_transform: bool) -> str:
     output = as_text(row["output"]).strip()
     if reply and not output:
         return "The transform found nothing in the reply, so an empty output was scored."
-    was_transformed = (
-        has_transform and row["prompt"] is not None
-    )  # A baseline has no prompt and no transform.
     if (
-        was_transformed
+        has_transform
         and reply == output
         and row["passed"] is False
         and not _is_prefilled(as_text(row["request"]))
@@ -128,12 +125,13 @@ def row_details(run: RunTable) -> Iterator[RowDetails]:
     """Yield the details of each row of a run, in order."""
     scorers = find_scorers(run)
     has_transform = bool(run.info.get("transform"))
+    baselines = run.baselines  # The transform is not applied to their answers.
     for row in _plain_rows(run):
         yield RowDetails(
             variant=row["variant"],
             repeat=row["repeat"] + 1,
             outcome=_outcome(row),
-            notes=_notes(row, has_transform),
+            notes=_notes(row, has_transform and row["variant"] not in baselines),
             scores=score_details(row, scorers),
             steps=row_steps(row),
             usage=_usage(row),

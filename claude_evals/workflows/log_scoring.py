@@ -16,7 +16,7 @@ from ..client.cache import CacheOption
 from ..core.errors import EvalError
 from ..core.messages import Message, read_messages
 from ..core.records import Case, Request, transcript
-from ..core.table import make_table, stored_trace, trace_columns
+from ..core.table import make_table, returned_column, stored_trace, trace_columns
 from ..core.text import as_text
 from ..inputs.cases import Cases, numbered_cases
 from ..inputs.logs.columns import ColumnNames, is_record_keeping, log_columns
@@ -190,7 +190,7 @@ def _log_table(logs: Cases, chosen: Mapping[str, ColumnNames]) -> pd.DataFrame:
         repeats[case_and_variant] += 1
         for column in row_columns:
             value = records[number][column]
-            row[f"returned.{column}"] = "" if value is None else value
+            row[returned_column(column)] = "" if value is None else value
 
     shared_columns = [column for column in case_columns if column not in row_columns]
     case_by_id = {

@@ -1,57 +1,23 @@
-"""The run file and the exports."""
+"""A run is saved and read back whole, and a damaged file says what is wrong."""
 
-import csv
 import json
 import os
 import random
 import subprocess
 import sys
-from datetime import UTC, date, datetime
+from datetime import date
 from pathlib import Path
-from xml.etree import ElementTree
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
 
 import claude_evals as ce
-from tests.support.made_up import awkward_text, make_run
+from tests.support.awkward_runs import random_run
+from tests.support.made_up import make_run
 from tests.support.paths import FORMATS
 
 VERSION_1 = FORMATS / "run-1.jsonl"
-
-
-def random_run(seed, more=()):
-    rng = random.Random(seed)
-
-    def text():
-        return rng.choice([None, awkward_text(rng), awkward_text(rng), *more])
-
-    def outcome():
-        texts = {name: text() for name in ("raw", "output", "reason", "request", "thinking")}
-        return texts | {
-            "passed": rng.choice([True, False, None]),
-            "score": rng.choice([-0.5, rng.random(), None]),
-        }
-
-    values = [
-        7,
-        2**70,
-        0.1,
-        True,
-        None,
-        [1, "a"],
-        {"k": None},
-        date(2026, 1, 31),
-        datetime(2026, 1, 31, tzinfo=UTC),
-    ]
-    size = rng.randint(1, 6)
-    cases = [
-        {"text": text(), "output": text(), "case": text(), "值": rng.choice(values)} for _ in range(size)
-    ]
-    outcomes = {f"{awkward_text(rng)}{n}": [(outcome(), outcome()) for _ in cases] for n in range(2)}
-    return make_run(outcomes, cases=cases, info={"spent": rng.random(), "stopped": text()})
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -61,39 +27,6 @@ def test_a_saved_run_comes_back_the_same(seed):
     pd.testing.assert_frame_equal(loaded.df, run.df, check_exact=True)
     assert loaded.info == run.info
     assert loaded.save("again.jsonl").read_bytes() == Path("run.jsonl").read_bytes()
-
-
-@pytest.mark.parametrize("seed", range(20))
-def test_a_csv_export_keeps_every_text_and_starts_no_formula(seed):
-    run = random_run(seed)
-    before = run.df.copy()
-    with run.export("run.csv").open(encoding="utf-8-sig", newline="") as file:
-        rows = list(csv.DictReader(file))
-    for row, (_, original) in zip(rows, run.df.iterrows(), strict=True):
-        for name in ("variant", "raw", "output", "text", "case.output"):
-            assert row[name].removeprefix("'") == (original[name] or "")
-            assert not row[name].lstrip().startswith(("=", "@", "+A"))
-        assert float(row["score"] or "nan") == pytest.approx(original["score"], nan_ok=True)
-    pd.testing.assert_frame_equal(run.df, before)
-
-
-def test_in_a_spreadsheet_text_stays_text_and_a_number_a_number():
-    run = make_run({"a": [{"output": "=2+3", "raw": "\x07" + "x" * 40_000, "score": -0.5}]})
-    header, row = openpyxl.load_workbook(run.export("run.xlsx")).active.iter_rows()
-    cells = {name.value: cell for name, cell in zip(header, row, strict=True)}
-    assert (cells["output"].value, cells["output"].data_type, cells["score"].value) == ("=2+3", "s", -0.5)
-    assert len(cells["raw"].value) < 32_767 and cells["raw"].value.endswith("40,001 characters]")
-    content = run.export("run.csv").read_bytes()
-    assert content.startswith(b"\xef\xbb\xbf") and b",'=2+3,,-0.5," in content
-
-
-def test_junit_tells_failures_errors_and_skips_apart():
-    run = make_run(
-        {"a": [True, {"passed": False, "output": "<b>\x1b", "reason": "No & no"}, None, "skipped"]}
-    )
-    root = ElementTree.parse(run.export("run.xml")).getroot()
-    assert [root.get(name) for name in ("tests", "failures", "errors", "skipped")] == ["4", "1", "1", "1"]
-    assert root.find(".//failure").text == "No & no" and root.find(".//system-out").text == "<b>␛"
 
 
 def test_labels_that_look_missing_stay_labels():
@@ -147,7 +80,7 @@ def test_what_git_and_editors_do_to_a_file_is_harmless(resave):
         (lambda data: b"".join(data.splitlines(True)[:-1]), "3 rows where 4 were saved"),
         (lambda data: data + data.splitlines(True)[-1], "5 rows where 4 were saved"),
         (lambda data: data.replace(b"\n", b"\n<<<<<<< HEAD\n", 1), "line 2 cannot be read"),
-        (lambda data: data.replace(b'"version": 1', b'"version": 3'), "format 3.*Install a newer one"),
+        (lambda data: data.replace(b'"version": 1', b'"version": 99'), "format 99.*Install a newer one"),
         (lambda data: data.replace(b'"rows": 4', b'"rows": "4"'), "no proper 'rows'"),
         (lambda data: data.replace(b'"passed": true', b'"passed": "yes"'), "wrong kind"),
     ],
@@ -183,6 +116,6 @@ def test_any_wrong_value_gives_a_run_or_a_message():
         (lambda run: ce.load_results("absent.jsonl"), "Cannot read the run file"),
     ],
 )
-def test_a_wrong_path_names_the_cure(call, message):
+def test_a_wrong_path_names_the_fix(call, message):
     with pytest.raises(ce.EvalError, match=message):
         call(make_run({"a": [True]}))
