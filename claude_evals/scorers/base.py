@@ -71,7 +71,7 @@ class Scorer(ABC):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        if "kind" in vars(cls):
+        if "kind" in vars(cls) and "name" not in vars(cls):
             cls.name = cls.kind
 
     def settings(self) -> dict[str, Any]:
