@@ -48,3 +48,8 @@ def test_repeats_add_to_the_counts_and_not_to_the_certainty():
 def test_mistakes_name_their_fix(call, message):
     with pytest.raises(ce.EvalError, match=message):
         call()
+
+
+def test_of_equally_weak_classes_the_largest_comes_first():
+    shown = repr(classified([("a", "b"), ("z", "b"), ("z", "b")]).confusion(labels=["a", "b", "unused", "z"]))
+    assert [line.split()[0] for line in shown.split("\n\n")[1].splitlines()] == ["label", "z", "a", "b"]

@@ -119,3 +119,10 @@ def test_any_wrong_value_gives_a_run_or_a_message():
 def test_a_wrong_path_names_the_fix(call, message):
     with pytest.raises(ce.EvalError, match=message):
         call(make_run({"a": [True]}))
+
+
+def test_a_run_file_with_an_unknown_status_is_damaged():
+    path = make_run({"a": [True, None]}).save("run.jsonl")
+    path.write_text(path.read_text().replace('"status": "error"', '"status": "Error"'))
+    with pytest.raises(ce.EvalError, match="damaged: line 5"):
+        ce.load_results(path)

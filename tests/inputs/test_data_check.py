@@ -44,3 +44,11 @@ def test_the_data_check_asks_when_it_cannot_tell():
 def test_banking77_has_seven_leaked_texts(shared_data):
     found = ce.check_data(shared_data / "banking77/test.csv", shared_data / "banking77/train.csv")
     assert found.leaks["exact"].sum() == 7
+
+
+def test_a_leak_with_another_label_is_told_apart():
+    cases = [{"text": "Someone stole my cards!", "label": "stolen"}, {"text": "Hello", "label": "chat"}]
+    examples = [{"text": "Someone stole my card!", "label": "lost"}, {"text": "hello", "label": "Chat"}]
+    assert "but for 1 whose example has another label" in " ".join(
+        repr(ce.check_data(cases, examples)).split()
+    )

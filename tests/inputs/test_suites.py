@@ -51,3 +51,12 @@ def test_a_stratified_split_has_each_label_on_both_sides():
         }
         assert set(tuning["text"]).isdisjoint(held["text"])
         assert set(ce.split_cases(cases[::-1], stratify=True, seed=seed)[1]["text"]) == set(held["text"])
+
+
+def test_a_logs_category_fills_a_suites_label_and_its_answer_does_not():
+    suite = [{"text": "Late", "label": "delivery"}]
+    assert ce.add_cases(suite, [{"问题": "退款", "类别": "refund"}])["label"].tolist() == [
+        "delivery",
+        "refund",
+    ]
+    assert "answer" in ce.add_cases(suite, [{"text": "Hi", "answer": "Hello"}])

@@ -1,7 +1,11 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 import claude_evals as ce
+from claude_evals.retrieval import encoders
+from tests.support.chinese_suite import CHINESE_CASES, CHINESE_EXAMPLES, by_length
 from tests.support.embedding import EXAMPLES, length
 
 
@@ -33,3 +37,33 @@ def test_the_cookbook_figures(shared_data):
 def test_mistakes_raise_our_own_error(mistake):
     with pytest.raises(ce.EvalError):
         mistake()
+
+
+def test_usual_column_names_need_no_options():
+    db = ce.VectorDB(by_length).load_data(CHINESE_EXAMPLES)
+    rag = ce.prompts.rag_classify(["短", "长"], db, k=1)
+    assert rag.render({"question": "物流"}).messages[1]["content"] == "<category>短</category>"
+    assert ce.prompts.simple_classify(["短", "长"]).render(CHINESE_CASES[0]).text == "<text>物流</text>"
+    with pytest.raises(ce.EvalError, match="Name it with label="):
+        ce.baselines([{"text": "Late", "answer": "Sorry.", "category": "delivery"}], k=[])
+
+
+def test_an_english_embedder_warns_of_chinese_examples(monkeypatch):
+    monkeypatch.setattr(encoders, "local", lambda texts, kind, model: by_length(texts))
+    with pytest.warns(UserWarning, match="4 of the 4 examples hold Chinese"):
+        ce.VectorDB("local").load_data(CHINESE_EXAMPLES)
+
+
+def test_embeddings_go_to_the_server_that_dotenv_names(server, monkeypatch):
+    for name in ("OPENAI_BASE_URL", "OPENAI_API_KEY"):
+        monkeypatch.delenv(name, raising=False)
+    Path(".env").write_text(f"OPENAI_BASE_URL={server.url}/v1\nOPENAI_API_KEY={server.key}\n")
+    sdk = pytest.importorskip("openai")
+    client = sdk.OpenAI
+
+    def only_to_the_stand_in(**options):
+        assert options["base_url"] == f"{server.url}/v1"
+        return client(**options)
+
+    monkeypatch.setattr(sdk, "OpenAI", only_to_the_stand_in)
+    assert len(ce.VectorDB("openai:small").load_data(CHINESE_EXAMPLES)) == 4

@@ -3,6 +3,7 @@
 import pytest
 
 import claude_evals as ce
+from tests.support.chinese_suite import CHINESE_EXAMPLES, neighbours_only
 from tests.support.gated_runs import BROKEN, TIMED_OUT, made_up
 
 
@@ -26,3 +27,28 @@ def test_in_pytest():
         ce.gate(made_up().df, baseline)
     with pytest.raises(ce.EvalError, match=r"\.md or \.xml"):
         gate.export("gate.html")
+
+
+def test_a_run_of_baselines_alone_is_gated_and_diagnosed_without_the_guesses():
+    before, after = neighbours_only(CHINESE_EXAMPLES), neighbours_only(CHINESE_EXAMPLES[:2])
+    gate = ce.gate(after, before, max_category_drop=0.2)
+    failed = [(found.rule, found.variant) for found in gate.findings if found.status == "fail"]
+    assert failed == [("max_category_drop", "nearest neighbour")]
+    assert len(after.diagnose().always_failed) == 3
+    assert after.compare(before).difference == -0.5
+
+
+def test_the_gate_and_the_history_say_which_cases_fell_and_that_the_examples_changed():
+    before, after = (
+        neighbours_only(CHINESE_EXAMPLES),
+        neighbours_only([CHINESE_EXAMPLES[0], CHINESE_EXAMPLES[1] | {"类别": "长"}]),
+    )
+    gate = ce.gate(after, before)
+    assert "物流物流" in repr(gate) and "物流物流" in gate.markdown()
+    for run in (before, after):
+        run.save(f"runs/{run is after:d}.jsonl")
+    trend = ce.history("runs").df
+    assert trend[["variant", "changed"]].to_numpy().tolist() == [
+        ["nearest neighbour", c] for c in ("", "model")
+    ]
+    assert len(ce.history("runs", variant="random").df) == 2
