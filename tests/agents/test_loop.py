@@ -1,12 +1,7 @@
-"""Tools, follow-ups and simulated users, over HTTP."""
+"""The tool loop runs over HTTP, together with the cache, batches, judges and comparisons."""
 
-import asyncio
 import json
 import re
-import sqlite3
-from dataclasses import dataclass
-from datetime import date
-from functools import cache, partial
 from typing import Literal
 
 import pytest
@@ -19,38 +14,8 @@ from tests.support import bfcl
 from tests.support.agents import Counter, counted_right, counting, counting_job
 from tests.support.jobs import HAIKU, start, wait_until
 from tests.support.stand_in import Answer, Failure, user_text
-from tests.support.stand_in.wire import blocks, by_turn, tool_results, turn
-
-WEATHER = {"name": "weather", "input_schema": {"type": "object", "properties": {"city": {"type": "string"}}}}
-CASE = {"id": "q1", "input": "Hello"}
-
-
-def run(prompt, scorers=None, cases=(CASE,), models=HAIKU, **options):
-    return ce.Experiment(cases, prompt, models, scorers).run(progress=False, **options)
-
-
-def calling(*calls):
-    return Answer(tools=calls)
-
-
-def double(number: int):
-    """Twice a number."""
-    return 2 * number
-
-
-def is_user(body):
-    return "You play a user" in str(body.get("system"))
-
-
-@pytest.fixture(params=[HAIKU, "claude-sonnet-5-6", "openai:small"])
-def model(request, server):
-    if request.param.startswith("claude"):
-        return request.param
-    server.chat_price = 1, 5
-    return ce.Model(request.param, base_url=f"{server.url}/v1", api_key=server.key, price=ce.Price(1, 5))
-
-
-# Tools
+from tests.support.stand_in.wire import blocks, by_turn, turn
+from tests.support.tool_runs import CASE, WEATHER, calling, double, is_user, run
 
 
 def test_schemas_get_one_reply_and_nothing_is_run(server, model):
@@ -84,111 +49,10 @@ def test_a_loop_has_fresh_state_in_each_row_and_the_whole_cost(server, model):
     assert again.df["passed"].all() and (len(made), len(server.bodies), again.spent) == (6, 12, 0)
 
 
-def test_the_model_is_told_of_each_mistake_and_may_recover(server, model):
-    def fail():
-        raise KeyError("order 7")
-
-    wrong = calling(
-        ("fail", {}), ("double", {"number": "two"}), ("duoble", {}), ("double", {"number": 2, "x": 1})
-    )
-    server.reply = by_turn(wrong, calling(("double", {"number": 2})), "Four.")
-    results = run(
-        ce.Prompt(tools=[fail, double]),
-        tool_calls([{"name": "double", "input": {"number": 2}}]),
-        models=model,
-    )
-    assert results.df[["status", "passed"]].iloc[0].tolist() == ["ok", True]
-    said = tool_results(server.bodies[-1])
-    fragments = [
-        "KeyError: 'order 7'",
-        "number: Input should be a valid integer",
-        "Did you mean 'double'",
-        "x: Unexpected",
-    ]
-    assert all(fragment in text for fragment, text in zip(fragments, said, strict=False)) and said[4] == "4"
-
-
-def test_arguments_that_are_not_json_go_back_as_an_error(server):
-    server.reply = by_turn(calling(("double", '{"number": ')), "Sorry.")
-    model = ce.Model("openai:small", base_url=f"{server.url}/v1", api_key=server.key)
-    assert run(ce.Prompt(tools=[double]), models=model).df["output"][0] == "Sorry."
-    assert "must be a JSON object" in tool_results(server.bodies[-1])[0]
-
-
-def test_every_kind_of_function_and_result(server):
-    @dataclass
-    class Order:
-        day: date
-
-    async def later(day: date):
-        await asyncio.sleep(0)
-        return Order(day)
-
-    @beta_tool(name="renamed")
-    def decorated() -> str:
-        return "SDK"
-
-    def spoil(items):
-        items.clear()
-
-    def blocks_back():
-        return [{"type": "text", "text": "A block"}]
-
-    calls = [
-        ("later", {"day": "2026-01-02"}),
-        ("renamed", {}),
-        ("spoil", {"items": [1]}),
-        ("blocks_back", {}),
-    ]
-    server.reply = by_turn(calling(*calls), "Done.")
-    scorer = tool_calls([{"name": name, "input": arguments} for name, arguments in calls], ordered=True)
-    assert run(ce.Prompt(tools=[later, decorated, spoil, blocks_back]), scorer).df["passed"][0]
-    assert tool_results(server.bodies[-1]) == ['{"day": "2026-01-02"}', "SDK", "null", "A block"]
-
-
-def test_partial_and_cached_functions_are_tools_and_hide_what_is_given(server):
-    def look_up(table: dict, key: str, *, default: str):
-        return table.get(key, default)
-
-    calls = [("look_up", {"key": "a"}), ("look_up", {"key": "b", "default": "x"}), ("double", {"number": 2})]
-    server.reply = by_turn(calling(*calls), "Done.")
-    run(ce.Prompt(tools=lambda case: [partial(look_up, {"a": case["id"]}, default=""), cache(double)]))
-    assert list(server.bodies[0]["tools"][0]["input_schema"]["properties"]) == ["key"]
-    found, refused, doubled = tool_results(server.bodies[-1])
-    assert (found, doubled) == ("q1", "4") and "default: Unexpected" in refused
-
-
-def test_an_estimate_reads_the_tools_of_a_class_and_runs_none_of_its_code(server):
-    class Watched(Counter):
-        def __init__(self):
-            raise AssertionError
-
-    server.reply = counting
-    counting_job(3, 2).run(progress=False)
-    watched = counting_job(3, 2, tools=Watched).estimate()
-    assert watched.df["cached"].tolist() == [3] and "unknown until it runs" not in repr(watched)
-
-
 def test_a_scorer_of_the_end_state_is_told_that_it_is_not_stored(server):
     server.reply = counting
     results = counting_job(1, 2).run(progress=False)
     assert "Run the experiment again" in results.rescore(counted_right).df["error"][0]
-
-
-def test_a_row_keeps_to_one_thread_as_sqlite_demands(server):
-    class Database:
-        def __init__(self):
-            self._connection = sqlite3.connect(":memory:")
-
-        def add(self, amount: int):
-            self._connection.execute(f"CREATE TABLE t{self.total} (a)")
-
-        @property
-        def total(self):
-            return len(self._connection.execute("SELECT * FROM sqlite_master").fetchall())
-
-    server.reply = counting
-    assert counting_job(40, 2, tools=Database).run(progress=False).df["passed"].tolist() == [True] * 40
 
 
 @pytest.mark.parametrize("tools", [Counter, lambda case: Counter()])
@@ -283,153 +147,6 @@ def test_a_paused_turn_is_sent_back(server):
     ]
 
 
-def unusable(thing: Counter):
-    pass
-
-
-class Unusable:
-    def take(self, thing: Counter):
-        pass
-
-
-class Decorated:
-    double = beta_tool(double)
-
-
-@pytest.mark.parametrize(
-    ("settings", "message"),
-    [
-        ({"tools": Counter()}, "All rows would share"),
-        ({"tools": double}, "takes a list"),
-        ({"tools": [lambda: 1]}, "function with a name"),
-        ({"tools": [double, double]}, "Two tools"),
-        ({"tools": [unusable]}, "unusable cannot be a tool"),
-        ({"tools": Unusable}, "take cannot be a tool"),
-        ({"tools": Decorated}, "Take the decorator off Decorated.double"),
-        ({"tools": [WEATHER | {"name": "a.b"}]}, "letters, digits"),
-        ({"tools": [WEATHER | {"input_schema": {"type": "dict"}}]}, '"type": "object"'),
-        ({"tools": "{{input}}"}, "Tools are a list"),
-        ({"tools": "{{tols}}"}, "no column"),
-        ({"tools": [double], "prefill": "A"}, "prefill"),
-        ({"tools": [double], "max_turns": 0}, "max_turns"),
-        ({"follow_up": "{{turns}}"}, "no column"),
-        ({"follow_up": [None]}, "user's next words"),
-        ({"follow_up": lambda trace: None}, r"function of \(trace, case\)"),
-        ({"follow_up": ce.simulated_user("{{persona}}", model=HAIKU)}, "no column"),
-        (
-            {"follow_up": ce.simulated_user("A", model=ce.Model("claude-opus-5-6", temperature=0))},
-            "no temperature",
-        ),
-    ],
-)
-def test_a_mistake_is_named_before_any_call(server, settings, message):
-    with pytest.raises(ce.EvalError, match=message):
-        run(ce.Prompt(**settings))
-    assert not server.bodies
-
-
-def test_the_fingerprint_follows_the_tools_and_not_their_addresses():
-    def fingerprint(**settings):
-        [record] = run(ce.Prompt(**settings), models=lambda request: "[END]").info["variants"].values()
-        return record["prompt"]
-
-    def tool(factor):
-        def scale(number: int):
-            return factor * number
-
-        return scale
-
-    class Other(Counter):
-        def reset(self):
-            self.total = 0
-
-    def user(persona, **settings):
-        return ce.simulated_user(persona, model=ce.Model(HAIKU, base_url="http://127.0.0.1:1", **settings))
-
-    from claude_evals.runner.provenance import identity
-
-    kept = [tool(2), tool(2)]
-    assert fingerprint(tools=kept[:1]) == fingerprint(tools=kept[1:])
-    assert identity(ce.Prompt(follow_up=user("A", api_key="a"))) == identity(
-        ce.Prompt(follow_up=user("A", api_key="b"))
-    )
-    tools = [kept[:1], [tool(3)], [beta_tool(tool(2))], [beta_tool(tool(3))], [WEATHER], Counter, Other]
-    distinct = [{}, {"max_turns": 3}, *({"tools": given} for given in tools)]
-    distinct += [{"follow_up": given} for given in (["A"], user("A"), user("B"), user("A", temperature=0))]
-    assert len({identity(ce.Prompt(**settings)) for settings in distinct}) == len(distinct)
-
-
-# Conversations
-
-
-@pytest.mark.parametrize(
-    ("model", "cell"),
-    [
-        (HAIKU, ["Why?", "Thanks"]),
-        ("claude-sonnet-5-6", '["Why?", "Thanks"]'),
-        ("openai:small", "['Why?', 'Thanks']"),
-    ],
-    indirect=["model"],
-)
-def test_fixed_turns_follow_one_another(server, model, cell):
-    results = run(
-        ce.Prompt(follow_up="{{turns}}"),
-        cases=[CASE | {"turns": cell}, {"id": "q2", "input": "Hi"}],
-        models=model,
-    )
-    assert results.df["output"].tolist() == ["Thanks", "Hi"] and results.df["trace.turns"].tolist() == [3, 1]
-    said = [blocks(message["content"])[-1]["text"] for message in results.df["trace.messages"][0]]
-    assert said == ["Hello", "Hello", "Why?", "Why?", "Thanks", "Thanks"]
-
-
-def test_a_turn_from_a_case_is_never_a_template(server):
-    cases = [CASE | {"turns": "[urgent] {{input}}"}]
-    for follow_up in ("{{turns}}", ["{{turns}}"]):
-        assert run(ce.Prompt(follow_up=follow_up), cases=cases).df["output"][0] == "[urgent] {{input}}"
-
-
-def test_a_function_chooses_the_next_turn_and_an_empty_reply_does_not_end_it(server):
-    server.reply = lambda body: "Sure." if user_text(body) == "Hello again" else ""
-
-    def insist(trace, case):
-        return None if trace.messages[-1]["content"] else f"{case['input']} again"
-
-    row = run(ce.Prompt(follow_up=insist)).df.iloc[0]
-    assert (row["status"], row["output"], row["trace.turns"]) == ("ok", "Sure.", 2)
-
-
-def test_a_simulated_user_sees_only_what_a_user_would_and_costs_apart(server):
-    agent = by_turn(Answer(thinking="Hmm.", tools=[("double", {"number": 21})]), "Which order?", "Refunded.")
-    user = by_turn(None, "Order 7.", "[END]")
-    server.reply = lambda body: (user if is_user(body) else agent)(body)
-    customer = ce.simulated_user("You ask about {{id}}.", model="claude-sonnet-5-6")
-    results = run(ce.Prompt(system="Secret rules.", tools=[double], follow_up=customer))
-    assert results.calls["purpose"].tolist() == ["answer", "answer", "user", "answer", "user"]
-    seen = json.dumps([body for body in server.bodies if is_user(body)])
-    assert "You ask about q1." in seen and not re.search("Secret|Hmm|double|42", seen)
-    line, costs = results.summary().iloc[0], results.calls.groupby("purpose")["cost"].sum()
-    assert [line["cost"], line["user_cost"]] == pytest.approx([costs["answer"], costs["user"]])
-    assert results.spent == pytest.approx(server.spent) == pytest.approx(costs.sum())
-    assert "simulated user" in repr(results) and results.df["output"][0] == "Refunded."
-
-
-@pytest.mark.parametrize(
-    ("said", "status", "turns"),
-    [
-        ("**[END]**", "ok", 1),
-        ("Yes, do. [END]", "ok", 2),
-        ("More!", "truncated", 3),
-        ("", "error", 1),
-        (Answer(stop_reason="refusal"), "error", 1),
-    ],
-)
-def test_how_a_simulated_conversation_ends(server, said, status, turns):
-    server.reply = lambda body: said if is_user(body) else "Well?"
-    row = run(ce.Prompt(follow_up=ce.simulated_user("A customer.", model=HAIKU), max_turns=3)).df.iloc[0]
-    assert (row["status"], row.get("trace.turns")) == (status, turns)
-    assert status != "error" or "The simulated user" in row["error"]
-
-
 def judged(server):
     return [user_text(body) for body in server.bodies if "output_config" in body]
 
@@ -481,9 +198,6 @@ def test_a_pairwise_judge_compares_conversations_that_end_alike(server):
     prompts = {name: ce.Prompt(system=name, follow_up=["Thanks."]) for name in ("What?", "Good day")}
     found = run(prompts).pairwise("What?", "Good day", judge=HAIKU)
     assert (found.wins, found.ties, found.flip_rate) == (1, 0, 0)
-
-
-# Comparing, batches, races and resuming
 
 
 def two_agents(size, model=HAIKU):
@@ -564,9 +278,6 @@ def test_the_run_file_grows_in_proportion_to_the_turns(server):
         counting_job(1, turns).run(progress=False).save("run.jsonl").stat().st_size for turns in (10, 20, 40)
     )
     assert (large - medium) / (medium - small) == pytest.approx(2, rel=0.05)
-
-
-# Outside checks
 
 
 def test_recorded_replies_get_the_verdict_of_the_berkeley_leaderboard(server, shared_data):
