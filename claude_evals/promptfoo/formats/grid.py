@@ -12,6 +12,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ...core.table import score_column
+
 # %% ../../../nbs/api/promptfoo/formats/grid.ipynb #88459e1f
 Cell = dict[str, object]
 
@@ -56,7 +58,9 @@ def make_cell(
     cell: Cell = {"status": "ok", "raw": output, "output": output}
     cell |= {"passed": status == "PASS", "score": score, "reason": reason or None}
     return cell | {
-        f"score.assert.{name}": float(value) for name, value in named_scores.items() if value is not None
+        score_column("assert", name): float(value)
+        for name, value in named_scores.items()
+        if value is not None
     }
 
 # %% ../../../nbs/api/promptfoo/formats/grid.ipynb #7b5d5b4f

@@ -13,7 +13,7 @@ from typing import Any
 
 from ... import Experiment
 from ...core.records import fingerprint
-from ...core.table import column_type
+from ...core.table import column_type, score_column, score_names
 from ...models.model import model_name
 from ..assertions.loader import without_keys
 from ..config.prompts import ProjectPrompt
@@ -39,11 +39,8 @@ def score_of(row: TableRecord) -> float:
 
 def named_scores(row: TableRecord) -> dict[str, float]:
     """Return the row's metrics, and the scores of any scorers that were added to the project."""
-    return {
-        name.removeprefix("score.").removeprefix("assert."): value
-        for name, value in row.items()
-        if name.startswith("score.") and name != "score.assert" and value is not None
-    }
+    scores = {name: row[score_column(name)] for name in score_names(row) if name != "assert"}
+    return {name.removeprefix("assert."): value for name, value in scores.items() if value is not None}
 
 
 def _total(rows: Sequence[TableRecord], *columns: str) -> float | None:
