@@ -16,7 +16,7 @@ from .rule import READING, Rule
 from .spec import ScorerSpec
 
 # %% ../../nbs/api/scorers/rebuilding.ipynb #810a44fb
-def _subclasses(parent: type) -> Iterator[type[Scorer]]:
+def _subclasses(parent: type[Scorer]) -> Iterator[type[Scorer]]:
     for child in parent.__subclasses__():
         yield child
         yield from _subclasses(child)
@@ -27,7 +27,8 @@ def built_in_class(spec: ScorerSpec) -> type[Scorer] | None:
     if spec.kind is None or spec.kind not in dir(scorers):
         return None
     module = getattr(scorers, spec.kind).__module__
-    classes = (cls for cls in _subclasses(Scorer) if cls.kind == spec.kind and cls.__module__ == module)
+    subclasses = _subclasses(Scorer)  # type: ignore[type-abstract]
+    classes = (cls for cls in subclasses if cls.kind == spec.kind and cls.__module__ == module)
     return next(classes, None)
 
 # %% ../../nbs/api/scorers/rebuilding.ipynb #943591ea
