@@ -112,3 +112,9 @@ def test_the_known_swaps_on_gsm8k(shared_data):
         found = run.compare("sonnet-3.5-oct", name, margin=0.02)
         bounds = (round(100 * bound, 2) for bound in (found.margin_low, found.margin_high))
         assert (round(found.mean_b * 1319), *bounds, found.within_margin) == expected
+
+
+def test_a_comparison_shows_the_text_of_each_case_and_no_latency_of_nothing():
+    parts = {"a": {"latency": 1e-5}, "b": {"latency": 2e-5}}
+    shown = repr(make_run({"a": [True, True], "b": [True, False]}, parts=parts).compare("a", "b"))
+    assert "Case 1" in shown and "latency" not in shown
