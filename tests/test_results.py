@@ -77,7 +77,7 @@ def test_displays_show_text_as_text():
     assert "&lt;img" in run._repr_html_()
 
 
-@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("seed", range(25))
 def test_any_mix_of_outcomes_gives_a_finding_or_a_message(seed):
     rng = random.Random(seed)

@@ -14,7 +14,7 @@ def week(outcomes, prefix):
     return ce.Results(run.df.assign(case_id=prefix + run.df["case_id"]))
 
 
-@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
+@pytest.mark.filterwarnings("error")
 def test_weeks_with_different_traffic():
     old, new = week(first(450, 500), "old"), week(first(320, 400), "new")
     found = new.compare(old, paired=False)

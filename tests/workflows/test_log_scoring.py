@@ -24,7 +24,7 @@ def week(right, model, day):
     ]
 
 
-@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
+@pytest.mark.filterwarnings("error")
 def test_the_same_inputs_pair_whatever_was_replied():
     pd.DataFrame(week(350, "haiku", 10)[::-1]).to_csv("new.csv", index=False)
     old, new = scored(week(450, "sonnet", 20)), scored("new.csv")
@@ -35,7 +35,7 @@ def test_the_same_inputs_pair_whatever_was_replied():
     assert ce.load_results(new.save("run.jsonl")).df.equals(new.df)
 
 
-@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
+@pytest.mark.filterwarnings("error")
 def test_a_log_pairs_with_an_experiment_on_its_inputs():
     log = pd.DataFrame([ROW, ROW, ROW | {"input": "退款呢？"}])
     replay = ce.Experiment(log.drop(columns="reply"), models=lambda request: "refund", scorers=LABEL)

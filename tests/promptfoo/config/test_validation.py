@@ -51,7 +51,7 @@ def test_no_setting_is_dropped_in_silence(config, words):
         load(**config)
 
 
-@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
+@pytest.mark.filterwarnings("error")
 def test_settings_that_have_an_effect_get_no_warning():
     experiment = load(
         providers=[HAIKU],

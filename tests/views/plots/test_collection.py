@@ -8,7 +8,7 @@ import claude_evals as ce
 from claude_evals.views.plots.style import offscreen
 from tests.support.made_up import make_run, sweep
 
-pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
+pytestmark = pytest.mark.filterwarnings("error")
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,7 @@ import pytest
 from claude_evals.views.plots.style import offscreen
 from tests.support.made_up import first, make_run
 
-pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
+pytestmark = pytest.mark.filterwarnings("error")
 
 
 def test_the_cost_plot_has_the_frontier_the_choice_and_the_baseline():

@@ -6,7 +6,7 @@ from claude_evals.views.plots.style import offscreen
 from tests.support.made_up import first, make_run
 from tests.support.plots import texts
 
-pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
+pytestmark = pytest.mark.filterwarnings("error")
 
 
 def test_a_difference_is_split_by_category():

@@ -9,7 +9,7 @@ from claude_evals.views.plots.style import offscreen
 from tests.support.made_up import classified, first, make_run
 from tests.support.plots import texts
 
-pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
+pytestmark = pytest.mark.filterwarnings("error")
 
 
 def test_groups_may_be_numbers_or_missing():

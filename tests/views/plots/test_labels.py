@@ -6,7 +6,7 @@ from matplotlib import font_manager
 from claude_evals.views.plots.style import finish_plot, offscreen, picture
 from tests.support.made_up import first, make_run
 
-pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
+pytestmark = pytest.mark.filterwarnings("error")
 
 
 def test_chinese_is_drawn_or_a_font_is_suggested(monkeypatch):

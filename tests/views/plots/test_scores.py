@@ -5,7 +5,7 @@ import pytest
 from claude_evals.views.plots.style import offscreen
 from tests.support.made_up import sweep
 
-pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
+pytestmark = pytest.mark.filterwarnings("error")
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ from claude_evals.views.plots.style import offscreen
 from tests.support.made_up import make_run, sweep
 from tests.support.plots import texts
 
-pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
+pytestmark = pytest.mark.filterwarnings("error")
 
 
 @pytest.fixture(scope="module")
