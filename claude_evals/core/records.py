@@ -11,7 +11,7 @@ import copy
 import hashlib
 import json
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar, cast, runtime_checkable
 
@@ -22,7 +22,6 @@ from claude_evals.core.messages import (
     MessageDict,
     ToolResultBlock,
     ToolUseBlock,
-    content_text,  # noqa: F401
     read_messages,
 )
 
@@ -56,7 +55,7 @@ def own_copy(value: _Value) -> _Value:
     copied: Any = type(value)(value) if type(value) in (Case, dict, list) else copy.copy(value)
     if isinstance(value, Case) and value.folder:
         copied.folder = value.folder
-    items = value.items() if isinstance(value, dict) else enumerate(value)
+    items: Iterable[tuple[object, object]] = value.items() if isinstance(value, dict) else enumerate(copied)
     for key, item in items:
         if isinstance(item, dict | list):
             copied[key] = own_copy(item)

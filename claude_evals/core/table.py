@@ -16,7 +16,7 @@ from typing import Any, NoReturn, Self, TypedDict
 import pandas as pd
 
 from .errors import EvalError
-from .messages import content_text
+from .messages import read_messages
 from .records import Case, Trace
 
 # %% ../../nbs/api/core/table.ipynb #0fb71428
@@ -187,14 +187,16 @@ def stored_trace(messages: object, turns: float | None = None) -> Trace | None:
     """
     if not isinstance(messages, list):
         return None
-    system_texts = [content_text(message["content"]) for message in messages if message["role"] == "system"]
-    conversation = [message for message in messages if message["role"] != "system"]
-    reply_positions = [index for index, message in enumerate(conversation) if message["role"] == "assistant"]
+    stored = read_messages(messages)
+    system_texts = [message.text for message in stored if message.role == "system"]
+    conversation = [message for message in stored if message.role != "system"]
+    reply_positions = [index for index, message in enumerate(conversation) if message.role == "assistant"]
     start = 0
     if turns and reply_positions:
         start = reply_positions[max(len(reply_positions) - int(turns), 0)]
     system = "\n\n".join(system_texts) or None
-    return Trace(conversation, system=system, tools=_UNAVAILABLE_TOOLS, start=start)
+    message_dicts = [message.to_dict() for message in conversation]
+    return Trace(message_dicts, system=system, tools=_UNAVAILABLE_TOOLS, start=start)
 
 # %% ../../nbs/api/core/table.ipynb #dfdfc391
 CALL_COLUMNS = {

@@ -10,7 +10,8 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from random import Random
 
-from ..core.records import Case, MessageDict, own_copy
+from ..core.messages import MessageDict
+from ..core.records import Case, own_copy
 from .parts import Parts, own_words
 from ..inputs.templates import placeholders, render
 from ..inputs.usual_columns import GROUP_NAMES, LABEL_NAMES, first_of

@@ -92,7 +92,7 @@ def whole_placeholder(template: object) -> bool:
     return isinstance(template, str) and bool(_PLACEHOLDER.fullmatch(template))
 
 
-def resolve(expected: object, case: Mapping[str, Any]) -> Any:
+def resolve(expected: Any, case: Mapping[str, Any]) -> Any:
     """Return the value that `expected` has for this case. It may be a template or a fixed value."""
     if whole_placeholder(expected):
         return _look_up(expected[2:-2].strip(), case)

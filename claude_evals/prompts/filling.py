@@ -100,7 +100,7 @@ def fill_messages(user: object, case: Case, *, has_system: bool = False) -> Any:
         return [turn.to_dict() for turn in chat] if chat else fill(user, case)
 
     has_system = has_system or any(_has_role(part, "system") for part in user)
-    messages = []
+    messages: list[object] = []
     for number, part in enumerate(user, 1):
         if chat := _chat_for(part, case, is_last=number == len(user), has_system=has_system):
             messages.extend(turn.to_dict() for turn in chat)

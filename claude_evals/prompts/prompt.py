@@ -90,7 +90,7 @@ def _with_files(request: Request, files: object) -> Request:
     return replace(request, messages=[message.to_dict() for message in messages])
 
 # %% ../../nbs/api/prompts/prompt.ipynb #455dc4c9
-def _json_schema(schema: object) -> dict[str, Any]:
+def _json_schema(schema: Any) -> dict[str, Any]:
     from pydantic import PydanticUserError, TypeAdapter
 
     problem = (

@@ -14,7 +14,7 @@ from ..core.records import Case, MissingColumn, Prepares, Request, own_copy, tra
 from ..inputs.case_names import case_name
 from ..inputs.templates import placeholders
 from ..models.model import Model
-from ..prompts.checks import warn_of_slips
+from ..prompts.checks import warn_of_mistakes
 from ..prompts.prompt import Prompt, make_request
 from .call_log import shown_name
 from .context import RunContext
@@ -80,7 +80,7 @@ def prepare(variants: Sequence[Variant], scorers: Mapping[str, Scorer], cases: S
     answer_columns = _answer_columns(scorers)
     for prompt in dict.fromkeys(variant.prompt for variant in variants):
         if type(prompt) is Prompt:  # A subclass renders in its own way.
-            warn_of_slips(prompt, cases, answer_columns)
+            warn_of_mistakes(prompt, cases, answer_columns)
 
     distinct_parts = {id(part): part for variant in variants for part in (variant.prompt, variant.model.name)}
     embedders: set[str] = set()

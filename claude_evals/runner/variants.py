@@ -17,7 +17,7 @@ from ..core.errors import EvalError
 from ..core.files import read_text
 from ..core.records import Case
 from ..models.model import Model, ModelFunction, as_model, model_labels
-from ..prompts.checks import refuse_slips
+from ..prompts.checks import refuse_mistakes
 from ..prompts.prompt import Messages, Prompt
 from ..scorers.base import Scorer, as_scorer
 
@@ -74,7 +74,7 @@ def _as_prompt(prompt: Any, case: Case) -> Prompt:
     if not isinstance(prompt, Prompt):
         raise EvalError(f"A prompt is a template, a Prompt or a plain function, not {prompt!r:.100}.")
     if type(prompt) is Prompt:  # A subclass renders in its own way.
-        refuse_slips(prompt, case)
+        refuse_mistakes(prompt, case)
     return prompt
 
 

@@ -6,7 +6,6 @@
 __all__ = ['compare_runs']
 
 # %% ../../../nbs/api/analysis/comparison/between_runs.ipynb #eee9a8ec
-import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Unpack
@@ -20,7 +19,7 @@ from .run_changes import run_changes
 from .score_columns import compare_columns
 from .variant_matching import Variants, match_variants
 from .verdict import Comparison, compare_sides
-from ...core.errors import EvalError
+from ...core.errors import EvalError, warn
 from ...core.table import RunTable
 from ...display.formatting import listed
 
@@ -87,7 +86,7 @@ def compare_runs(
     if not options.paired:  # Unpaired runs are expected to have different cases.
         changes = replace(changes, added=[], removed=[], edited=[])
     if changes.notes:
-        warnings.warn(" ".join(["These runs are not like for like.", *changes.notes]), stacklevel=3)
+        warn(" ".join(["These runs are not like for like.", *changes.notes]))
 
     pooled = compare_sides(("old", "new"), (old, new), options)
     notes = [*changes.notes, *matching_notes, *pooled.notes]
