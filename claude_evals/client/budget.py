@@ -28,7 +28,7 @@ def total(amounts: Sequence[float | None]) -> float | None:
     """Return the sum of `amounts`, or `None` if any of them is unknown."""
     if None in amounts:
         return None
-    return sum((amount for amount in amounts if amount), 0.0)
+    return sum(filter(None, amounts), 0.0)
 
 # %% ../../nbs/api/client/budget.ipynb #9c5bf93b
 _ROUNDING_ERROR = 1e-12  # Sums of floats are not exact.

@@ -6,7 +6,6 @@
 __all__ = ['scope', 'Scope', 'shown_name', 'CallLog']
 
 # %% ../../nbs/api/runner/call_log.ipynb #7733071b
-from collections import Counter
 from concurrent.futures import Executor
 from contextvars import ContextVar
 from dataclasses import replace
@@ -66,7 +65,7 @@ class CallLog:
         self.halted: Halted | None = None  # It is kept here because the user's code may swallow it.
         self.thread: Executor | None = None  # It is set once the row has run a tool.
         self._baseline = baseline
-        self._times_asked: Counter[str] = Counter()
+        self._times_asked: dict[str, int] = {}
 
     def prepare(self, model: Model, request: Request, purpose: Purpose) -> PreparedRequest:
         """Prepare a call for this row's repeat."""
@@ -75,8 +74,8 @@ class CallLog:
     def numbered(self, call: PreparedRequest) -> PreparedRequest:
         """Give `call` a cache key that no earlier call of this row had, and return it."""
         if call.key:
-            earlier = self._times_asked[call.key]
-            self._times_asked[call.key] += 1
+            earlier = self._times_asked.get(call.key, 0)
+            self._times_asked[call.key] = earlier + 1
             if earlier:
                 call.key = fingerprint([call.key, earlier], _KEY_LENGTH)
         return call

@@ -9,6 +9,7 @@ __all__ = ['RowStatus', 'RowValues']
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain
 from typing import Any, Literal, Self
 
 from ..core.table import COLUMNS
@@ -85,12 +86,15 @@ class RowValues(Mapping[str, Any]):
         for name in scoring_column_names(self.dotted):
             del self.dotted[name]
 
+    def get(self, column: str, default: Any = None) -> Any:
+        """Return one value. `make_table` reads every cell this way, and the inherited method is slower."""
+        return getattr(self, column) if column in COLUMNS else self.dotted.get(column, default)
+
     def __getitem__(self, column: str) -> Any:
         return getattr(self, column) if column in COLUMNS else self.dotted[column]
 
     def __iter__(self) -> Iterator[str]:
-        yield from COLUMNS
-        yield from self.dotted
+        return chain(COLUMNS, self.dotted)
 
     def __len__(self) -> int:
         return len(COLUMNS) + len(self.dotted)
