@@ -142,7 +142,7 @@ class ProjectPlanner(Planner):
             self._planned[key] = self._plan(variant, case, repeats)
         return self._planned[key]
 
-    def unseen(self) -> list[str]:
+    def untracked_code(self) -> list[str]:
         return sorted(self._hooks)
 
     def check(self, rows: Sequence[Row], pays: Callable[[], bool]) -> None:

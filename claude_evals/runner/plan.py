@@ -50,7 +50,7 @@ class Planner:
             self._rendered[prompt] = prompt.render(own_copy(case)) if prompt else make_request("", case=case)
         return variant.model, self._rendered[prompt]
 
-    def unseen(self) -> list[str]:
+    def untracked_code(self) -> list[str]:
         """Name any code, beside the experiment's own functions, whose spending the run cannot track."""
         return []
 

@@ -47,7 +47,9 @@ def make_plan(spec: ExperimentSpec, context: RunContext) -> Plan:
     rows_by_case = plan_rows(spec.cases, variants, context, spec.planner, spec.repeats, transform)
     rows = [row for case_rows in rows_by_case for row in case_rows]
     mark_prefixes(rows)
-    context.untracked.add([*functions_in([*spec.prompts.values(), spec.transform]), *spec.planner.unseen()])
+    context.untracked.add(
+        [*functions_in([*spec.prompts.values(), spec.transform]), *spec.planner.untracked_code()]
+    )
 
     def would_spend() -> bool:
         return any(call.provider.billed for row in rows for call in needed_calls(row, spec.scorers, context))
