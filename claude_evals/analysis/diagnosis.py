@@ -41,7 +41,7 @@ from claude_evals.core.table import (
 )
 from ..display.displayed import Block, CaseTable, Displayed
 from ..display.formatting import counted, percent
-from ..scorers.extraction import OVERALL_PARTS, Fields
+from ..scorers.extraction import ITEMS_SUFFIX, OVERALL_PARTS, Fields
 from ..scorers.spec import recorded_specs
 
 # %% ../../nbs/api/analysis/diagnosis.ipynb #8687b630
@@ -92,18 +92,27 @@ def _weakest(rows: pd.DataFrame, by: str) -> pd.DataFrame:
     return table.sort_values(["pass_rate", "high"], kind="stable")
 
 # %% ../../nbs/api/analysis/diagnosis.ipynb #a63da207
+def _innermost_fields(parts: list[str]) -> list[str]:
+    """Return the fields that have no fields inside them, followed by the counts of lists' items."""
+    fields = [part for part in parts if part not in OVERALL_PARTS and f"{part}{ITEMS_SUFFIX}" not in parts]
+    return sorted(fields, key=lambda field: field.endswith(ITEMS_SUFFIX))
+
+
 def _wrong_fields(run: RunTable) -> pd.DataFrame:
     """Count the rows in which each extracted field was wrong, most frequent first."""
     scorers = list(recorded_specs(run.scorer_records, Fields))
     lines = []
     for scorer in scorers:
-        for part in score_parts(run.df.columns, scorer):
+        for part in _innermost_fields(score_parts(run.df.columns, scorer)):
             scores = run.df[score_column(scorer, part)]
-            wrong_rows = run.df[scores == 0]
-            if len(wrong_rows) and part not in OVERALL_PARTS:
-                title = f"{scorer}.{part}" if len(scorers) > 1 else part
-                example = wrong_rows.iloc[0].get(reason_column(scorer))
-                lines.append((title, len(wrong_rows), scores.count(), example))
+            wrong_rows = run.df[scores < 1]
+            if wrong_rows.empty:
+                continue
+            title = f"{scorer}.{part}" if len(scorers) > 1 else part
+            if part.endswith(ITEMS_SUFFIX):
+                title += " (missing or extra items)"
+            example = wrong_rows.iloc[0].get(reason_column(scorer))
+            lines.append((title, len(wrong_rows), scores.count(), example))
     table = pd.DataFrame(lines, columns=["field", "wrong", "rows", "example"], dtype=object)
     table = table.set_index("field").astype({"wrong": int, "rows": int})
     return table.sort_values("wrong", ascending=False, kind="stable")

@@ -25,6 +25,8 @@ from claude_evals.analysis.columns import (
 )
 from .trace_summary import trace_counts
 from ..core.table import RunTable, column_type, score_column
+from ..scorers.extraction import Fields
+from ..scorers.spec import recorded_specs
 from ..stats.intervals import Floats, cluster_means, mean_interval
 
 # %% ../../nbs/api/analysis/summary.ipynb #20353b44
@@ -107,14 +109,39 @@ def _estimates(values: Floats, groups: _Groups, case_codes: _Codes, clusters: _C
     return _Estimates(*figures.T)
 
 # %% ../../nbs/api/analysis/summary.ipynb #5312cbb4
+def _passes(run: RunTable, column: str) -> Floats:
+    """Return 1 for each row that passes by a column of scores, 0 for a failure, and NaN for no verdict.
+
+    A part of a score has no verdicts of its own. An extracted field passes where it is wholly right, and any
+    other part counts only if it is always 0 or 1.
+    """
+    verdicts = verdict_column(column)
+    if verdicts in run.df.columns:
+        return numbers(run.df[verdicts])
+    scores = numbers(run.df[column])
+    is_field = any(
+        column.startswith(score_column(name, "")) for name in recorded_specs(run.scorer_records, Fields)
+    )
+    if is_field or np.isin(scores[~np.isnan(scores)], (0, 1)).all():
+        return np.where(np.isnan(scores), np.nan, scores == 1)
+    return np.full(len(scores), np.nan)
+
+
+def _passed_counts(rate: _Estimates, score: _Estimates) -> ArrayLike:
+    """Return how many cases passed. That is unknown, and not 0, where there are scores but no verdicts."""
+    if score.cases.any() and not rate.cases.any():
+        return np.full(len(rate.total), np.nan)
+    return rate.total.astype(int) if (rate.total % 1 == 0).all() else rate.total
+
+
 def _score_figures(
-    df: pd.DataFrame, groups: _Groups, scorer: str | None, cluster: str | None
+    run: RunTable, groups: _Groups, scorer: str | None, cluster: str | None
 ) -> dict[str, ArrayLike]:
     """Return the columns of the summary that count cases and rows, and those that estimate scores."""
+    df = run.df
     column = measure(df, "score" if scorer is None else scorer)
     scores = numbers(df[column])
-    verdicts = verdict_column(column)
-    passes = numbers(df[verdicts]) if verdicts in df.columns else np.full(len(df), np.nan)
+    passes = _passes(run, column)
     # If no scorer decides, each scorer's mean gets a column of its own.
     reported_columns = [score_column(name) for name in only_reported(df)] if scorer is None else []
 
@@ -133,7 +160,7 @@ def _score_figures(
     return {
         "cases": groups.counts(is_first_of_case),
         "scored": scored_cases.astype(int),
-        "passed": rate.total.astype(int) if (rate.total % 1 == 0).all() else rate.total,
+        "passed": _passed_counts(rate, score),
         "errors": groups.counts(status == "error"),
         "truncated": groups.counts(status == "truncated"),
         "refused": groups.counts(status == "refused"),
@@ -206,7 +233,7 @@ def summary(
 ) -> pd.DataFrame:
     """Return a row for each variant, or for each group of `by`. `Results.summary` describes the columns."""
     groups = _group_rows(run, by)
-    columns = _score_figures(run.df, groups, scorer, cluster) | _usage_figures(run, groups)
+    columns = _score_figures(run, groups, scorer, cluster) | _usage_figures(run, groups)
     if run.raced_out:  # The intervals of a variant that a race dropped are only rough.
         columns["stopped_early"] = groups.counts(run.df["variant"].isin(run.raced_out)) > 0
     return pd.DataFrame(columns, groups.names)

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Grid', 'MAX_CELLS', 'MAX_UNPACKED_BYTES', 'SAMPLE_ROWS', 'too_many_cells', 'filled_cells', 'has_usual_name',
-           'grid_rows']
+           'find_header', 'grid_rows']
 
 # %% ../../nbs/api/inputs/sheets.ipynb #b4369f22
 import re
@@ -13,6 +13,7 @@ from collections.abc import Mapping
 from itertools import islice
 
 from ..core.errors import EvalError
+from .totals import count_totals_rows
 
 # %% ../../nbs/api/inputs/sheets.ipynb #6f9145f3
 Grid = dict[int, list[str]]
@@ -56,7 +57,7 @@ def _is_as_wide_as_table(row: list[str], width: int) -> bool:
     return len(filled_cells(row)) >= max(needed, 2)
 
 # %% ../../nbs/api/inputs/sheets.ipynb #7739f3a5
-def _header_number(grid: Grid, source: str) -> int:
+def find_header(grid: Grid, source: str) -> int:
     """Return the number of the row that names the columns."""
     sample = {number: filled_cells(row) for number, row in islice(grid.items(), SAMPLE_ROWS)}
     first_number = next(iter(sample))
@@ -98,11 +99,20 @@ def _first_value_without_column(row: list[str], names: Mapping[int, str]) -> int
     return None
 
 
+def _data_rows(grid: Grid, header_number: int) -> Grid:
+    """Return the rows under the header, without repeats of the header and closing rows of totals."""
+    header = filled_cells(grid[header_number])
+    rows = {number: row for number, row in grid.items() if number > header_number}
+    if len(header) > 1:  # In a single column, a case may well have the column's name as its text.
+        rows = {number: row for number, row in rows.items() if filled_cells(row) != header}
+    return dict(islice(rows.items(), len(rows) - count_totals_rows(list(rows.values()))))
+
+
 def grid_rows(grid: Grid, source: str, *, ragged: bool = False) -> dict[int, dict[str, str | None]]:
     """Return the rows under the header by number. An empty cell is `None`. With `ragged`, rows may end early."""
     if not grid:
         return {}
-    header_number = _header_number(grid, source)
+    header_number = find_header(grid, source)
     header = grid[header_number]
     names = _column_names(header, f"{source}, row {header_number}")
     if len(names) * len(grid) > MAX_CELLS:
@@ -110,9 +120,7 @@ def grid_rows(grid: Grid, source: str, *, ragged: bool = False) -> dict[int, dic
 
     width = max(names) + 1
     rows = {}
-    for number, row in grid.items():
-        if number <= header_number:
-            continue
+    for number, row in _data_rows(grid, header_number).items():
         if not ragged and (len(row) < width or filled_cells(row[len(header) :])):
             raise EvalError(
                 f"{source}, row {number}: {len(row)} cells, but the header in row {header_number} has {width}. "

@@ -11,11 +11,11 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..core.errors import EvalError, describe, unknown
 from .cell_formats import shown_text
-from .sheets import MAX_CELLS, MAX_UNPACKED_BYTES, Grid
+from .sheets import MAX_CELLS, MAX_UNPACKED_BYTES, Grid, find_header
 
 # %% ../../nbs/api/inputs/workbooks.ipynb #9ed299f7
 # openpyxl is imported only when a workbook is read, and its read-only classes are not public.
@@ -56,24 +56,58 @@ def _fill_in_formulas(
                 grid[number][position] = _cell_text(cell)
 
 # %% ../../nbs/api/inputs/workbooks.ipynb #61f1306e
-_MERGED_RANGE = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d+):[A-Z]+(\d+)"')
+_MERGED_RANGE = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d+):([A-Z]{1,3})(\d+)"')
 
 
-def _fill_in_merged_cells(grid: Grid, sheet: _Worksheet) -> None:
+class _MergedRange(NamedTuple):
+    """A range has the numbers of its top and bottom rows, and the positions of its first and last columns."""
+
+    top: int
+    bottom: int
+    left: int
+    right: int
+
+
+def _merged_ranges(sheet: _Worksheet) -> list[_MergedRange]:
     from openpyxl.utils import column_index_from_string
 
     with sheet._get_source() as xml:  # openpyxl lists merged cells only when it loads a whole workbook.
-        merged_ranges = _MERGED_RANGE.findall(xml.read())
-    last_number = max(grid, default=0)
-    for letters, top, bottom in merged_ranges:
-        position = column_index_from_string(letters.decode()) - 1
-        top_row = grid.get(int(top), [])
-        if position >= len(top_row):
+        corners = _MERGED_RANGE.findall(xml.read())
+    ranges = []
+    for left, top, right, bottom in corners:
+        positions = (column_index_from_string(letters.decode()) - 1 for letters in (left, right))
+        ranges.append(_MergedRange(int(top), int(bottom), *positions))
+    return ranges
+
+
+def _set_cell(row: list[str], position: int, text: str) -> None:
+    row += [""] * (position + 1 - len(row))
+    row[position] = text
+
+
+def _fill_in_merged_cells(grid: Grid, ranges: list[_MergedRange]) -> None:
+    last_number = max(grid)
+    for merged in ranges:
+        top_row = grid.get(merged.top, [])
+        if merged.left >= len(top_row):
             continue
-        for number in range(int(top) + 1, min(int(bottom), last_number) + 1):
+        for number in range(merged.top + 1, min(merged.bottom, last_number) + 1):
             if row := grid.get(number):
-                row += [""] * (position + 1 - len(row))
-                row[position] = top_row[position]
+                _set_cell(row, merged.left, top_row[merged.left])
+
+
+def _fold_header(grid: Grid, ranges: list[_MergedRange], source: str) -> None:
+    """Make one row of a header that is merged over several."""
+    header_number = find_header(grid, source)
+    header = grid[header_number]
+    in_header = [merged for merged in ranges if merged.top <= header_number <= merged.bottom]
+    bottom = max((merged.bottom for merged in in_header), default=header_number)
+    group_headings = {merged.left for merged in in_header if merged.right > merged.left}
+    for number in [number for number in grid if header_number < number <= bottom]:
+        for position, subheading in enumerate(grid.pop(number)):
+            has_own_name = position < len(header) and header[position].strip()
+            if subheading.strip() and (position in group_headings or not has_own_name):
+                _set_cell(header, position, subheading)
 
 
 def _sheet_grid(data: bytes, sheet: _Worksheet, source: str) -> Grid:
@@ -85,7 +119,10 @@ def _sheet_grid(data: bytes, sheet: _Worksheet, source: str) -> Grid:
     if formulas:
         _fill_in_formulas(grid, formulas, data, sheet.title, source)
     grid = {number: row for number, row in grid.items() if any(map(str.strip, row))}
-    _fill_in_merged_cells(grid, sheet)
+    merged_ranges = _merged_ranges(sheet)
+    if grid and merged_ranges:
+        _fill_in_merged_cells(grid, merged_ranges)
+        _fold_header(grid, merged_ranges, source)
     return grid
 
 # %% ../../nbs/api/inputs/workbooks.ipynb #17e6ab7b

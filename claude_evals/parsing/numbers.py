@@ -82,13 +82,16 @@ class _NumberSpan(NamedTuple):
 
 _FORMULA_BEFORE = re.compile(r"(?:[√π^/]\(?|\\frac\{|\d[.:])\Z")
 _FORMULA_AFTER = re.compile(r"\)?(?: ?[√π]|\^|[:./]\d|/\(|/[a-z]\b(?<![hsmglkd]))|\)/")
+# In -**6** or -$**6**, the sign belongs to the number. In 5-**6** it does not.
+_SIGN_OUTSIDE_EMPHASIS = re.compile(r"(?<![\w%)*`-])-([$€£¥₹]?)([*_`]{1,3})(?=[$€£¥₹]?\.?\d)")
 _THOUSANDS_LETTER = re.compile(r"(?<=\d)k\b")
 
 
 def _plain(text: str) -> str:
     """Return `text` in the form that `_NUMBER` reads."""
     # The small k is read before folding, because 300K is a temperature.
-    return fold(_THOUSANDS_LETTER.sub(" thousand", plain_math(text)))
+    folded = fold(_THOUSANDS_LETTER.sub(" thousand", plain_math(text)))
+    return _SIGN_OUTSIDE_EMPHASIS.sub(r"\2-\1", folded)
 
 
 def _spans(text: str) -> list[_NumberSpan]:

@@ -65,7 +65,7 @@ def rank_score(grades: Mapping[str, float], retrieved: Sequence[str], k: int | N
     earned = [missed.pop(document, 0.0) for document in top]
     best_possible = sorted(grades.values(), reverse=True)[:k]
     parts = {
-        "precision": sum(document in grades for document in top) / (k or len(top) or 1),
+        "precision": len(grades.keys() & top) / (k or len(top) or 1),
         "mrr": next((1 / rank for rank, grade in enumerate(earned, 1) if grade), 0.0),
         "ndcg": _discounted_gain(earned) / _discounted_gain(best_possible),
     }

@@ -12,7 +12,7 @@ from dataclasses import replace
 from .. import scorers
 from ..core.errors import EvalError
 from .base import Scorer
-from .rule import READING, Rule
+from .rule import Rule
 from .spec import ScorerSpec
 
 # %% ../../nbs/api/scorers/rebuilding.ipynb #810a44fb
@@ -54,5 +54,5 @@ def with_current_reading(spec: ScorerSpec) -> ScorerSpec:
     """Return `spec` as this version of the package would record it."""
     scorer_class = built_in_class(spec)
     if scorer_class is not None and issubclass(scorer_class, Rule):
-        return replace(spec, reading=READING)
+        return replace(spec, reading=scorer_class.reading)
     return replace(spec, parts={name: with_current_reading(part) for name, part in spec.parts.items()})

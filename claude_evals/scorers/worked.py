@@ -56,6 +56,7 @@ class Number(Rule[list[Decimal]]):
     """This is the scorer that `number` makes."""
 
     kind = "number"
+    reading = 3
     tolerance: float = 0
     relative: float = 0
     which: Which = "last"

@@ -71,14 +71,18 @@ def _cases_request(brief: Brief, orders: Mapping[int, Order], number_key: str, a
     )
 
 # %% ../../nbs/api/workflows/case_generation.ipynb #5825ddfd
-def _later_copies(texts: Sequence[str]) -> set[int]:
-    """Return the positions of the texts that repeat an earlier one."""
-    keys = [duplicate_key(text) for text in texts]
-    first_position: dict[str, int] = {}
-    exact = {
+def _later_copies(cases: Sequence[Sequence[str]]) -> set[int]:
+    """Return the positions of the cases that repeat an earlier one. Each case is the texts of its columns."""
+    keys = [tuple(map(duplicate_key, texts)) for texts in cases]
+    first_position: dict[tuple[str, ...], int] = {}
+    copies = {
         position for position, key in enumerate(keys) if first_position.setdefault(key, position) != position
     }
-    return exact | {later for _, later in near_copies(keys)}
+    for earlier, later in near_copies(["\n".join(key) for key in keys]):
+        columns = zip(keys[earlier], keys[later], strict=True)
+        if all(one == other or near_copies([one, other]) for one, other in columns):
+            copies.add(later)
+    return copies
 
 # %% ../../nbs/api/workflows/case_generation.ipynb #629cb351
 class _Writer:
@@ -133,15 +137,15 @@ class _Writer:
         for case in await self._ask_for_list(text, "cases", object_schema(properties), attempt):
             if isinstance(case, dict) and case.get(number_key) in numbers:
                 values = {column: as_text(case.get(column)).strip() for column in columns}
-                if self._question(values):
+                if any(self._question(values)):
                     self.written[int(case[number_key])] = values
         for _ in numbers:
             self._context.count_finished()
 
-    def _question(self, case: Mapping[str, object]) -> str:
-        """Return a case's text without its answer."""
+    def _question(self, case: Mapping[str, object]) -> list[str]:
+        """Return the texts of a case's columns, without its answer."""
         columns = [name for name in self.brief.columns if name.lower() not in LABEL_NAMES]
-        return "\n".join(as_text(case[name]) for name in columns or self.brief.columns).strip()
+        return [as_text(case[name]).strip() for name in columns or self.brief.columns]
 
     def drop_copies(self, older: Collection[int] = ()) -> list[str]:
         """Drop each case that repeats an example, an `older` case or an earlier one, and return their texts."""
@@ -152,7 +156,7 @@ class _Writer:
         for position in sorted(_later_copies(texts)):
             if position >= len(examples):
                 del self.written[numbers[position - len(examples)]]
-                dropped.append(texts[position][:_CHARACTERS_TO_AVOID])
+                dropped.append("\n".join(texts[position])[:_CHARACTERS_TO_AVOID])
         return dropped
 
     async def work(self, count: int) -> None:

@@ -60,3 +60,28 @@ def test_a_workbook_gives_what_excel_shows():
     with pytest.raises(ce.EvalError, match="several sheets"):
         ce.read_cases("cases.xlsx")
     assert ce.read_cases("cases.xlsx", sheet="Empty").values.tolist() == [["Hi"]]
+
+
+def merged_workbook(rows, ranges):
+    book = Workbook()
+    for row in rows:
+        book.active.append(row)
+    for cells in ranges:
+        book.active.merge_cells(cells)
+    book.save("merged.xlsx")
+    return ce.read_cases("merged.xlsx").to_dict("records")
+
+
+@pytest.mark.parametrize("second_row", [[], [None, None, "(out of 5)"]])
+def test_a_header_merged_down_two_rows_is_no_case(second_row):
+    rows = [["input", "label", "stars"], second_row, ["Hello", "greeting", 4]]
+    assert merged_workbook(rows, ["A1:A2", "B1:B2"]) == [
+        {"input": "Hello", "label": "greeting", "stars": "4"}
+    ]
+
+
+def test_columns_under_a_shared_heading_take_their_subheadings():
+    rows = [["input", "Expected"], [None, "label", "tone"], ["Hello", "greeting", "warm"]]
+    assert merged_workbook(rows, ["A1:A2", "B1:C1"]) == [
+        {"input": "Hello", "label": "greeting", "tone": "warm"}
+    ]

@@ -131,3 +131,23 @@ def test_number_agrees_with_every_gsm8k_verdict(shared_data):
         if name.endswith(":answer")
     ]
     assert sum(agreed) == len(agreed) == 7914
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Net: -**6**",
+        "The answer is -**6**.",
+        "Answer: −**6**",
+        "Net: -$**6**",
+        "Net: -**$6**",
+        "It is -`6`",
+        "-*6*",
+    ],
+)
+def test_a_minus_sign_outside_the_emphasis_belongs_to_the_number(reply):
+    assert s.number(-6)(reply).passed and not s.number(6)(reply).passed
+
+
+def test_a_bullet_before_a_bold_number_is_no_minus_sign():
+    assert s.number(6)("Net:\n- **6**").passed

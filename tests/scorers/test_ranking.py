@@ -52,7 +52,7 @@ def test_ids_are_read_as_people_write_them(relevant):
 
 def test_passages_of_one_document_are_found_once():
     found = recall(["a", "b"], ["a", "a", "a", "b"], k=3)
-    assert (found.value, found.passed, found.parts["precision"]) == (0.5, False, 1)
+    assert (found.value, found.passed, found.parts["precision"]) == (0.5, False, 1 / 3)
     assert found.parts["ndcg"] == recall(["a", "b"], ["a", "x", "y"], k=3).parts["ndcg"]
 
 

@@ -160,3 +160,14 @@ def test_the_mark_survives_a_spreadsheet_and_reaches_the_verdict(name):
     assert list(results.df["case_id"]) == list(suite["id"])
     assert "A model wrote 4 of the 4 cases" in repr(results)
     assert len(pd.read_csv(results.label_sheet("labels.csv"))) == 4
+
+
+def test_different_questions_about_one_passage_are_all_kept():
+    passage = "Bicycles can be returned within thirty days of delivery, if they have not been ridden. " * 12
+
+    def same_passage(request):
+        return written(request.text, lambda n, column: passage if column == "passage" else fresh(n, column))
+
+    examples = [{"passage": passage, "question": "Can I return a bicycle?"}]
+    suite = ce.generate_cases("Questions", model=same_passage, n=6, examples=examples)
+    assert suite["question"].nunique() == 6
