@@ -82,9 +82,9 @@ print(echo_job(10).run().info['maybe_spent'])
         assert process.communicate(timeout=30)[0].strip() == "None"
 
 
-def test_stop_ends_a_cell_of_a_live_kernel_and_keeps_the_finished_rows(server, tmp_path, pytestconfig):
+def test_stop_ends_a_cell_of_a_live_kernel_and_keeps_the_finished_rows(server, tmp_path):
     manager = KernelManager(transport="ipc", ip=str(tmp_path / "k"))
-    manager.start_kernel(cwd=str(pytestconfig.rootpath / "tests"))
+    manager.start_kernel(cwd=str(ROOT))
     client = manager.client()
 
     def check(code):
@@ -103,7 +103,8 @@ def test_stop_ends_a_cell_of_a_live_kernel_and_keeps_the_finished_rows(server, t
         client.start_channels()
         client.wait_for_ready(120)
         check(
-            "import asyncio, sys; from tests.support.jobs import echo_job; before = dict(vars(asyncio.BaseEventLoop))"
+            "import asyncio, sys; sys.path.insert(0, ''); from tests.support.jobs import echo_job\n"
+            "before = dict(vars(asyncio.BaseEventLoop))"
         )
         stop("for _ in range(3):\n    results = (\n        echo_job(10).run(concurrency=2)\n    )\nafter = 1")
         check("assert results.df['passed'].sum() == 2 and 'interrupted' in results.info['stopped']")
@@ -135,7 +136,8 @@ def test_an_interrupt_collects_the_calls_in_flight_and_nothing_is_paid_twice(ser
 def test_sigterm_writes_the_output_of_a_command(server):
     server.latency = 1.5
     Path("job.py").write_text(
-        f"import sys; sys.path.append({str(ROOT)!r})\nfrom tests.support.jobs import *\nexperiment = echo_job(100)"
+        f"import sys; sys.path.insert(0, {str(ROOT)!r})\n"
+        "from tests.support.jobs import *\nexperiment = echo_job(100)"
     )
     command = [
         sys.executable,

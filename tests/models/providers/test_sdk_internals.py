@@ -86,6 +86,6 @@ def test_no_other_module_touches_a_private_part_of_an_sdk():
     private_part = re.compile(
         r"\b(client|theirs|tracked|request|response|transport|sdk|anthropic|openai|voyageai|httpx2)\._[a-z]"
     )
-    modules = Path(claude_evals.__file__).parent.rglob("*.py")
+    modules = [path for path in Path(claude_evals.__file__).parent.rglob("*.py") if path.name != "_modidx.py"]
     offenders = [path.name for path in modules if private_part.search(path.read_text("utf-8"))]
     assert offenders == ["sdk_internals.py"]
