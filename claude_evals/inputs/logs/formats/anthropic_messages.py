@@ -7,12 +7,32 @@ __all__ = ['read']
 
 # %% ../../../../nbs/api/inputs/logs/formats/anthropic_messages.ipynb #5faf8257
 from ....core.messages import Message
-from ..turns import find_turns, make_message
+from ..turns import find_turns, make_message, parts_of
 
 # %% ../../../../nbs/api/inputs/logs/formats/anthropic_messages.ipynb #9d8c1817
+_REQUIRED_KEYS = {
+    "text": "text",
+    "thinking": "thinking",
+    "redacted_thinking": "data",
+    "tool_use": "input",
+    "server_tool_use": "input",
+    "mcp_tool_use": "input",
+}
+_OTHER_TYPES = ("compaction", "container_upload")
+
+
+def _is_reply_block(block: dict[str, object]) -> bool:
+    kind = str(block.get("type"))
+    return _REQUIRED_KEYS.get(kind) in block or kind in _OTHER_TYPES or kind.endswith("_tool_result")
+
+
 def read(value: object) -> list[Message] | None:
     """Return the messages in `value`, or `None` if it is not in this format."""
     turns = find_turns(value)
-    if not turns or not all("role" in turn and "content" in turn for turn in turns):
-        return None
-    return [make_message(turn["role"], turn["content"]) for turn in turns]
+    if turns and all("role" in turn and "content" in turn for turn in turns):
+        return [make_message(turn["role"], turn["content"]) for turn in turns]
+    blocks = parts_of({"content": value}, "content")
+    has_own_block = any(block.get("type") != "text" and _is_reply_block(block) for block in blocks)
+    if blocks and (has_own_block or all(map(_is_reply_block, blocks))):
+        return [make_message("assistant", blocks)]
+    return None

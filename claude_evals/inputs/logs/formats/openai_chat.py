@@ -7,20 +7,18 @@ __all__ = ['read']
 
 # %% ../../../../nbs/api/inputs/logs/formats/openai_chat.ipynb #4fb67d34
 from ....core.messages import Message, ToolResultBlock, ToolUseBlock
-from ....core.text import as_text
-from ..content import api_content
-from ..turns import Turn, find_turns, make_message
+from ..turns import Turn, find_turns, make_message, tool_result, tool_use
 from ....parsing.cells import cell_value
 
 # %% ../../../../nbs/api/inputs/logs/formats/openai_chat.ipynb #7ffb1c2a
 def _tool_use(call: Turn) -> ToolUseBlock:
-    function = call["function"] if isinstance(call.get("function"), dict) else call
-    arguments = cell_value(function.get("arguments") or function.get("input") or {})
-    return ToolUseBlock.of(as_text(call.get("id")), as_text(function.get("name")), arguments)
+    function = next((call[key] for key in ("function", "custom") if isinstance(call.get(key), dict)), call)
+    arguments = function.get("arguments") or function.get("input") or function.get("args")
+    return tool_use(call.get("id"), function.get("name"), arguments)
 
 
 def _tool_uses(turn: Turn) -> list[ToolUseBlock]:
-    calls = turn.get("tool_calls") or turn.get("function_call")
+    calls = cell_value(turn.get("tool_calls") or turn.get("function_call"))
     if not isinstance(calls, list):
         calls = [calls]
     return [_tool_use(call) for call in calls if isinstance(call, dict)]
@@ -34,9 +32,9 @@ def _is_tool_result(turn: Turn) -> bool:
 
 
 def _tool_result(turn: Turn) -> ToolResultBlock:
-    call_id = as_text(turn.get("tool_call_id", turn.get("id")))
-    failed = bool(turn.get("is_error") or turn.get("error"))
-    return ToolResultBlock.of(call_id, api_content(turn.get("content")), is_error=failed)
+    call_id = turn.get("tool_call_id", turn.get("id"))
+    failed = bool(turn.get("is_error") or turn.get("error")) or turn.get("status") == "error"
+    return tool_result(call_id, turn.get("content"), is_error=failed)
 
 
 def _message(turn: Turn) -> Message:
@@ -47,8 +45,9 @@ def _message(turn: Turn) -> Message:
     calls = _tool_uses(turn)
     if not calls:
         return message
-    text_blocks = message.blocks if content else []
-    return message.with_blocks([*text_blocks, *calls])
+    blocks = message.blocks if content else []
+    ids_in_content = {block.id for block in message.blocks_of(ToolUseBlock)}
+    return message.with_blocks([*blocks, *(call for call in calls if call.id not in ids_in_content)])
 
 # %% ../../../../nbs/api/inputs/logs/formats/openai_chat.ipynb #ae473c3d
 _OPENAI_KEYS = ("tool_calls", "function_call", "refusal")
@@ -68,7 +67,9 @@ def _response_turns(value: object) -> list[Turn]:
         case {"messages": list()}:
             return []
         case {"choices": [{"message": dict(message)}, *_]}:
-            return [message]
+            return [{"role": "assistant", "content": None, **message}]
+        case {"object": "text_completion", "choices": [{"text": text}, *_]}:
+            return [{"role": "assistant", "content": text}]
     return []
 
 

@@ -6,13 +6,57 @@
 __all__ = ['read']
 
 # %% ../../../../nbs/api/inputs/logs/formats/sharegpt.ipynb #6fb19f70
-from ....core.messages import Message
-from ..turns import find_turns, make_message
+import re
+
+from ....core.messages import Block, Message, TextBlock
+from claude_evals.inputs.logs.turns import (
+    Turn,
+    find_turns,
+    make_message,
+    tool_result,
+    tool_use,
+    usual_role,
+    with_call_ids,
+)
+from ..values import decoded
 
 # %% ../../../../nbs/api/inputs/logs/formats/sharegpt.ipynb #4352b73a
+_TAGGED_CALL = re.compile(r"<tool_call>((?:(?!</?tool_call>).)*+)</tool_call>", re.DOTALL)
+_TAGGED_RESULT = re.compile(r"<tool_response>((?:(?!</?tool_response>).)*+)</tool_response>", re.DOTALL)
+_RESULT_SPEAKERS = ("observation", "tool", "function", "function_response")
+
+
+def _calls(written: object) -> list[Block]:
+    """Return the calls in a JSON object or list. A call that is not valid JSON still counts as a call."""
+    value = decoded(written)
+    calls = value if isinstance(value, list) else [value]
+    return [
+        tool_use(call.get("id"), call.get("name"), call.get("arguments"))
+        if isinstance(call, dict)
+        else tool_use(None, "", call)
+        for call in calls
+    ]
+
+
+def _message(turn: Turn) -> Message:
+    speaker = usual_role(turn["from"])
+    value = turn["value"]
+    text = value if isinstance(value, str) else ""
+    if speaker == "function_call":
+        return Message.of("assistant", _calls(value))
+    if speaker in _RESULT_SPEAKERS:
+        results = [result.strip() for result in _TAGGED_RESULT.findall(text)] or [value]
+        return Message.of("user", [tool_result(None, result) for result in results])
+    if speaker == "assistant" and (tagged := _TAGGED_CALL.findall(text)):
+        words = _TAGGED_CALL.sub("", text).strip()
+        blocks: list[Block] = [TextBlock.of(words)] if words else []
+        return Message.of("assistant", blocks + [call for written in tagged for call in _calls(written)])
+    return make_message(speaker, value)
+
+
 def read(value: object) -> list[Message] | None:
     """Return the messages in `value`, or `None` if it is not in this format."""
     turns = find_turns(value)
     if not turns or not all("from" in turn and "value" in turn for turn in turns):
         return None
-    return [make_message(turn["from"], turn["value"]) for turn in turns]
+    return with_call_ids(map(_message, turns))
