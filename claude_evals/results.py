@@ -26,6 +26,7 @@ from .analysis.comparison.verdict import Comparison
 from .analysis.leaderboard import marked_leaderboard
 from .analysis.overview import caveats, extent, spending
 from .analysis.recommendation.verdict import Recommendation, default_scorer, recommend
+from .analysis.subsets import select_rows, with_fitting_record
 from .analysis.summary import summary
 from .core.errors import EvalError
 from .core.files import PathLike
@@ -36,6 +37,8 @@ from .core.table import RunInfo, RunTable
 from .display.displayed import Block, Displayed
 
 if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
     from claude_evals.analysis.calibration import Calibration
     from claude_evals.analysis.classification import Confusion
     from claude_evals.analysis.diagnosis import Diagnosis
@@ -99,9 +102,10 @@ class Results(Displayed):
     def __init__(
         self, df: pd.DataFrame, info: RunInfo | None = None, calls: pd.DataFrame | None = None
     ) -> None:
+        run = with_fitting_record(RunTable(df, info or {}, calls))
         self.df = df
-        self.info: RunInfo = info or {}
-        self._recorded_calls = calls
+        self.info = run.info
+        self._recorded_calls = run.recorded_calls
 
     @classmethod
     def from_table(cls, run: RunTable) -> Results:
@@ -131,6 +135,14 @@ class Results(Displayed):
     def spent(self) -> float | None:
         """The dollars that this run paid, judging included, or `None` if unknown. Cached replies are free."""
         return self.info.get("spent")
+
+    def where(self, mask: ArrayLike | None = None, /, **columns: object) -> Results:
+        """Return the results for the matching rows, as in `where(language="de")` or `where(tier=[1, 2])`.
+
+        `mask` has `True` or `False` for each row of `df`. Case ids, baselines and the scorers' roles stay as
+        they are. `spent` and `calls` are those of the part.
+        """
+        return Results.from_table(select_rows(self.to_table(), mask, columns))
 
     # Verdicts
 
