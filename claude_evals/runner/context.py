@@ -20,6 +20,7 @@ from ..client.options import ClientOptions
 from ..core.errors import warn
 from ..core.threads import Threads
 from ..display.formatting import counted
+from .gateway import GatewayServer
 from .interrupts import Stopped, end_cell, wait_for
 from .progress import Progress
 from .untracked import UntrackedCode
@@ -90,14 +91,16 @@ class RunContext(ModelClient):
     """A context serves the rows of one or more runs, for as long as its `with` block lasts."""
 
     active: ClassVar[set["RunContext"]] = set()  # A tracked client looks here to see if a run is going on.
-    loop: asyncio.AbstractEventLoop  # `serve` sets the event loop, and the id of its thread.
+    loop: asyncio.AbstractEventLoop  # `serve` sets the event loop, the id of its thread and the gateway.
     thread: int
+    gateway: GatewayServer
 
     def __init__(self, options: RunOptions) -> None:
         self.options = options
         self.progress = Progress(options.progress)
         self.threads = UserThreads()
         self.untracked = UntrackedCode()
+        self.has_abandoned_function = False  # Whether a function may still be running after its time was up.
         super().__init__(options, on_wait=self.progress.note)
 
     @property
@@ -122,6 +125,7 @@ class RunContext(ModelClient):
         """Await `work` on the caller's event loop, and then close the connections."""
         self.loop = asyncio.get_running_loop()
         self.thread = threading.get_ident()
+        self.gateway = GatewayServer()
         task = asyncio.create_task(work)
         try:
             result = await asyncio.shield(task)
@@ -135,6 +139,7 @@ class RunContext(ModelClient):
         finally:
             task.cancel()
             await asyncio.gather(task, return_exceptions=True)
+            await self.gateway.close()
             await self.disconnect()
 
     def wait(self, work: Coroutine[Any, Any, None]) -> None:

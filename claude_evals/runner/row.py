@@ -30,7 +30,7 @@ from ..core.table import returned_column, trace_columns
 from ..core.threads import offload
 from ..models.model import Model
 from ..prompts.prompt import Prompt
-from .call_log import CallLog, Scope, scope
+from .call_log import CallLog, Scope, running_user_code, scope
 from .context import RunContext
 from .row_values import RowValues
 from .scoring import score_answer
@@ -131,7 +131,12 @@ class RowAsker:
 
     async def offload(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """Run a tool on the row's own thread, and return its result."""
-        result, _seconds = await offload(self._log.tool_thread(), function, *arguments)
+        try:
+            with running_user_code():
+                result, _seconds = await offload(self._log.tool_thread(), function, *arguments)
+        finally:
+            if self._log.halted:  # The tool's own call was refused, whether or not the tool says so.
+                raise self._log.halted
         return result
 
 # %% ../../nbs/api/runner/row.ipynb #a5c9a2a1
@@ -173,13 +178,18 @@ async def run_row(row: Row, context: RunContext, scorers: Mapping[str, Scorer]) 
     row.calls = log.calls
     row.case = own_copy(row.case)
     row.request = replace(row.request, case=row.case)
-    scope.set(Scope(log, "answer"))
+    row_scope = Scope(log, "answer")  # Tools and the transform make their tracked calls in this scope.
+    scope.set(row_scope)
 
     answer = None
     raised: dict[str, Exception] = {}
     try:
-        answer = row.scoring_context(*await row.solve(log))
-        answer.output = await transformed_output(answer, row.transform, context.threads.transforms)
+        solution = await row.solve(log)
+        row_scope.meter.failures.check()
+        answer = row.scoring_context(*solution)
+        with running_user_code():
+            answer.output = await transformed_output(answer, row.transform, context.threads.transforms)
+        row_scope.meter.failures.check()
         values.set_columns({"output": answer.output})
         scores, raised = await score_answer(answer, scorers, log)
         values.set_columns({"status": answer.reply.status, "judge_cost": log.cost("judge"), **scores})
@@ -192,6 +202,7 @@ async def run_row(row: Row, context: RunContext, scorers: Mapping[str, Scorer]) 
             raised["transform"] = error
     finally:  # A row that is cancelled half way has still cost something.
         _record_usage(values, log)
+        log.close()
 
     if log.halted:
         values.withdraw(str(log.halted))

@@ -14,7 +14,7 @@ from ..client.budget import Skipped
 from ..core.errors import EvalError, describe
 from ..core.records import Reply, ScoringContext
 from ..core.threads import offload
-from .call_log import CallLog, Scope, scope
+from .call_log import CallLog, Scope, running_user_code, scope
 from ..scorers.base import JudgeRequest, Scorer
 from ..scorers.result import apply_scorer, scoring_columns
 
@@ -49,7 +49,12 @@ class ScorerServices:
         """Run a function scorer. If the row ran tools, it runs on their thread, so that it can use their state."""
         context = self.log.context
         executor = context.options.executor or self.log.thread or context.threads.scorers
-        result, _seconds = await offload(executor, function, *arguments)
+        try:
+            with running_user_code():
+                result, _seconds = await offload(executor, function, *arguments)
+        finally:
+            if scorer_scope := scope.get():  # A score that hides a failed call is no score.
+                scorer_scope.meter.failures.check()
         return result
 
 # %% ../../nbs/api/runner/scoring.ipynb #66157a38

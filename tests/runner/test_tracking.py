@@ -2,6 +2,7 @@
 
 import asyncio
 import contextvars
+import threading
 import warnings
 from concurrent.futures import Executor, ThreadPoolExecutor
 
@@ -10,13 +11,10 @@ import pytest
 from pydantic import BaseModel
 
 import claude_evals as ce
-from tests.support.jobs import HAIKU, echo_job
+from tests.support.applications import ask, asking
+from tests.support.jobs import HAIKU, echo_job, wait_until
 from tests.support.providers import HAIKU_IDS
-from tests.support.stand_in import Answer, Failure, by_turn
-
-
-def asking(text, **more):
-    return {"model": HAIKU, "max_tokens": 50, "messages": [{"role": "user", "content": text}], **more}
+from tests.support.stand_in import Answer, by_turn
 
 
 def two_steps(client, second="{}", **more):
@@ -175,31 +173,65 @@ def test_votes_are_separate_calls_and_a_plain_prompt_shares_the_first(server):
     assert echo_job(1, ce.Model(HAIKU, max_tokens=50)).estimate().calls == 0
 
 
-def test_a_call_without_a_row_raises_and_a_passed_context_works(server):
-    plain = two_steps(ce.track(server.client("anthropic")))
+@pytest.mark.parametrize("clue", ["context", "own client", "alone", None])
+def test_a_call_from_the_applications_own_thread_needs_a_clue_to_its_row(server, clue):
+    original = server.client("anthropic")
+    shared = ce.track(original)
+    at_once = 1 if clue == "alone" else 4
+    together = threading.Barrier(at_once, timeout=60)
+
+    def app(request):
+        client = ce.track(original) if clue == "own client" else shared
+        call = (contextvars.copy_context().run, ask) if clue == "context" else (ask,)
+        together.wait()
+        try:
+            with ThreadPoolExecutor(1) as pool:
+                return pool.submit(*call, client, request.text).result()
+        except anthropic.APIError:
+            return "Sorry."
+        finally:
+            together.wait()
+
+    results = echo_job(4, app).run(concurrency=at_once)
+    if clue is None:
+        assert results.df["error"].str.contains("copy_context").all(skipna=False) and not server.bodies
+    else:
+        assert results.df["passed"].all(skipna=False) and results.spent == pytest.approx(server.spent)
+        assert results.calls["case_id"].tolist() == ["c0", "c1", "c2", "c3"]
+
+
+def test_a_call_from_an_executors_worker_is_refused(server):
     with ThreadPoolExecutor(2) as pool:
-        lost = echo_job(1, lambda request: pool.submit(plain, request).result()).run()
-        assert "copy_context" in lost.df["error"][0] and not server.bodies
-        kept = echo_job(1, lambda r: pool.submit(contextvars.copy_context().run, plain, r).result()).run()
-        assert kept.spent == pytest.approx(server.spent) and kept.df["passed"][0]
 
         class Cluster(Executor):
             submit = pool.submit
 
-        assert "worker" in echo_job(1, plain).run(executor=Cluster()).df["error"][0]
+        job = echo_job(1, two_steps(ce.track(server.client("anthropic"))))
+        assert "worker" in job.run(executor=Cluster()).df["error"][0]
 
 
-def test_errors_arrive_as_the_sdks_own_after_our_retries(server, hasty):
-    server.fail(529, 500, Failure(400, "Too long."))
-    client = ce.track(server.client("anthropic"))
+def test_no_thread_is_left_for_each_call(server, hasty):
+    server.fail(500, 500)
+    job = echo_job(20, two_steps(ce.track(server.client("anthropic"))))
+    before = set(threading.enumerate())
+    assert job.run().df["passed"].all(skipna=False)
+    wait_until(lambda: set(threading.enumerate()) <= before, seconds=10)
+
+
+def test_a_connection_that_fails_is_the_sdks_error_and_is_not_retried_twice(server, hasty):
+    server.fail(*["drop"] * 30)
+    client = ce.track(server.client("anthropic", max_retries=2))
+    caught = []
 
     def app(request):
         try:
-            return client.messages.create(**asking("Hi")).content[0].text
-        except anthropic.BadRequestError as error:
-            return str(error)
+            return ask(client, "Hi")
+        except anthropic.APIConnectionError as error:
+            caught.append(error)
+            return "Sorry."
 
-    assert "Too long." in echo_job(1, app).run().df["output"][0] and len(server.requests) == 3
+    assert "tried 8 times" in echo_job(1, app).run().df["error"][0]
+    assert len(caught) == 1 and len(server.requests) == 8
 
 
 def test_a_scorers_tracked_calls_are_judging(server):

@@ -7,18 +7,20 @@ __all__ = ['as_reply', 'FunctionProvider']
 
 # %% ../../../nbs/api/models/providers/function.ipynb #33d1a004
 import asyncio
+import inspect
 import json
 import math
-from collections.abc import Hashable, Mapping
+from collections.abc import AsyncIterator, Hashable, Iterator, Mapping
 from concurrent.futures import Executor
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ...core.errors import EvalError, describe
 from ...core.plain import plain
 from ...core.records import Case, Reply, Request, own_copy
 from ...core.threads import Threads, offload
-from ..model import Model, settings
+from ..model import Model, ModelFunction, settings
 from .base import Body, CallError, Headers, Provider
 from .meter import Meter, current_meter
 
@@ -68,6 +70,38 @@ def as_reply(returned: object, case: Case) -> Reply:
     raise CallError(f"A function model must return a string or a dict, not {returned!r:.100}.")
 
 # %% ../../../nbs/api/models/providers/function.ipynb #26a6868c
+def _joined(pieces: list[object]) -> str:
+    for piece in pieces:
+        if not isinstance(piece, str):
+            raise CallError(f"A function model that yields its reply must yield text, not {piece!r:.100}.")
+    return "".join(map(str, pieces))
+
+
+async def _whole_reply_later(returned: object) -> object:
+    if inspect.isawaitable(returned):
+        returned = await returned
+    if isinstance(returned, AsyncIterator):
+        return _joined([piece async for piece in returned])
+    return _joined(list(returned)) if isinstance(returned, Iterator) else returned
+
+
+def _whole_reply(function: ModelFunction, request: Request) -> object:
+    returned = function(request)
+    if inspect.isawaitable(returned) or isinstance(returned, AsyncIterator):
+        return _whole_reply_later(returned)
+    return _joined(list(returned)) if isinstance(returned, Iterator) else returned
+
+
+async def _whole_async_reply(function: ModelFunction, request: Request) -> object:
+    return await _whole_reply_later(function(request))
+
+
+def _joining(function: ModelFunction) -> ModelFunction:
+    """Return a function like `function` that gives its reply whole. It is async if `function` is."""
+    is_async = inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function)
+    return partial(_whole_async_reply if is_async else _whole_reply, function)
+
+# %% ../../../nbs/api/models/providers/function.ipynb #259bacf0
 _REQUEST_FIELDS = ("messages", "system", "prefill", "stop", "schema", "case")
 
 
@@ -115,23 +149,21 @@ class FunctionProvider(Provider):
             returned, seconds = await self._call(own_request, meter)
             reply = as_reply(returned, request.case)
         except Exception as error:
-            raise meter.refusal or CallError(describe(error)) from error
-        if meter.refusal:  # The function caught the error and carried on.
-            raise meter.refusal
-        meter.own_cost = reply.cost
+            meter.failures.check()  # A call that failed is the likelier cause, and says more.
+            raise CallError(describe(error)) from error
+        meter.failures.check()  # The function may have caught the error and carried on.
         if meter.replies:
-            reply = meter.add_to(reply)
-        elif reply.latency is None:
-            reply = replace(reply, latency=seconds)
-        return reply, {}
+            return meter.add_to(reply), {}
+        meter.own_cost = reply.cost
+        return replace(reply, latency=seconds if reply.latency is None else reply.latency), {}
 
     async def _call(self, request: Request, meter: Meter) -> tuple[object, float]:
         """Call the function within its time limit, and return its result with the seconds that it took."""
         timeout = self.model.timeout
         if timeout == Model.timeout and not isinstance(self.executor, Threads):
             # The queue of a user's executor may be of any length, so the default timeout does not apply.
-            return await offload(self.executor, self.function, request)
-        task = asyncio.create_task(offload(self.executor, self.function, request))
+            return await self._offload(request, meter)
+        task = asyncio.create_task(self._offload(request, meter))
         try:
             while not task.done():
                 seconds_left = timeout - meter.seconds()
@@ -144,6 +176,15 @@ class FunctionProvider(Provider):
             return task.result()
         finally:
             task.cancel()
+
+    async def _offload(self, request: Request, meter: Meter) -> tuple[object, float]:
+        try:
+            result = await offload(self.executor, _joining(self.function), request)
+        except Exception:  # A function that is cancelled may well run on, so that is not caught.
+            meter.running = False
+            raise
+        meter.running = False
+        return result
 
     async def close(self) -> None:
         if isinstance(self.executor, Threads):

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['SdkClient', 'drop_environment_headers', 'set_session_factory', 'has_default_async_pool', 'allow_threads_only_when',
-           'response_arguments']
+           'response_arguments', 'forbid_retry']
 
 # %% ../../../nbs/api/models/providers/sdk_internals.ipynb #f3746746
 from collections.abc import Callable, Mapping
@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import httpx2
     from aiohttp import ClientSession
-    from anthropic import APIRequest
+    from anthropic import APIError, APIRequest
 
 # %% ../../../nbs/api/models/providers/sdk_internals.ipynb #7b2933fd
 SdkClient = Any
@@ -69,3 +69,10 @@ def response_arguments(client: SdkClient, request: "APIRequest", raw: "httpx2.Re
         "stream_cls": request.stream_cls,
         "options": request.options,
     }
+
+# %% ../../../nbs/api/models/providers/sdk_internals.ipynb #c3135c45
+def forbid_retry(error: "APIError") -> None:
+    """Keep the anthropic SDK from sending a request again because of `error`."""
+    from anthropic._base_client import errors_not_to_retry
+
+    errors_not_to_retry[id(error)] = error

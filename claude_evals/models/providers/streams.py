@@ -52,6 +52,8 @@ def gather(events: Iterable[Event]) -> dict[str, Any]:
                 }
                 usage = (message.get("usage") or {}) | counts
                 message |= event["delta"] | {"usage": usage}
+                if "context_management" in event:
+                    message["context_management"] = event["context_management"]
             case "message_stop" if message.get("stop_reason"):
                 for index, block in blocks.items():
                     _apply_deltas(block, deltas[index])
@@ -63,11 +65,17 @@ def _block_events(index: int, block: BlockDict) -> Iterator[Event]:
     """Yield the events of one block: its start without the content, the content, and its end."""
     start = dict(block)
     deltas = []
+    if block["type"] == "text" and block.get("citations"):
+        start["citations"] = []
+        deltas += [{"type": "citations_delta", "citation": citation} for citation in block["citations"]]
     for field in ("text", "thinking", "signature"):
         if block.get(field):
             start[field] = ""
             deltas.append({"type": f"{field}_delta", field: block[field]})
-    if block["type"] in ("tool_use", "server_tool_use"):
+    if block["type"] == "compaction" and block.get("content"):
+        start["content"] = ""
+        deltas.append({"type": "compaction_delta", "content": block["content"]})
+    if block["type"] in ("tool_use", "server_tool_use", "mcp_tool_use"):
         start["input"] = {}
         deltas.append({"type": "input_json_delta", "partial_json": json.dumps(block["input"])})
 
@@ -83,5 +91,12 @@ def events_of(message: dict[str, Any]) -> Iterator[Event]:
     yield {"type": "message_start", "message": message | dict.fromkeys(ending) | {"content": []}}
     for index, block in enumerate(message["content"]):
         yield from _block_events(index, block)
-    yield {"type": "message_delta", "delta": ending, "usage": message.get("usage") or {"output_tokens": 0}}
+    last_delta = {
+        "type": "message_delta",
+        "delta": ending,
+        "usage": message.get("usage") or {"output_tokens": 0},
+    }
+    if "context_management" in message:
+        last_delta["context_management"] = message["context_management"]
+    yield last_delta
     yield {"type": "message_stop"}
