@@ -11,6 +11,7 @@ from collections.abc import Iterable
 import pandas as pd
 
 from .trace_summary import trace_counts
+from ..core.errors import without_request_id
 from ..core.table import RunInfo, RunTable
 from ..core.text import as_text
 from ..display.formatting import counted, dollars, listed
@@ -92,7 +93,7 @@ def _error_note(df: pd.DataFrame) -> list[str]:
     if errors.empty:
         return []
     note = f"{len(errors):,} of {len(df):,} rows ended in an error, and rates leave them out."
-    causes = errors.value_counts()
+    causes = errors.dropna().map(without_request_id).value_counts()
     if len(causes):
         note += f" The most common: {causes.index[0]:.300}"
     return [note]

@@ -12,6 +12,7 @@ from collections.abc import Hashable
 
 from .budget import Halted, Skipped
 from .prepared_request import PreparedRequest
+from ..core.errors import without_request_id
 from ..models.providers.base import CallError
 
 # %% ../../nbs/api/client/circuit_breakers.ipynb #4b89316b
@@ -23,7 +24,7 @@ _WORD_WITH_A_DIGIT = re.compile(r"\w*\d\w*")
 
 def _without_ids(message: str) -> str:
     """Remove request ids and numbers, which differ between rejections that have the same cause."""
-    return _WORD_WITH_A_DIGIT.sub("", message)
+    return _WORD_WITH_A_DIGIT.sub("", without_request_id(message))
 
 
 def _is_rejection(error: CallError) -> bool:
@@ -112,5 +113,5 @@ class StopReasons:
 
     def messages(self) -> list[str]:
         """Return each reason once. An interrupt is not among them."""
-        reasons = list(dict.fromkeys(self._by_kind.values()))
+        reasons = list({without_request_id(reason): reason for reason in self._by_kind.values()}.values())
         return reasons if self.for_all_calls is None else [*reasons, self.for_all_calls]

@@ -68,10 +68,17 @@ def test_a_misspelt_model_gets_a_suggestion(name, server):
     assert "price" not in str(caught.value) and not server.requests
 
 
+@pytest.mark.parametrize("action", ["estimate", "run"])
+def test_a_dotted_version_gets_a_suggestion_before_any_call_even_behind_a_gateway(server, action):
+    with pytest.raises(ce.EvalError, match=r"Did you mean 'claude-haiku-4-5'\? If your gateway"):
+        getattr(ce.Experiment(CASES, "{{question}}", "claude-haiku-4.5"), action)()
+    assert not server.requests
+
+
 def test_a_new_model_or_a_gateways_name_is_no_misspelling():
     from claude_evals.models.providers.routing import provider_for
 
-    for name in ("claude-haiku-6", "claude-mythos-5", "claude-haiku-4.5", "claude-haiku-4-5-eu"):
+    for name in ("claude-haiku-6", "claude-mythos-5", "claude-haiku-4-5-eu"):
         assert provider_for(ce.Model(name, base_url="http://127.0.0.1:9")).name == name
-    with pytest.raises(ce.EvalError, match="Did you mean 'claude-haiku-4-5'"):
-        provider_for(ce.Model("claude-haiku-4.5"))
+    priced = ce.Model("claude-haiku-4.5", base_url="http://127.0.0.1:9", price=ce.Price(1, 5))
+    assert provider_for(priced).name == "claude-haiku-4.5"

@@ -11,10 +11,17 @@ from typing import Any
 from ...core.errors import EvalError
 from ...core.messages import Message
 from ...core.records import Request
-from ..capabilities import Capabilities, check_fields, is_thinking, thinking_field
+from claude_evals.models.capabilities import (
+    HIGHEST_EFFORT_TOKENS,
+    HIGHEST_EFFORTS,
+    Capabilities,
+    check_fields,
+    is_thinking,
+    thinking_field,
+)
 from ..model import Model
 from .base import Body
-from .schemas import for_claude
+from .schemas import check_complexity, for_claude
 
 # %% ../../../nbs/api/models/providers/claude_body.ipynb #65912563
 _REPLY_TOKENS = 1024
@@ -25,6 +32,8 @@ def _default_max_tokens(fields: Body, capabilities: Capabilities | None) -> int:
     thinking_budget: int | None = fields.get("thinking", {}).get("budget_tokens")
     if thinking_budget:
         return thinking_budget + _REPLY_TOKENS
+    if fields.get("output_config", {}).get("effort") in HIGHEST_EFFORTS:
+        return HIGHEST_EFFORT_TOKENS
     if capabilities is None or is_thinking(fields, capabilities):
         return _THINKING_REPLY_TOKENS
     return _REPLY_TOKENS
@@ -52,6 +61,24 @@ def _schema_of(body: Body) -> dict[str, Any] | None:
     return output_format.get("schema")
 
 
+def _is_strict(tool: dict[str, Any]) -> bool:
+    return bool(tool.get("strict")) and "input_schema" in tool
+
+
+_MOST_STRICT_TOOLS = 20
+
+
+def _check_schemas(body: Body) -> None:
+    """Raise now if a schema could not be fitted when the request is sent."""
+    schemas = [tool["input_schema"] for tool in filter(_is_strict, body.get("tools", ()))]
+    if len(schemas) > _MOST_STRICT_TOOLS:
+        raise EvalError(f"Claude takes at most {_MOST_STRICT_TOOLS} strict tools, not {len(schemas)}.")
+    if schema := _schema_of(body):
+        schemas.append(schema)
+    if schemas:
+        check_complexity([for_claude(schema) for schema in schemas])
+
+# %% ../../../nbs/api/models/providers/claude_body.ipynb #9bad96b3
 def request_body(fields: Body, request: Request) -> Body:
     """Return the body for `request`. Raise `EvalError` for anything in it that Claude would reject."""
     for message in map(Message, request.messages):
@@ -78,11 +105,14 @@ def request_body(fields: Body, request: Request) -> Body:
     if request.schema:
         output_format = {"type": "json_schema", "schema": request.schema}
         body["output_config"] = {**body.get("output_config", {}), "format": output_format}
-    if schema := _schema_of(body):
-        for_claude(schema)  # This raises now if the schema cannot be fitted when the request is sent.
+    _check_schemas(body)
     return body
 
 # %% ../../../nbs/api/models/providers/claude_body.ipynb #d5e661de
+def _fitted_tool(tool: dict[str, Any]) -> dict[str, Any]:
+    return tool | {"input_schema": for_claude(tool["input_schema"])} if _is_strict(tool) else tool
+
+
 def outgoing_body(body: Body, capabilities: Capabilities | None) -> Body:
     """Return `body` as it is sent."""
     if capabilities and capabilities.hides_thinking and is_thinking(body, capabilities):
@@ -91,4 +121,6 @@ def outgoing_body(body: Body, capabilities: Capabilities | None) -> Body:
     if schema := _schema_of(body):
         output_format = body["output_config"]["format"] | {"schema": for_claude(schema)}
         body = body | {"output_config": body["output_config"] | {"format": output_format}}
+    if any(map(_is_strict, body.get("tools", ()))):
+        body = body | {"tools": [_fitted_tool(tool) for tool in body["tools"]]}
     return body

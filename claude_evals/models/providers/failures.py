@@ -11,6 +11,7 @@ import socket
 import ssl
 from urllib.parse import urlsplit
 
+from ...core.errors import with_request_id
 from .base import CallError, Headers, Unreachable
 
 # %% ../../../nbs/api/models/providers/failures.ipynb #9ca8889e
@@ -36,16 +37,26 @@ def _proxy_wants_login() -> Unreachable:
     return Unreachable(message, "retry", attempts=2)
 
 # %% ../../../nbs/api/models/providers/failures.ipynb #31a0f2ae
+_REQUEST_ID_HEADERS = ("request-id", "x-request-id", "x-amzn-requestid", "apim-request-id")
+
+
 def failure(status: int, message: str, code: str = "", headers: Headers | None = None) -> CallError:
-    """Return the `CallError` for an error response with this status, message and error code."""
-    text = f"HTTP {status}: {message:.500}"
+    """Return the `CallError` for an error response. Its text ends with the id that the vendor's support needs."""
     headers = headers or {}
+    error = _classify(status, message, code, headers)
+    if request_id := next(filter(None, map(headers.get, _REQUEST_ID_HEADERS)), None):
+        error.args = (with_request_id(str(error), request_id),)
+    return error
+
+
+def _classify(status: int, message: str, code: str, headers: Headers) -> CallError:
+    text = f"HTTP {status}: {message:.500}"
     if status == 401:  # The server's message is left out, because it may quote a part of the key.
         text = "HTTP 401: the API key was refused. Check it, and that it is for this endpoint."
         return CallError(text, "stop run")
     if status == 407:
         return _proxy_wants_login()
-    if status in (402, 403) or _OUT_OF_MONEY_CODE.search(code):
+    if status == 402 or _OUT_OF_MONEY_CODE.search(code):
         return CallError(text, "stop run")
     if status == 413 or (status < 500 and _BAD_CASE_CODE.search(code)):
         error = CallError(text, "fail")

@@ -75,8 +75,8 @@ def check_platform(body: Body, platform: Platform) -> None:
     """Raise `EvalError` if the request needs something that the platform lacks."""
     if not platform.schemas and "format" in body.get("output_config", {}):
         raise EvalError(
-            f"{platform.name} has no structured outputs, which schema= and the built-in judges use. "
-            "anthropic.AnthropicBedrock has them."
+            f"{platform.name} has no structured outputs, which schema= uses. Ask for the JSON in the prompt, "
+            "or use anthropic.AnthropicBedrock with a model that has them, such as Claude Sonnet 4.6."
         )
     if platform.server_tools is not None:
         for tool in server_tools(body):
@@ -91,6 +91,11 @@ def check_platform(body: Body, platform: Platform) -> None:
 _CLAUDE_NAME = re.compile(r"claude-[a-z0-9-]+")
 _BEDROCK_VERSION = re.compile(r"-v\d$")
 _BEDROCK_GLOBAL_PROFILE = re.compile(r"(^|/)global\.")
+
+
+# Bedrock's older integration serves these versions. It has structured outputs for the 4.5 and 4.6 models.
+_UP_TO_4_6 = re.compile(r"claude-(?:3-|[a-z]+-4(?:-[0-6])?(?:-\d{8})?$)")
+_BEDROCK_HAS_SCHEMAS = re.compile(r"claude-[a-z]+-4-[56]\b")
 
 
 def listed_name(name: str) -> str:
@@ -157,13 +162,17 @@ class ClientProvider(ClaudeProvider):
         self.betas = self.betas or beta_headers(model.client.default_headers)
         self.image_megabytes = platform.image_megabytes
         self.can_batch = platform.batches
+        self.enforces_schemas = platform.schemas
+        if platform.name == "Bedrock":
+            self.enforces_schemas = bool(_BEDROCK_HAS_SCHEMAS.match(self._listed_name))
         if not platform.batches:
             self.lacks_batches = f"{platform.name} has no Message Batches."
         if not platform.uploads:  # On Bedrock and Vertex, the endpoint settles the region.
             self.most_expensive_region = None
         if platform.name == "Bedrock" and self.max_tokens > LONGEST_UNSTREAMED and not find_spec("botocore"):
             raise EvalError(
-                'So long a call streams, and on Bedrock that needs: pip install "anthropic[bedrock]"'
+                f"A call with max_tokens above {LONGEST_UNSTREAMED:,} streams, and on Bedrock that needs: "
+                'pip install "anthropic[bedrock]"'
             )
 
     @property
@@ -183,7 +192,7 @@ class ClientProvider(ClaudeProvider):
 
     def outgoing(self, body: Body) -> Body:
         # Bedrock's older models may reject the new API version even without a temperature.
-        is_older_model = self.platform.name == "Bedrock" and self.capabilities and self.capabilities.sampling
+        is_older_model = self.platform.name == "Bedrock" and _UP_TO_4_6.match(self._listed_name)
         if self.platform.old_version and (is_older_model or any(setting in body for setting in SAMPLING)):
             body = {"anthropic_version": self.platform.old_version} | body
         return super().outgoing(body)

@@ -52,10 +52,11 @@ def _check_spelling(model: Model, name: str) -> None:
         _, family, *version = known_model.split("-")
         if digits != version or OSA.normalized_similarity(words[-1], family) <= _SIMILAR_FAMILY:
             continue
+        message = f"There is no model {name!r}. Did you mean {known_model!r}?"
         only_punctuation_differs = is_claude and words == ["claude", family]  # As in claude-haiku-4.5.
         if only_punctuation_differs and (model.base_url or environment("ANTHROPIC_BASE_URL")):
-            continue
-        raise EvalError(f"There is no model {name!r}. Did you mean {known_model!r}?")
+            message += " If your gateway spells it so, give its price, as in Model(..., price=Price(1, 5))."
+        raise EvalError(message)
 
 
 def provider_for(model: Model) -> Provider:

@@ -72,6 +72,9 @@ def _message_and_code(error: "APIStatusError") -> tuple[str, str]:
     fields = details if isinstance(details, dict) else {}
     message = fields.get("message") or details or "The response gives no reason."
     code = getattr(error, "error_code", None) or fields.get("code") or ""
+    metadata = fields.get("metadata")
+    if isinstance(metadata, dict) and "flagged_input" in metadata:  # This is OpenRouter's moderation.
+        code = "content_policy"
     return str(message), str(code)
 
 
@@ -179,6 +182,10 @@ class ApiProvider(SdkProvider):
     def read(self, data: Mapping[str, Any]) -> Reply:
         """Return the reply in a response's JSON."""
 
+    def path_for(self, body: Body) -> str:
+        """Return the path to which this body is posted."""
+        return self.path
+
     def headers(self, body: Body) -> Headers:
         """Return the headers that this body needs, beyond the client's own."""
         return {}
@@ -189,7 +196,7 @@ class ApiProvider(SdkProvider):
 
     async def send(self, body: Body, request: Request) -> tuple[Reply, Headers]:
         started = time.perf_counter()
-        response = await self.fetch("post", self.path, self.outgoing(body), self.headers(body))
+        response = await self.fetch("post", self.path_for(body), self.outgoing(body), self.headers(body))
         latency = time.perf_counter() - started
         try:
             reply = self.read(json.loads(response.content))

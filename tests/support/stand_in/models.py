@@ -43,6 +43,7 @@ for name, model in MODELS.items():
     )
 MODELS["claude-opus-4-5-20251101"] = MODELS["claude-opus-4-5"]
 MODELS["claude-haiku-4-5-20251001"] = MODELS["claude-haiku-4-5"]
+RETIREMENTS = dict.fromkeys(("claude-opus-4-5", "claude-opus-4-5-20251101"), "2027-01-22T00:00:00Z")
 
 
 def find_model(name, models):

@@ -61,10 +61,32 @@ def voyage_embeddings(body):
 def openai_embeddings(body):
     check_fields(body, "body", ("input", "model"), ("dimensions", "encoding_format", "user"))
     dimensions = body.get("dimensions", 1536)
+    if "gemini" in body["model"]:  # It leaves out a field whose value is zero.
+        result = embeddings(body, dimensions, most_texts=100, most_tokens=math.inf)
+        del result["data"][0]["index"]
+        return result
     return embeddings(body, dimensions, most_texts=2048, most_tokens=300_000, most_tokens_each=8192)
 
 
+def gpt_version(name):
+    found = re.search(r"(?:^|/)gpt-(\d(?:\.\d)?)(?!\d)", name)
+    return float(found[1]) if found else 0
+
+
 def check_chat(body):
+    """The rules of the Chat Completions endpoint itself, and then those of any request."""
+    name, effort = body.get("model", ""), body.get("reasoning_effort")
+    if gpt_version(name) and re.search("-pro|-codex", name) and "/" not in name:
+        raise Failure(404, "This model is only supported in v1/responses and not in v1/chat/completions.")
+    if body.get("tools") and effort != "none" and "/" not in name:
+        require(
+            gpt_version(name) < (5.4 if effort else 5.6),
+            f"Function tools with reasoning_effort are not supported for {name} in /v1/chat/completions.",
+        )
+    check_chat_request(body)
+
+
+def check_chat_request(body):
     """Any model is served, unless its name holds "unknown"."""
     check_fields(body, "body", ("model", "messages"), CHAT_FIELDS)
     if "unknown" in body["model"]:
@@ -73,7 +95,9 @@ def check_chat(body):
     require(body["messages"], "messages: at least one message is required")
     require(in_range(body.get("temperature", 1), 0, 2), "temperature: must be from 0 to 2")
     require(isinstance(body.get("stop"), str) or len(body.get("stop", ())) <= 4, "stop: at most 4 strings")
-    if body["model"].startswith(("o1", "o3", "o4")):
+    if gpt_version(body["model"]) >= 5.5 and body.get("reasoning_effort") != "none":
+        require("temperature" not in body, "Unsupported parameter: 'temperature' with this model.")
+    if body["model"].startswith(("o1", "o3", "o4")) or gpt_version(body["model"]) >= 5:
         require("max_tokens" not in body, "Unsupported parameter: use 'max_completion_tokens' instead.")
     if (form := body.get("response_format", {})).get("type") == "json_schema":
         check_fields(form.get("json_schema"), "json_schema", ("name", "schema"), ("strict", "description"))
@@ -83,10 +107,17 @@ def check_chat(body):
         check_fields(tool, "tools", ("type", "function"))
         check_fields(tool["function"], "tools.function", ("name",), ("description", "parameters", "strict"))
         require(re.fullmatch(r"[a-zA-Z0-9_-]{1,64}", tool["function"]["name"]), "tools: invalid name")
-    check_chat_messages(body["messages"])
+    check_chat_messages(body["messages"], signs_calls="gemini-3" in body["model"])
 
 
-def check_chat_messages(messages):
+def thought_signature(call_id):
+    return {"google": {"thought_signature": f"signed {call_id}"}}
+
+
+SKIP_SIGNATURE = {"google": {"thought_signature": "skip_thought_signature_validator"}}
+
+
+def check_chat_messages(messages, signs_calls):
     waiting = []
     for message in messages:
         calls = message.get("tool_calls")
@@ -102,7 +133,10 @@ def check_chat_messages(messages):
         require(not waiting, "'tool_calls' must be followed by a 'tool' message for each id.")
         require(calls != [], "tool_calls: an empty array is not allowed")
         for call in calls or ():
-            check_fields(call, "tool_calls", ("id", "type", "function"))
+            check_fields(call, "tool_calls", ("id", "type", "function"), ["extra_content"] * signs_calls)
+            if signs_calls and call is calls[0]:
+                valid = call.get("extra_content") in (thought_signature(call["id"]), SKIP_SIGNATURE)
+                require(valid, "Function call is missing a thought_signature.")
             check_fields(call["function"], "tool_calls.function", ("name", "arguments"))
             require(isinstance(call["function"]["arguments"], str), "arguments: expected a string")
             waiting.append(call["id"])
@@ -112,6 +146,11 @@ def check_chat_messages(messages):
 def chat_completion(body, answer, number):
     stops = [body["stop"]] if isinstance(body.get("stop"), str) else body.get("stop", ())
     room = body.get("max_completion_tokens", body.get("max_tokens", math.inf))
+    reasoning = count_tokens(answer.thinking)
+    reasons_apart = "grok" in body["model"]  # Its reasoning is outside both the limit and the completion.
+    if not reasons_apart:
+        reasoning = min(reasoning, room)
+        room -= reasoning
     text, reason, _ = cut("".join(answer.text), stops, room)
     finish = {"max_tokens": "length", "refusal": "content_filter"}.get(answer.stop_reason or reason, "stop")
     parts = [part for message in body["messages"] for part in blocks(message.get("content"))]
@@ -129,14 +168,21 @@ def chat_completion(body, answer, number):
             "type": "function",
             "function": {"name": name, "arguments": written},
         }
+        if "gemini-3" in body["model"] and index == 0:
+            call["extra_content"] = thought_signature(call["id"])
         message.setdefault("tool_calls", []).append(call)
         finish = "length" if reason else "tool_calls" if finish == "stop" else finish
-    usage = {"prompt_tokens": given, "completion_tokens": made, "total_tokens": given + made}
+    usage = {
+        "prompt_tokens": given,
+        "completion_tokens": made if reasons_apart else made + reasoning,
+        "completion_tokens_details": {"reasoning_tokens": reasoning},
+    } | (answer.usage or {})
+    total = usage["prompt_tokens"] + usage["completion_tokens"] + (reasoning if reasons_apart else 0)
     return {
         "id": "chatcmpl-stand-in",
         "object": "chat.completion",
         "created": 0,
         "model": body["model"],
         "choices": [{"index": 0, "message": message, "finish_reason": finish}],
-        "usage": usage | (answer.usage or {}),
+        "usage": {"total_tokens": total} | usage,
     }

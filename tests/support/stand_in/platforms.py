@@ -50,8 +50,9 @@ def as_messages_request(platform, call, deployments):
             platform == "vertex" and tool["name"] == "web_search", f"tools: {tool['type']} is not supported"
         )
     require(not body.keys() & {"thread", "speed", "inference_geo"}, "Extra inputs are not permitted")
+    has_schemas = platform == "vertex" or (platform == "bedrock" and re.search("-4-[56]", body["model"]))
     require(
-        platform != "mantle" or "format" not in body.get("output_config", {}),
+        has_schemas or "format" not in body.get("output_config", {}),
         "output_config.format: Extra inputs are not permitted",
     )
     return body, version, regional

@@ -20,6 +20,7 @@ KEYWORDS = {
     *("examples", "type", "enum", "const", "properties", "required", "additionalProperties", "items"),
     *("minItems", "anyOf", "allOf", "format", "pattern"),
 }
+FORMATS = ("date-time", "time", "date", "duration", "email", "hostname", "uri", "ipv4", "ipv6", "uuid")
 
 
 def thinks(body, model):
@@ -129,7 +130,23 @@ def check_output(body, model):
         check_fields(form, "output_config.format", ("type", "schema"))
         require(form["type"] == "json_schema", "output_config.format.type: Input should be 'json_schema'")
         require(body["max_tokens"] > 0, "max_tokens: 0 is not supported with output_config.format")
-        check_schema(form["schema"], form["schema"], model)
+    strict = [tool["input_schema"] for tool in body.get("tools", ()) if tool.get("strict")]
+    schemas = [*strict, form["schema"]] if form else strict
+    for schema in schemas:
+        check_schema(schema, schema, model)
+    properties = [found for schema in schemas for found in properties_of(schema)]
+    require(sum(not required for _, required in properties) <= 24, "Too many optional parameters.")
+    unions = sum("anyOf" in value or isinstance(value.get("type"), list) for value, _ in properties)
+    require(unions <= 16, "Too many parameters with union types.")
+
+
+def properties_of(schema):
+    """Each property's schema at any depth, and whether it is required."""
+    for name, value in schema.get("properties", {}).items():
+        yield value, name in schema.get("required", ())
+    children = [*schema.get("properties", {}).values(), *schema.get("$defs", {}).values()]
+    for child in [*children, *schema.get("anyOf", ()), *filter(None, [schema.get("items")])]:
+        yield from properties_of(child)
 
 
 def check_schema(schema, root, model, inside=("#",)):
@@ -138,6 +155,13 @@ def check_schema(schema, root, model, inside=("#",)):
     for keyword in schema:
         known = keyword not in BOUNDS and (model.version < 5.6 or keyword in KEYWORDS)
         require(known, f"{where}: '{keyword}' is not supported")
+    require("oneOf" not in schema and "not" not in schema, f"{where}: 'oneOf' and 'not' are not supported")
+    require(schema.get("format", "date") in FORMATS, f"{where}: this format is not supported")
+    beside = "anyOf" in schema and schema.keys() & {"type", "properties", "required", "items"}
+    require(not beside, f"{where}: 'anyOf' cannot be combined with {beside}")
+    complex_parts = ("(?=", "(?!", "(?<=", "(?<!", "\\b", "\\1")
+    require(not any(part in schema.get("pattern", "") for part in complex_parts), f"{where}: invalid regex")
+    require(not any(isinstance(value, dict | list) for value in schema.get("enum", ())), f"{where}: enum")
     require(schema.get("minItems", 0) <= 1, f"{where}: 'minItems' above 1 is not supported")
     if "object" in schema.get("type", ()):
         closed = schema.get("additionalProperties") is False

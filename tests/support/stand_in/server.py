@@ -17,9 +17,10 @@ from .batches import Batches
 from .conversation import is_server_tool
 from .limits import Limiter, Limits
 from .messages import EXTRACTION, Prompt, asks_for_reasoning, is_billed, message
-from .models import MODELS, dollars, find_model
+from .models import MODELS, RETIREMENTS, dollars, find_model
 from .other_vendors import chat_completion, check_chat, openai_embeddings, voyage_embeddings
 from .platforms import ROUTES, as_messages_request, client_for
+from .responses import check_responses, response_object
 from .rules import NEW_VERSION, OLD_VERSION, check_request
 from .streams import STREAM_FAULTS, aws_frame, events, server_sent
 from .wire import Answer, Failure, blocks, require, user_text
@@ -72,6 +73,7 @@ class StandIn:
         self.statuses, self.usage, self.temperatures = Counter(), Counter(), Counter()
         self.spent = 0.0  # dollars, whether or not the reply arrived
         self._numbers, self._threads = count(1), {}
+        self._request_ids = count(1)
         self.in_flight = self.peak_concurrency = 0
         self.first_request = self.last_response = None
         self.random = Random(self.seed)
@@ -160,6 +162,8 @@ class StandIn:
             ("GET", "/v1/messages/batches/{id}", batches.retrieve),
             ("GET", "/v1/messages/batches/{id}/results", batches.results),
             ("POST", "/v1/chat/completions", self._chat),
+            ("POST", "/v1/responses", self._responses),
+            ("GET", "/v1/models", self._models),
             ("POST", "/v1/embeddings", self._embeddings),
             *(("POST", path, partial(self._on_platform, name)) for name, path in ROUTES.items()),
         ]:
@@ -184,6 +188,8 @@ class StandIn:
         except Failure as failure:
             call.response = failure.body(vendor(call))
             response = web.json_response(call.response, status=failure.status)
+            id_header = "request-id" if vendor(call) == "anthropic" else "x-request-id"
+            call.response_headers[id_header] = f"req_{next(self._request_ids):06}"
             if failure.retry_after is not None:
                 call.response_headers["retry-after"] = str(failure.retry_after)
         except Exception as bug:  # a client would retry the 500 and hide it, so it is raised again on exit
@@ -341,10 +347,28 @@ class StandIn:
         await self._wait(call.body)
         result = chat_completion(call.body, self._answer(call.body), next(self._numbers))
         usage = result["usage"]
-        self.spent += usage["prompt_tokens"] * self.chat_price[0] / 1e6
-        self.spent += usage["completion_tokens"] * self.chat_price[1] / 1e6
-        self.usage.update(input_tokens=usage["prompt_tokens"], output_tokens=usage["completion_tokens"])
+        output = max(usage["completion_tokens"], usage["total_tokens"] - usage["prompt_tokens"])
+        self._bill_openai(usage["prompt_tokens"], usage.get("prompt_tokens_details", {}), output)
         return result
+
+    async def _responses(self, call):
+        as_chat = check_responses(call.body)
+        self._limiter(call.body["model"]).admit(0)
+        await self._wait(as_chat)
+        result = response_object(call.body, as_chat, self._answer(as_chat), next(self._numbers))
+        usage = result["usage"]
+        self._bill_openai(usage["input_tokens"], usage["input_tokens_details"], usage["output_tokens"])
+        return result
+
+    def _bill_openai(self, input_tokens, details, output_tokens):
+        """A cache write costs a quarter more than other input."""
+        weighted_input = input_tokens + 0.25 * details.get("cache_write_tokens", 0)
+        self.spent += (weighted_input * self.chat_price[0] + output_tokens * self.chat_price[1]) / 1e6
+        self.usage.update(input_tokens=input_tokens, output_tokens=output_tokens)
+
+    async def _models(self, call):
+        listed = [{"type": "model", "id": name, "retires_at": RETIREMENTS.get(name)} for name in self.models]
+        return {"data": listed, "has_more": False}
 
     async def _embeddings(self, call):
         result = (voyage_embeddings if vendor(call) == "voyage" else openai_embeddings)(call.body)
@@ -360,6 +384,6 @@ class StandIn:
 def vendor(call):
     if call.path.startswith("/model/"):
         return "bedrock"
-    if not call.path.endswith(("/completions", "/embeddings")):
+    if not call.path.endswith(("/completions", "/responses", "/embeddings")):
         return "anthropic"
     return "voyage" if str((call.body or {}).get("model")).startswith("voyage") else "openai"
