@@ -7,14 +7,16 @@ __all__ = ['make_tools', 'result_content', 'run_call']
 
 # %% ../../nbs/api/agents/tools.ipynb #ded84cdd
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from .context import AgentContext
+from ..core.data_values import as_data
 from ..core.errors import EvalError, describe, unknown
 from ..core.messages import Content, ToolResultBlock, ToolUseBlock
-from ..core.plain import plain
 from ..core.records import own_copy
+from ..inputs.embedded_files import is_picture_or_pdf
+from ..inputs.media import file_block
 from ..inputs.templates import resolve
 from ..parsing.cells import cell_value
 from ..prompts.tools import Tool, ToolsOption, required_parameters
@@ -29,20 +31,13 @@ async def make_tools(tools: ToolsOption, row: AgentContext) -> object:
     return await row.offload(tools)
 
 # %% ../../nbs/api/agents/tools.ipynb #a780fd11
-_MAX_RESULT_DEPTH = 100
 _TEXT_BLOCK_KEYS = {"type", "text", "citations", "cache_control"}
 
 
 def _json_value(value: Any) -> object:
     from pydantic_core import to_jsonable_python
 
-    if isinstance(value, set | frozenset):
-        return sorted(value, key=str)
-    if hasattr(value, "columns"):  # The text form of a DataFrame would leave out rows.
-        return value.to_dict("records")
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    return to_jsonable_python(value, fallback=str)
+    return to_jsonable_python(value, fallback=as_data)
 
 
 def _is_block(item: object) -> bool:
@@ -58,7 +53,9 @@ def result_content(result: object) -> Content:
     """Turn what a tool returned into the content of a tool result."""
     if isinstance(result, str):
         return result
-    value = plain(result, _json_value, deepest=_MAX_RESULT_DEPTH)
+    if is_picture_or_pdf(result):
+        return [file_block(result)]
+    value = as_data(result, _json_value)
     if isinstance(value, list) and value and all(map(_is_block, value)):
         return value
     return json.dumps(value, ensure_ascii=False)
@@ -93,6 +90,8 @@ async def run_call(
     try:
         # The tool gets a copy, so that the conversation stays the same if it changes its arguments.
         result = await row.offload(run, own_copy(call.input))
+        if isinstance(result, Iterator):  # A database's cursor can be read only on the thread that made it.
+            result = await row.offload(as_data, result, _json_value)
     except EvalError:
         raise
     except Exception as error:

@@ -138,7 +138,10 @@ class ToolResultBlock(Block):
 
     @property
     def is_error(self) -> bool:
-        return bool(self.raw.get("is_error"))
+        """Return whether the tool failed. A server tool says so in the type of its content."""
+        content = self.raw.get("content")
+        has_error_type = isinstance(content, Mapping) and str(content.get("type")).endswith("_error")
+        return bool(self.raw.get("is_error")) or has_error_type
 
     @property
     def is_client_tool(self) -> bool:
@@ -275,8 +278,9 @@ def read_messages(messages: Iterable[Mapping[str, Any]]) -> list[Message]:
 
 # %% ../../nbs/api/core/messages.ipynb #59228165
 def walk_blocks(blocks: Iterable[Block]) -> Iterator[Block]:
-    """Yield each block, and after each tool result the blocks inside it."""
+    """Yield each block, and after it the blocks inside it, as in a tool result or a fetched page."""
     for block in blocks:
         yield block
-        if isinstance(block, ToolResultBlock):
-            yield from walk_blocks(block.blocks)
+        inner = block.source.get("content") if isinstance(block, FileBlock) else block.raw.get("content")
+        if isinstance(inner, list | tuple | Mapping):
+            yield from walk_blocks(read_blocks(inner))

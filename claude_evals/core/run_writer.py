@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .data_values import as_data, is_plain_object, is_table
 from .errors import EvalError
 from .files import PathLike, write_atomically
 from .plain import plain
@@ -25,6 +26,13 @@ from .table import CALL_COLUMNS, RunTable, case_columns, column_type, table_case
 
 # %% ../../nbs/api/core/run_writer.ipynb #38329183
 _NUMPY_TIME_KINDS = "mM"  # These are the dtype kinds of NumPy's durations and dates.
+
+
+def _is_record(value: object) -> bool:
+    """Return whether an object only holds data. One with methods, such as a client, is not written out."""
+    kind = type(value)
+    public_members = (getattr(kind, name) for name in dir(kind) if not name.startswith("_"))
+    return is_plain_object(value) and not any(map(callable, public_members))
 
 
 def _json_scalar(value: object) -> object:
@@ -37,7 +45,9 @@ def _json_scalar(value: object) -> object:
         return value if math.isfinite(value) else str(value)
     if value is None or value is pd.NA or value is pd.NaT:
         return None
-    return value if isinstance(value, str | int | list) else str(value)
+    if isinstance(value, str | int | list):
+        return value
+    return as_data(value) if is_table(value) or _is_record(value) else str(value)
 
 
 def _as_json(value: object) -> Any:

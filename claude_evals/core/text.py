@@ -8,9 +8,19 @@ __all__ = ['as_text']
 # %% ../../nbs/api/core/text.ipynb #b2274467
 import json
 
+from .data_values import as_data, is_plain_object, is_table
+
 # %% ../../nbs/api/core/text.ipynb #fd7b657d
+def _as_json(value: object) -> object:
+    return as_data(value) if is_table(value) or is_plain_object(value) else str(value)
+
+
 def as_text(value: object) -> str:
     """Return a value as it appears in a prompt."""
-    if isinstance(value, list | tuple | dict):
-        return json.dumps(value, ensure_ascii=False, default=str)
-    return "" if value is None else str(value)
+    if value is None:
+        return ""
+    if isinstance(value, str | int | float):
+        return str(value)
+    if isinstance(value, list | tuple | dict) or is_table(value) or is_plain_object(value):
+        return json.dumps(value, ensure_ascii=False, default=_as_json)
+    return str(value)

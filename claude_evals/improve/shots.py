@@ -13,10 +13,10 @@ from random import Random
 from ..core.messages import MessageDict
 from ..core.records import Case, own_copy
 from .parts import Parts, own_words
+from ..inputs.chats import as_chat
 from ..inputs.templates import placeholders, render
 from ..inputs.usual_columns import GROUP_NAMES, LABEL_NAMES, first_of
 from ..prompts.extract import TagExtractor
-from ..prompts.filling import as_chat
 from ..prompts.prompt import Prompt
 from ..scorers.base import Scorer
 from ..scorers.text import label_template_of

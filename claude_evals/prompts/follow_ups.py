@@ -122,7 +122,8 @@ class TurnCounts(NamedTuple):
     """These are a row's expected and maximum turn counts, for the tool loop and for cost estimates."""
 
     likely: int  # The row will probably have this many replies.
-    most: int  # The row is cut off after this many replies.
+    most: int  # It will have at most this many, unless a server tool pauses a turn.
+    limit: int  # The row is cut off after this many replies.
     exchanges: int  # The user will probably have this many turns, including the first.
     longest_fixed: int  # The longest fixed turn has this many bytes.
     runs_code: bool  # The user's tools or follow-up function add to the conversation.
@@ -137,12 +138,12 @@ def expected_turns(tools: ToolsOption, follow_up: FollowUp, max_turns: int | Non
 
     exchanges = _LIKELY_OPEN_EXCHANGES if is_open_ended else 1 + len(fixed)
     likely = exchanges + _LIKELY_TOOL_REPLIES if runs_tools else exchanges
-    most = max_turns or DEFAULT_MAX_TURNS + len(fixed)
-    if not (runs_tools or is_open_ended or may_pause):
-        most = min(most, exchanges)
+    limit = max_turns or DEFAULT_MAX_TURNS + len(fixed)
+    most = limit if runs_tools or is_open_ended or may_pause else min(limit, exchanges)
     return TurnCounts(
         likely=min(likely, most),
         most=most,
+        limit=limit,
         exchanges=exchanges,
         longest_fixed=max((len(as_text(turn).encode(errors="replace")) for turn in fixed), default=0),
         runs_code=runs_tools or callable(follow_up),

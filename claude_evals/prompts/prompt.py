@@ -13,6 +13,7 @@ from typing import Any
 from ..core.errors import EvalError
 from ..core.messages import Block, Message, ToolResultBlock, read_block, read_messages
 from ..core.records import Case, Request
+from ..inputs.chats import without_thinking
 from ..inputs.media import file_block
 from ..inputs.templates import resolve
 from ..parsing.cells import cell_value
@@ -45,7 +46,7 @@ def make_request(
 
     system_texts = [system] if system else []
     turns = []
-    for message in read_messages(written):
+    for message in without_thinking(read_messages(written)):
         if message.role == "system":
             system_texts.append(message.text)
         else:

@@ -14,7 +14,7 @@ from ..core.records import Case, MissingColumn, Prepares, Request, own_copy, tra
 from ..inputs.case_names import case_name
 from ..inputs.templates import placeholders
 from ..models.model import Model
-from ..prompts.checks import warn_of_mistakes
+from ..prompts.checks import refuse_unattached_files, warn_of_mistakes
 from ..prompts.prompt import Prompt, make_request
 from .call_log import shown_name
 from .context import RunContext
@@ -81,6 +81,10 @@ def prepare(variants: Sequence[Variant], scorers: Mapping[str, Scorer], cases: S
     for prompt in dict.fromkeys(variant.prompt for variant in variants):
         if type(prompt) is Prompt:  # A subclass renders in its own way.
             warn_of_mistakes(prompt, cases, answer_columns)
+    # An application can open a file by its path, and a model cannot.
+    for prompt in dict.fromkeys(variant.prompt for variant in variants if not callable(variant.model.name)):
+        if type(prompt) is Prompt:
+            refuse_unattached_files(prompt, cases)
 
     distinct_parts = {id(part): part for variant in variants for part in (variant.prompt, variant.model.name)}
     embedders: set[str] = set()
