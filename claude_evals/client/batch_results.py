@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['BatchResults', 'ATTEMPTS_IN_BATCHES', 'BATCHES_PATH', 'FIRST_POLL', 'LAST_POLL', 'MOST_FAILURES_IN_A_ROW',
-           'SECONDS_KEPT', 'SECONDS_TO_APPEAR', 'read_result', 'collect']
+           'SECONDS_KEPT', 'SECONDS_TO_APPEAR', 'read_result', 'custom_id', 'collect']
 
 # %% ../../nbs/api/client/batch_results.ipynb #b33f408d
 import asyncio
@@ -15,13 +15,14 @@ from datetime import datetime
 from typing import Any
 
 from .batch_ledger import Ledger
+from .reservation import mark_if_cut
 from ..core.records import Reply
 from ..models.providers.base import CallError
 from ..models.providers.claude import ClaudeProvider, read_message
 from ..models.providers.failures import failure
 
 # %% ../../nbs/api/client/batch_results.ipynb #783efbff
-BatchResults = dict[str, Reply | CallError]  # By cache key, which is each item's `custom_id`.
+BatchResults = dict[str, Reply | CallError]  # By cache key.
 ATTEMPTS_IN_BATCHES = 3
 _PERMANENT_ERRORS = ("invalid_request_error", "not_found_error", "billing_error")
 
@@ -43,6 +44,19 @@ def read_result(result: dict[str, Any]) -> Reply | CallError:
 BATCHES_PATH = "/v1/messages/batches"
 
 
+def custom_id(key: str, *, shortened: bool) -> str:
+    """Return an item's id, which is its cache key. Capitals tell a later run that a budget lowered its limit."""
+    return key.upper() if shortened else key
+
+
+def _read_item(item: dict[str, Any]) -> tuple[str, Reply | CallError]:
+    key = item["custom_id"].lower()
+    result = read_result(item["result"])
+    if isinstance(result, Reply) and item["custom_id"] != key:
+        result = mark_if_cut(result)
+    return key, result
+
+
 def _size(batch: dict[str, Any]) -> int:
     return int(sum(batch["request_counts"].values()))
 
@@ -56,7 +70,7 @@ async def _fetch_results(provider: ClaudeProvider, batch_id: str) -> BatchResult
         return {}
     response = await provider.fetch("get", f"{BATCHES_PATH}/{batch_id}/results")
     items = (json.loads(line) for line in response.content.splitlines() if line)
-    results = {item["custom_id"]: read_result(item["result"]) for item in items}
+    results = dict(map(_read_item, items))
     if len(results) < _size(batch):
         raise CallError("The results were cut short.", "retry")
     return results

@@ -8,12 +8,19 @@ __all__ = ['MAX_REQUESTS', 'MAX_BYTES', 'QUIET', 'split', 'Batcher']
 # %% ../../nbs/api/client/batches.ipynb #d82774ff
 import asyncio
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import cast
 
 from .batch_ledger import Ledger
-from .batch_results import ATTEMPTS_IN_BATCHES, BATCHES_PATH, BatchResults, collect
+from claude_evals.client.batch_results import (
+    ATTEMPTS_IN_BATCHES,
+    BATCHES_PATH,
+    BatchResults,
+    collect,
+    custom_id,
+)
 from .cache import Store
+from .reservation import CUT_BY_BUDGET
 from ..core.records import Reply
 from ..models.providers.base import Body, CallError, Provider, Unreachable
 from ..models.providers.claude import ClaudeProvider, version_header
@@ -37,7 +44,7 @@ def split(bodies: dict[str, Body]) -> Iterator[list[str]]:
 
 # %% ../../nbs/api/client/batches.ipynb #af0e4df1
 async def _create_batch(provider: ClaudeProvider, bodies: dict[str, Body]) -> str:
-    """Create a batch, and return its id. Each request's `custom_id` is its cache key."""
+    """Create a batch of `bodies`, which are keyed by `custom_id`, and return its id."""
     requests = [{"custom_id": key, "params": provider.outgoing(body)} for key, body in bodies.items()]
     headers = provider.headers(next(iter(bodies.values())))
     try:
@@ -53,14 +60,17 @@ async def _create_batch(provider: ClaudeProvider, bodies: dict[str, Body]) -> st
         raise CallError("The server's answer is not a batch. Check base_url.", "stop run") from None
 
 
-async def _submit(provider: ClaudeProvider, ledger: Ledger, bodies: dict[str, Body]) -> BatchResults:
+async def _submit(
+    provider: ClaudeProvider, ledger: Ledger, bodies: dict[str, Body], shortened: Collection[str] = ()
+) -> BatchResults:
     """Submit the calls that nobody has claimed. If the batch is refused, return the error for each."""
     claim_id = ledger.claim(list(bodies))
     claimed = ledger.keys(claim_id)
     if not claimed:
         return {}
+    items = {custom_id(key, shortened=key in shortened): bodies[key] for key in bodies if key in claimed}
     try:
-        batch_id = await _create_batch(provider, {key: bodies[key] for key in bodies if key in claimed})
+        batch_id = await _create_batch(provider, items)
     except CallError as error:
         if error.action == "retry" and not isinstance(error, Unreachable):
             return {}  # The batch may exist.
@@ -81,12 +91,17 @@ class Batcher:
         self._store = store
         self._ledger = Ledger(store)
         self._gathered: dict[str, Body] = {}
+        self._shortened: set[str] = set()
         self._open_round: asyncio.Task[BatchResults] | None = None
         self._rounds: set[asyncio.Task[BatchResults]] = set()
 
-    async def send(self, key: str, body: Body) -> Reply:
-        """Add a call to the next batch, and return its reply."""
+    async def send(self, key: str, body: Body, *, shortened: bool = False) -> Reply:
+        """Add a call to the next batch, and return its reply. `shortened` says that a budget lowered its limit."""
         self._gathered[key] = body
+        if shortened:
+            self._shortened.add(key)
+        else:
+            self._shortened.discard(key)
         if self._open_round is None:
             self._open_round = asyncio.create_task(self._run_round())
             self._rounds.add(self._open_round)
@@ -118,10 +133,14 @@ class Batcher:
             key: body for key, body in bodies.items() if not (ledger.claim_of(key) or self._store.get(key))
         }
         for keys in split(new):
-            results |= await _submit(self._provider, ledger, {key: new[key] for key in keys})
+            results |= await _submit(self._provider, ledger, {key: new[key] for key in keys}, self._shortened)
         for claim_id in filter(None, {ledger.claim_of(key) for key in bodies}):
             collected = await collect(self._provider, ledger, claim_id)
-            self._store.put((key, reply) for key, reply in collected.items() if isinstance(reply, Reply))
+            self._store.put(
+                (key, reply)
+                for key, reply in collected.items()
+                if isinstance(reply, Reply) and reply.stop_reason != CUT_BY_BUDGET
+            )
             ledger.release(claim_id)
             results |= collected
         return results

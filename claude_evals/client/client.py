@@ -6,9 +6,9 @@
 __all__ = ['ModelClient']
 
 # %% ../../nbs/api/client/client.ipynb #64470e30
-from .attempt import SharedState, amount_to_reserve
+from .attempt import SharedState
 from .batch_ledger import Ledger
-from .budget import Halted
+from .budget import Halted, Need
 from .cache import as_cache
 from .connection import ConnectionPool
 from .options import ClientOptions
@@ -56,9 +56,13 @@ class ModelClient:
         """Open the call's connection now, so that a missing key or price is raised before any spending."""
         self._connections.connect(call.provider)
 
+    def need(self, call: PreparedRequest) -> Need:
+        """Return the dollars that `call` needs from the budget. They are all 0 if there is no budget."""
+        return self._state.reserver.need(call)
+
     def amount_to_reserve(self, call: PreparedRequest) -> float:
-        """Return the dollars that the budget will reserve for `call`, or 0 if there is no budget."""
-        return amount_to_reserve(call, self.budget)
+        """Return the dollars to plan on reserving for `call`, which are enough for an ample reply."""
+        return self.need(call).ample
 
     async def reply(self, call: PreparedRequest) -> ClientReply:
         """Return the reply to `call`. Raise `CallError` if it fails, and `Skipped` if it is not sent."""

@@ -6,12 +6,14 @@
 __all__ = ['PreparedRequest']
 
 # %% ../../nbs/api/client/prepared_request.ipynb #9880f177
+import copy
 from collections.abc import Hashable
+from typing import Self
 
 from ..core.errors import EvalError
 from ..core.records import Purpose, Reply, Request
 from ..models.prompt_cache import Prefix, mark_conversation, mark_prefix
-from ..models.providers.base import Body, Forecast, Headers, Provider
+from ..models.providers.base import Body, Forecast, Headers, Provider, ReplyRoom
 
 # %% ../../nbs/api/client/prepared_request.ipynb #8b549c56
 _FEWEST_CHARACTERS_PER_TOKEN = 3
@@ -20,7 +22,7 @@ _FEWEST_CHARACTERS_PER_TOKEN = 3
 class PreparedRequest:
     """This is a call that is ready to be sent."""
 
-    __slots__ = ("batched", "key", "prefix", "provider", "purpose", "request")
+    __slots__ = ("batched", "key", "prefix", "provider", "purpose", "reply_limit", "request")
 
     def __init__(
         self, provider: Provider, request: Request, repeat: int, purpose: Purpose, *, batch: bool = False
@@ -28,6 +30,7 @@ class PreparedRequest:
         self.provider = provider
         self.request = provider.adapt(request)
         self.purpose = purpose
+        self.reply_limit: int | None = None  # A budget may lower `max_tokens` to this.
         if batch and provider.lacks_batches:
             raise EvalError(f"{provider.lacks_batches} Leave out batch=True, and pay the full price.")
         self.batched = batch and provider.can_batch
@@ -46,7 +49,18 @@ class PreparedRequest:
 
     def body(self) -> Body:
         """Return the body of the request, without marks for the prompt cache."""
-        return self.provider.body(self.request)
+        body = self.provider.body(self.request)
+        return body if self.reply_limit is None else self.provider.with_reply_limit(body, self.reply_limit)
+
+    def reply_room(self) -> ReplyRoom:
+        """Return the tokens that the request allows for its reply, as it was asked."""
+        return self.provider.reply_room(self.provider.body(self.request))
+
+    def shortened(self, tokens: int) -> Self:
+        """Return a copy that allows a reply of only so many tokens. Its cache key is the same."""
+        call = copy.copy(self)
+        call.reply_limit = tokens
+        return call
 
     def marked_body(self) -> Body:
         """Return the body as it is sent, with marks for the prompt cache."""

@@ -22,7 +22,7 @@ from .allowance import OUT_OF_MONEY, Allowance, SearchEnded
 from .split import Split
 from ..prompts.prompt import Prompt
 from ..runner.context import RunContext, RunOptions
-from ..runner.needed_calls import forecast_call, needed_calls
+from ..runner.needed_calls import needed_calls
 from ..runner.run import Run, make_plan
 from ..runner.spec import ExperimentSpec
 
@@ -58,10 +58,10 @@ def case_results(table: RunTable, scorer: str | None) -> dict[str, CaseResult]:
 
 # %% ../../nbs/api/improve/trials.ipynb #140e6c9e
 def _most_for_one_call(spec: ExperimentSpec) -> float:
-    with RunContext(RunOptions(cache=False)) as uncached:
+    with RunContext(RunOptions(cache=False, budget=math.inf)) as uncached:
         longest = max(make_plan(spec, uncached).rows, key=lambda row: len(row.values.request or ""))
         calls = [call for call in needed_calls(longest, spec.scorers, uncached) if call.provider.billed]
-        return max((forecast_call(longest, call).worst or 0 for call in calls), default=0)
+        return max(map(uncached.amount_to_reserve, calls), default=0)
 
 # %% ../../nbs/api/improve/trials.ipynb #f9c01ef8
 Job = tuple[Prompt, Collection[str]]  # A job is a prompt and the ids of the cases to score it on.

@@ -8,8 +8,9 @@ __all__ = ['CaseRows', 'CaseCosts']
 # %% ../../nbs/api/runner/case_costs.ipynb #01dc46d0
 from collections.abc import Mapping, Sequence
 
+from ..client.budget import Need
 from .context import RunContext
-from .needed_calls import forecast_call, needed_calls
+from .needed_calls import needed_calls
 from .row import Row
 from .turn_estimates import is_surely_uncached
 from ..scorers.base import Scorer
@@ -31,10 +32,10 @@ class CaseCosts:
         self._highest_cost = 0.0  # Of a finished case, including its cached calls.
         self._highest_paid = 0.0  # Of a finished case, without them.
 
-    def worst_call_costs(self, rows: CaseRows, *, only_surely_uncached: bool = False) -> list[float]:
-        """Return the most that each billed call of a case could cost."""
+    def needs(self, rows: CaseRows, *, only_surely_uncached: bool = False) -> list[Need]:
+        """Return what each billed call of a case needs from the budget."""
         return [
-            forecast_call(row, call).worst or 0
+            self._context.need(call)
             for row in rows
             for call in needed_calls(row, self._scorers, self._context)
             if call.provider.billed and (is_surely_uncached(call) or not only_surely_uncached)
@@ -42,7 +43,7 @@ class CaseCosts:
 
     def guess_from(self, first_case: CaseRows, limit: float) -> None:
         """Set the cost that is assumed until cases have finished."""
-        self._first_guess = sum(self.worst_call_costs(first_case))
+        self._first_guess = sum(need.ample for need in self.needs(first_case))
         if any(row.awaits_user_function for row in first_case):
             self._first_guess = max(self._first_guess, _SHARE_FOR_A_FUNCTION * limit)
 
@@ -63,7 +64,9 @@ class CaseCosts:
     def rules_out(self, rows: CaseRows) -> bool:
         """Tell whether a case needs money that the budget probably lacks. A cached case needs none."""
         if self._budget.exhausted or self._highest_paid > self._budget.left:
-            return any(row.awaits_user_function for row in rows) or any(self.worst_call_costs(rows))
+            return any(row.awaits_user_function for row in rows) or any(
+                need.full for need in self.needs(rows)
+            )
         if self._highest_cost > self._budget.left:
-            return any(self.worst_call_costs(rows, only_surely_uncached=True))
+            return any(need.full for need in self.needs(rows, only_surely_uncached=True))
         return False

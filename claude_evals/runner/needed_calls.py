@@ -92,19 +92,17 @@ def _may_not_be_sent(row: Row, call: PreparedRequest) -> bool:
     return not call.likely or (row.first_is_cached and not call.surely_uncached)
 
 
-def check_needed_calls(rows: Sequence[Row], scorers: Mapping[str, Scorer], context: RunContext) -> float:
-    """Raise `EvalError` if a call cannot be made. Return the most that the budget must reserve for one."""
+def check_needed_calls(rows: Sequence[Row], scorers: Mapping[str, Scorer], context: RunContext) -> None:
+    """Raise `EvalError` if a call cannot be made."""
     keys_in_batches = context.keys_in_batches()
-    most_expensive = 0.0
     for row in rows:
         for call in needed_calls(row, scorers, context):
             if _may_not_be_sent(row, call):
                 continue
             context.check_ready(call)
-            most_expensive = max(most_expensive, context.amount_to_reserve(call))
+            context.need(call)  # Under a budget, this raises if the call's cost has no bound.
             if call.key in keys_in_batches and not call.batched:
                 raise EvalError(
                     "Some of these calls are in a batch that was already submitted. Run with batch=True to "
                     "collect it, or with another cache to pay for them again."
                 )
-    return most_expensive

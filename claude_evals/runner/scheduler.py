@@ -73,17 +73,13 @@ class _Admission:
         self._context.announce_room()
 
 # %% ../../nbs/api/runner/scheduler.ipynb #e79c45bf
-def _check_budget_covers(
-    first_case: CaseRows, costs: CaseCosts, most_expensive: float, context: RunContext
-) -> None:
+def _check_budget_covers(first_case: CaseRows, costs: CaseCosts, context: RunContext) -> None:
     budget = context.budget
-    if most_expensive <= budget.left:
-        return
-    if max(costs.worst_call_costs(first_case, only_surely_uncached=True), default=0) > budget.left:
+    least = max((need.least for need in costs.needs(first_case, only_surely_uncached=True)), default=0)
+    if least > budget.left:
         raise EvalError(
             f"A budget of ${budget.limit:g} does not cover one case, where a call could cost "
-            f"${most_expensive:.4f} at worst. Raise the budget, or lower max_tokens "
-            "or the input: see estimate()."
+            f"${least:.4f} even with a short reply. Raise the budget, or shorten the input: see estimate()."
         )
 
 # %% ../../nbs/api/runner/scheduler.ipynb #b481190d
@@ -105,10 +101,10 @@ class Schedule:
         self._breaker = ScorerErrorBreaker()
 
         context.untracked.add(coded_scorers(scorers))
-        most_expensive = check_needed_calls(self.rows, scorers, context)
+        check_needed_calls(self.rows, scorers, context)
         if self._budget.limit is not None and cases:
             if not any(row.first_is_cached for row in self.rows):
-                _check_budget_covers(self.cases[0], self._costs, most_expensive, context)
+                _check_budget_covers(self.cases[0], self._costs, context)
             self._costs.guess_from(self.cases[0], self._budget.limit)
         context.progress.expect(len(self.rows))
 

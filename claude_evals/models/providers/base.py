@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Action', 'DEFAULT_ATTEMPTS', 'MOST_INSTRUCTION_TOKENS', 'Body', 'Headers', 'CallError', 'Unreachable', 'Forecast',
-           'BillingTerms', 'beta_headers', 'Provider', 'environment', 'find_key']
+           'BillingTerms', 'beta_headers', 'ReplyRoom', 'Provider', 'environment', 'find_key']
 
 # %% ../../../nbs/api/models/providers/base.ipynb #71bc8b8b
 import os
@@ -106,6 +106,13 @@ def beta_headers(headers: Mapping[str, Any]) -> list[str]:
     return [value for name, value in headers.items() if name.lower() == "anthropic-beta"]
 
 
+class ReplyRoom(NamedTuple):
+    """These are the tokens that a request allows for its reply, and how many of them it allows for thinking."""
+
+    max_tokens: int
+    thinking_budget: int = 0
+
+
 class Provider(ABC):
     """A provider calls one model. Its constructor refuses the settings that the model cannot take."""
 
@@ -193,7 +200,15 @@ class Provider(ABC):
 
     def billing_terms(self, body: Body) -> BillingTerms:
         """Return the settings of a request that bear on its price."""
-        return BillingTerms(self.max_tokens)
+        return BillingTerms(self.reply_room(body).max_tokens)
+
+    def reply_room(self, body: Body) -> ReplyRoom:
+        """Return the tokens that `body` allows for its reply."""
+        return ReplyRoom(body.get("max_tokens", self.max_tokens))
+
+    def with_reply_limit(self, body: Body, tokens: int) -> Body:
+        """Return `body` with a lower limit on the length of its reply."""
+        return body | {"max_tokens": tokens}
 
     def forecast(
         self,

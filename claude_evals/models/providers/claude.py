@@ -25,6 +25,7 @@ from claude_evals.models.providers.base import (
     Body,
     CallError,
     Headers,
+    ReplyRoom,
     environment,
     find_key,
 )
@@ -228,6 +229,14 @@ class ClaudeProvider(ApiProvider):
     def input_tokens(self, body: Body, request: Request) -> TokenCount:
         likely, most = _with_hidden_tokens(request_tokens(body, self.capacity, self.token_factor), body)
         return TokenCount(likely, min(most, self.capacity.context))
+
+    def reply_room(self, body: Body) -> ReplyRoom:
+        return ReplyRoom(body["max_tokens"], (body.get("thinking") or {}).get("budget_tokens") or 0)
+
+    def with_reply_limit(self, body: Body, tokens: int) -> Body:
+        if self.reply_room(body).thinking_budget >= tokens:  # The API wants it below `max_tokens`.
+            body = body | {"thinking": body["thinking"] | {"budget_tokens": tokens - 1}}
+        return super().with_reply_limit(body, tokens)
 
     def billing_terms(self, body: Body) -> BillingTerms:
         terms = claude_billing_terms(body)

@@ -17,11 +17,17 @@ from .base import BillingTerms, Body
 from ..tokens import all_blocks
 
 # %% ../../../nbs/api/models/providers/claude_billing.ipynb #ef5e973c
-_OPEN_ENDED_FIELDS = ("mcp_servers", "container", "fallbacks", "compaction", "context_management", "thread")
+_OPEN_ENDED_FIELDS = ("mcp_servers", "container", "fallbacks", "compaction", "thread")
 _UNMEASURED_PDF = (
     "A PDF by URL or id cannot be measured: the likely cost is a guess, and the worst case a whole context window. "
     "Give its path in files= for true figures."
 )
+
+
+def _adds_input(body: Body) -> bool:
+    """Tell whether `context_management` may add to the bill. An edit that clears blocks only takes input away."""
+    edits = (body.get("context_management") or {}).get("edits") or ()
+    return not all(str(edit.get("type")).startswith("clear_") for edit in edits)
 
 
 def claude_billing_terms(body: Body) -> BillingTerms:
@@ -32,6 +38,8 @@ def claude_billing_terms(body: Body) -> BillingTerms:
     if any(isinstance(block, DocumentBlock) and block.source_type in ("url", "file") for block in blocks):
         guess = _UNMEASURED_PDF
     open_ended = [*server_tools(body), *(name for name in _OPEN_ENDED_FIELDS if body.get(name))]
+    if _adds_input(body):
+        open_ended.append("context_management")
     if open_ended:
         unbounded = (
             f"with {open_ended[0]}, the service decides how much input a call is billed for. "

@@ -14,7 +14,7 @@ from ...core.errors import EvalError, require
 from ...core.records import Reply, Request
 from ..model import Model
 from ..pricing import PriceList, list_prices
-from .base import BillingTerms, Body, environment, find_key
+from .base import BillingTerms, Body, ReplyRoom, environment, find_key
 from .chat_format import chat_messages, chat_tools, read_completion
 from .schemas import for_openai
 from .sdk import ApiProvider, endpoint_of
@@ -53,17 +53,17 @@ class OpenAIProvider(ApiProvider):
         self._at_openai = self.endpoint == _OPENAI_URL
         if model.thinking is not None:
             raise EvalError(f"{model.name} has no thinking setting. Use effort instead.")
-        limit_field = _limit_field(model, self._at_openai)
+        self._limit_field = _limit_field(model, self._at_openai)
         default_limit = _REASONING_REPLY_TOKENS if model.effort or self._at_openai else _REPLY_TOKENS
         settings = {
             "model": self.name,
-            limit_field: model.max_tokens or default_limit,
+            self._limit_field: model.max_tokens or default_limit,
             "temperature": model.temperature,
             "reasoning_effort": model.effort,
             **model.extra_body,
         }
         self._fields: Body = {name: value for name, value in settings.items() if value is not None}
-        self.max_tokens = self._fields.get(limit_field, _UNLIMITED_REPLY_TOKENS) * self._fields.get("n", 1)
+        self.max_tokens = self.reply_room(self._fields).max_tokens * self._fields.get("n", 1)
 
     # Building a request
 
@@ -120,9 +120,16 @@ class OpenAIProvider(ApiProvider):
         # The request's own files are already measured, while the body's would have to be decoded again.
         return super().input_tokens(body | {"messages": request.messages, "system": request.system}, request)
 
+    def reply_room(self, body: Body) -> ReplyRoom:
+        return ReplyRoom(body.get(self._limit_field, _UNLIMITED_REPLY_TOKENS))
+
+    def with_reply_limit(self, body: Body, tokens: int) -> Body:
+        return body | {self._limit_field: tokens}
+
     def billing_terms(self, body: Body) -> BillingTerms:
+        most_output = self.reply_room(body).max_tokens * body.get("n", 1)
         has_file_id = any("file_id" in block.raw.get("file", ()) for block in all_blocks(body["messages"]))
         if has_file_id or "web_search_options" in body:
             reason = "with a web search or a file id, the size of the input is unknown."
-            return BillingTerms(self.max_tokens, unbounded=reason)
-        return BillingTerms(self.max_tokens)
+            return BillingTerms(most_output, unbounded=reason)
+        return BillingTerms(most_output)
