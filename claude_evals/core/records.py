@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar, cast, runtime_checkable
 
+from .block_text import result_text
 from .errors import EvalError, unknown
 from claude_evals.core.messages import (
     BlockDict,
@@ -200,13 +201,29 @@ class ToolCall:
 
 @dataclass(frozen=True, slots=True)
 class Trace:
-    """A trace is what happened in a row: its `messages`, its `tool_calls`, and the `tools` that it had."""
+    """A trace is what happened in a row: its `messages`, its `tool_calls`, and the `tools` that it had.
+
+    The messages begin with the `prompt_turns`, if there are any. The model did not write those.
+    """
 
     messages: list[MessageDict]
     _: KW_ONLY
     system: str | None = None
     tools: Any = field(default=None, repr=False)
     start: int = field(default=0, repr=False)  # The messages before this index came with the prompt.
+    # These are the default values of each tool's arguments, by the tool's name and the argument's path.
+    tool_defaults: Mapping[str, Mapping[str, object]] = field(default_factory=dict, repr=False)
+
+    @property
+    def prompt_turns(self) -> list[MessageDict]:
+        """Return the turns that came with the prompt before its question: examples, or a case's earlier chat."""
+        given = read_messages(self.messages[: self.start])
+        for index in reversed(range(len(given))):
+            message = given[index]
+            is_only_results = {type(block) for block in message.blocks} == {ToolResultBlock}
+            if message.role == "assistant" or is_only_results:
+                return self.messages[: index + 1]
+        return []
 
     @property
     def turns(self) -> int:
@@ -215,18 +232,18 @@ class Trace:
 
     @property
     def tool_calls(self) -> list[ToolCall]:
-        """Return the tool calls in order, each with its `name`, `input`, `result` and `is_error`."""
+        """Return the model's own calls in order, including those of server and MCP tools."""
         calls: list[ToolCall] = []
         # Some servers reuse an id, so a result belongs to the latest call that has it.
         index_by_id: dict[str, int] = {}
         for message in read_messages(self.messages[self.start :]):
             for block in message.blocks:
-                if isinstance(block, ToolUseBlock) and block.is_client_tool:
+                if isinstance(block, ToolUseBlock):
                     index_by_id[block.id] = len(calls)
                     calls.append(ToolCall(block.name, block.input))
                 elif isinstance(block, ToolResultBlock) and block.tool_use_id in index_by_id:
                     index = index_by_id[block.tool_use_id]
-                    calls[index] = replace(calls[index], result=block.text, is_error=block.is_error)
+                    calls[index] = replace(calls[index], result=result_text(block), is_error=block.is_error)
         return calls
 
 # %% ../../nbs/api/core/records.ipynb #7d6f6326

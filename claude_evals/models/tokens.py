@@ -169,7 +169,23 @@ _LONGEST_SIDE_AMONG_MANY = 2000
 _REQUEST_MEGABYTES = 32
 
 
-def _check_images(images: list[Encoded], image_megabytes: int) -> None:
+class _MeasuredFile(NamedTuple):
+    name: str
+    measure: Measure
+    encoded_bytes: int
+
+
+def _measured_files(messages: Iterable[MessageDict]) -> Iterator[_MeasuredFile]:
+    """Yield each file whose data the messages hold. One that cannot be read is left for the API to reject."""
+    for file in map(_file_in, all_blocks(messages)):
+        if file and file.data and (size := measure(file.data)):
+            unnamed = "An image" if file.is_image else "A PDF"
+            yield _MeasuredFile(
+                file.data.name if isinstance(file.data, Encoded) else unnamed, size, len(file.data)
+            )
+
+
+def _check_images(images: list[_MeasuredFile], image_megabytes: int) -> None:
     are_many = len(images) > _MANY_IMAGES
     limit = _LONGEST_SIDE_AMONG_MANY if are_many else _LONGEST_IMAGE_SIDE
     for image in images:
@@ -179,17 +195,16 @@ def _check_images(images: list[Encoded], image_megabytes: int) -> None:
             raise EvalError(
                 f"{image.name} is {side:,} pixels long, and the limit{among} is {limit:,}. Shrink it."
             )
-        if len(image) > image_megabytes * 10**6:
+        if image.encoded_bytes > image_megabytes * 10**6:
             raise EvalError(
-                f"{image.name} has {len(image) / 1e6:.1f} MB once encoded, and the limit for an image here is "
+                f"{image.name} has {image.encoded_bytes / 1e6:.1f} MB once encoded, and the limit for an image here is "
                 f"{image_megabytes}. Shrink it, or save it as a JPEG."
             )
 
 
 def check_files(messages: Iterable[MessageDict], capacity: Capacity, image_megabytes: int) -> None:
-    """Raise `EvalError` if Claude would reject the files that `files=` put in these messages."""
-    candidates = map(_file_in, all_blocks(messages))
-    files = [file.data for file in candidates if file and isinstance(file.data, Encoded)]
+    """Raise `EvalError` if Claude would reject the files in these messages."""
+    files = list(_measured_files(messages))
     _check_images([file for file in files if not file.measure.pages], image_megabytes)
 
     names = ", ".join(file.name for file in files[:3])
@@ -200,7 +215,7 @@ def check_files(messages: Iterable[MessageDict], capacity: Capacity, image_megab
         raise EvalError(
             f"{names}: {pictures} pages or images, and this model reads {capacity.pictures} at once."
         )
-    megabytes = sum(map(len, files)) / 1e6
+    megabytes = sum(file.encoded_bytes for file in files) / 1e6
     if megabytes > _REQUEST_MEGABYTES:
         raise EvalError(
             f"{names}: {megabytes:.0f} MB once encoded, and a request holds {_REQUEST_MEGABYTES}."

@@ -9,6 +9,7 @@ __all__ = ['needed_calls', 'forecast_call', 'check_needed_calls']
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
+from ..agents.loop import exchange_trace
 from ..client.prepared_request import PreparedRequest
 from ..core.errors import EvalError
 from ..core.records import MissingColumn, Reply, ScoringContext, Trace
@@ -25,19 +26,30 @@ from claude_evals.runner.turn_estimates import (
     later_judging,
     replay_of,
 )
-from ..scorers.base import Scorer
+from ..scorers.base import JudgeRequest, Scorer
 
 # %% ../../nbs/api/runner/needed_calls.ipynb #32cce974
 def _answer_to_judge(row: Row, solution: Solution | None, replay: Replay | None) -> ScoringContext:
     """Return the answer that the judges will read, or a stand-in if there is no `solution` yet."""
-    if solution is None:
-        trace_so_far = Trace(replay.latest.request.messages, system=row.request.system) if replay else None
-        return row.scoring_context(Reply(""), trace_so_far)
-    answer = row.scoring_context(*solution)
-    if row.transform:
+    reply, trace = solution or (Reply(""), None)
+    if replay and solution is None:
+        messages = replay.latest.request.messages
+        trace = Trace(messages, system=row.request.system, start=len(row.request.messages))
+    elif row.prompt and not replay:
+        trace = exchange_trace(row.prompt, row.request, reply)
+    answer = row.scoring_context(reply, trace)
+    if row.transform and solution:
         with suppress(Exception):  # The run itself reports a transform that fails.
             answer.output = as_text(row.transform(answer))
     return answer
+
+
+def _prepare_judge_call(question: JudgeRequest, context: RunContext) -> PreparedRequest:
+    """Return the call for a judge's question. Raise `EvalError` if its model cannot take that."""
+    try:
+        return context.prepare(question.model, question.request, question.repeat, "judge")
+    except EvalError as error:
+        raise EvalError(f"The judge cannot be asked: {error}") from error
 
 
 def _judge_calls(
@@ -48,7 +60,7 @@ def _judge_calls(
     for scorer in judges:
         with suppress(MissingColumn):  # A function model may still return the column.
             for question in scorer.questions(answer):
-                call = context.prepare(question.model, question.request, question.repeat, "judge")
+                call = _prepare_judge_call(question, context)
                 if solution is None:
                     yield later_judging(replay, call) if replay else call
                 elif not context.cached_reply(call):

@@ -15,6 +15,7 @@ from ..models.model import Model, ModelFunction
 from ..models.providers.routing import for_writing
 from .base import JudgeRequest, Scorer, Services, as_score
 from .expected import fraction
+from .judge_conversation import conversation_sections, prompt_turns_notes
 from claude_evals.scorers.judge_material import (
     FENCE_NOTE,
     check_context,
@@ -34,6 +35,11 @@ _INSTRUCTIONS = (
     "only if the context states it or it follows directly from the context. Being true is not enough.\n\n"
     'Reply with one JSON object whose key "claims" holds a list, which may be empty. Each item has "claim"; '
     '"evidence", a few words quoted from the context, or an empty string; and "supported", true or false.'
+)
+_CONVERSATION_NOTE = (
+    "The other numbered sections are the conversation that the answer ended, in order. Read the answer as a reply "
+    "to the user's last turn. The results of the assistant's own tool calls, and the files that it was given, "
+    "count as context. What the assistant itself said earlier does not."
 )
 _CLAIM_SCHEMA = object_schema(
     {"claim": {"type": "string"}, "evidence": {"type": "string"}, "supported": {"type": "boolean"}}
@@ -74,10 +80,14 @@ class Faithfulness(ModelJudge):
         check_context(self.context, cases)
 
     def questions(self, answer: ScoringContext) -> list[JudgeRequest]:
-        sections = question_sections(self.question, None, answer.case)
+        sections = question_sections(self.question, None, answer.case, [answer.conversation])
         sections |= context_sections(self.context, answer.case)
+        paragraphs = [_INSTRUCTIONS]
+        if answer.conversation:
+            sections |= conversation_sections(answer.conversation)
+            paragraphs += [_CONVERSATION_NOTE, *prompt_turns_notes(answer.conversation)]
         messages = [{"role": "user", "content": fenced(sections | {"answer": answer.output})}]
-        request = Request(messages, system=_INSTRUCTIONS, schema=_REPLY_SCHEMA, case=answer.case)
+        request = Request(messages, system="\n\n".join(paragraphs), schema=_REPLY_SCHEMA, case=answer.case)
         return [JudgeRequest(self.model, request, check=read_claims)]
 
     async def score(self, answer: ScoringContext, services: Services) -> Score:
@@ -100,6 +110,9 @@ def faithfulness(
     `context` is a template for a text or a list of passages, such as "{{context}}": a column of the case, or a
     key of the dict that your application returns. The reason quotes the unsupported claims. An output that
     makes no claim passes, and the reason says so.
+
+    In a row with tools, files or several turns, the judge also sees the conversation. It checks the last answer,
+    and takes the tools' results and the files as further context.
     """
     if not (isinstance(context, str) and context.strip()):
         raise EvalError(f'context is a template, such as "{{{{context}}}}", not {context!r:.100}.')

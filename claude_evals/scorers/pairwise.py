@@ -13,10 +13,10 @@ from ..core.records import Case, Reply, Request, Trace
 from ..inputs.templates import render
 from ..models.model import Model, ModelFunction, as_model
 from .base import JudgeRequest, Services
+from .judge_conversation import conversation_sections, prompt_turns_notes
 from claude_evals.scorers.judge_material import (
     FENCE_NOTE,
     Sections,
-    conversation_sections,
     fenced,
     question_sections,
 )
@@ -31,8 +31,11 @@ _CONVERSATIONS_NOTE = (
 _CHOICES = {"better": ["first", "second", "tie"]}
 
 
-def _instructions(criteria: str, with_conversations: bool) -> str:
-    note = f"{FENCE_NOTE} {_CONVERSATIONS_NOTE}" if with_conversations else FENCE_NOTE
+def _instructions(criteria: str, traces: list[Trace | None]) -> str:
+    notes = [FENCE_NOTE]
+    if any(traces):
+        notes += [_CONVERSATIONS_NOTE, *prompt_turns_notes(*traces)]
+    note = " ".join(notes)
     return (
         f"You compare two answers to one question. {note}\n\n{criteria} "
         "Neither position nor length is a merit in itself.\n\nReply with one JSON object: a one-sentence "
@@ -84,12 +87,12 @@ class PairwiseJudge:
         answer_b = _Answer(b, conversation_sections(trace_b) if trace_b else {})
         if answer_a == answer_b:
             return []
-        system = _instructions(render(self.criteria or _DEFAULT_CRITERIA, case), bool(trace_a or trace_b))
-        question = question_sections(self.question, self.reference, case)
+        system = _instructions(render(self.criteria or _DEFAULT_CRITERIA, case), [trace_a, trace_b])
+        question = question_sections(self.question, self.reference, case, [trace_a, trace_b])
         calls = []
         for first, second in ((answer_a, answer_b), (answer_b, answer_a)):
-            text = fenced(question | first.sections("first") | second.sections("second"))
-            messages = [{"role": "user", "content": text}]
+            content = fenced(question | first.sections("first") | second.sections("second"))
+            messages = [{"role": "user", "content": content}]
             request = Request(messages, system=system, schema=reply_schema(_CHOICES), case=case)
             calls.append(JudgeRequest(as_model(self.model), request, check=_read_vote))
         return calls

@@ -23,13 +23,12 @@ from claude_evals.scorers.expected import (
     normalised_weights,
     weighted_mean,
 )
+from .judge_conversation import conversation_sections, prompt_turns_notes
 from claude_evals.scorers.judge_material import (
-    CONVERSATION_NOTE,
     FENCE_NOTE,
     check_context,
     check_questions,
     context_sections,
-    conversation_sections,
     fenced,
     question_sections,
 )
@@ -67,6 +66,10 @@ def _dimensions(rubric: Rubric | None) -> dict[str, str]:
 # %% ../../nbs/api/scorers/rubric.ipynb #9bd04cd1
 _REFERENCE_NOTE = "A reference, if given, is one good answer; others may be as good."
 _CONTEXT_NOTE = "The context is the material that the answer was meant to draw on."
+_CONVERSATION_NOTE = (
+    "The numbered sections are a conversation, in order, and the system section, if any, holds the assistant's "
+    "instructions. Assess the assistant's whole part in it, tool calls included, and not just its last answer."
+)
 
 
 def _instructions(rubric: Mapping[str, str], scale: int, notes: Sequence[str], case: Case) -> str:
@@ -108,14 +111,14 @@ class RubricJudge(ModelJudge):
         check_context(self.context, cases)
 
     def questions(self, answer: ScoringContext) -> list[JudgeRequest]:
-        sections = question_sections(self.question, self.reference, answer.case)
+        sections = question_sections(self.question, self.reference, answer.case, [answer.conversation])
         notes = []
         if self.context is not None:
             sections |= context_sections(self.context, answer.case)
             notes.append(_CONTEXT_NOTE)
         if answer.conversation:
             sections |= conversation_sections(answer.conversation)
-            notes.append(CONVERSATION_NOTE)
+            notes += [_CONVERSATION_NOTE, *prompt_turns_notes(answer.conversation)]
         request = Request(
             [{"role": "user", "content": fenced(sections | {"answer": answer.output})}],
             system=_instructions(self.rubric, self.scale, notes, answer.case),
@@ -154,7 +157,8 @@ def judge(
     `rubric` maps names to descriptions, or is one sentence. By default it is relevance, accuracy,
     completeness and fluency. `question` and `reference` are templates, such as "{{reference}}". So is
     `context`: passages that the answer should draw on, such as those that your application returns. In a row
-    with tools, follow-ups or a chat history, the judge sees the whole conversation and the system prompt.
+    with tools, files, follow-ups or a chat history, the judge sees the whole conversation, the system prompt,
+    and every image and PDF.
 
     The score is the mean of the marks, by `weights` (1 where none is given), from 0 to 1. With several
     `votes`, each mark is their median. The calls share the run's cache, limits and budget.

@@ -16,27 +16,24 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from ...core.data_values import as_data, stable_text
 from ...core.errors import EvalError, describe
-from ...core.plain import plain
 from ...core.records import Case, Reply, Request, own_copy
 from ...core.threads import Threads, offload
+from ...inputs.embedded_files import is_picture_or_pdf
+from ...inputs.media import file_block
 from ..model import Model, ModelFunction, settings
 from .base import Body, CallError, Headers, Provider
 from .meter import Meter, current_meter
 
 # %% ../../../nbs/api/models/providers/function.ipynb #f499bc29
-_DEEPEST_NESTING = 100
-
-
 def _as_json(value: Any) -> object:
     """Return a JSON form of a value that has none of its own."""
     if hasattr(value, "model_dump"):
         return value.model_dump(mode="json")
-    if hasattr(value, "tolist"):  # This covers numpy's and pandas' values.
-        value = value.tolist()
-    if isinstance(value, set | frozenset):
-        return sorted(value, key=str)
-    return value if isinstance(value, list | int | float) else str(value)
+    if is_picture_or_pdf(value):
+        return file_block(value)
+    return value if isinstance(value, int | float) else stable_text(value)
 
 
 def _is_dollars(value: object) -> bool:
@@ -45,7 +42,7 @@ def _is_dollars(value: object) -> bool:
 
 def _reply_from_dict(returned: Mapping[object, object], case: Case) -> Reply:
     # The values go through JSON now, so that a rerun from the cache sees the same ones.
-    extras = json.loads(json.dumps(plain(returned, _as_json, deepest=_DEEPEST_NESTING)))
+    extras = json.loads(json.dumps(as_data(returned, _as_json)))
     output = extras.pop("output", None)
     cost = extras.pop("cost", None)
     if not isinstance(output, str):

@@ -21,7 +21,7 @@ def _tool_steps(replies: Sequence[Reply], results: Mapping[str, ToolResultBlock]
     """Return each reply that calls tools, followed by a message with the results that we saw."""
     steps = []
     for reply in replies:
-        calls = [call for call in Message(reply.message).blocks_of(ToolUseBlock) if call.is_client_tool]
+        calls = Message(reply.message).blocks_of(ToolUseBlock)
         if not calls:
             continue
         steps.append(reply.message)
