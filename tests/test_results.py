@@ -33,12 +33,12 @@ def test_a_real_race_is_reported_as_one():
     models = {"good": lambda request: "yes", "bad": lambda request: "no"}
     run = ce.Experiment(cases, models=models, scorers=ce.scorers.equals("yes")).run(race=True, progress=False)
     assert run.summary().loc["bad", ["scored", "skipped", "stopped_early"]].tolist() == [25, 75, True]
-    assert "racing dropped every other variant" in run.recommend().reason
+    assert "Racing dropped every other variant" in run.recommend().reason
 
 
 def test_a_run_with_scores_and_no_verdicts_is_ranked_by_score():
     run = make_run({"a": [{"score": 0.2}] * 12, "b": [{"score": 0.9}] * 12})
-    assert 'Ship "b": it scores 0.900' in printed(run)
+    assert 'Ship "b". It scores 0.900' in printed(run)
     assert run.compare("a", "b", scorer="score").verdict == "better"
     for call in (run.recommend, run.diagnose, lambda: run.compare("a", "b")):
         with pytest.raises(ce.EvalError, match='scorer="score"'):

@@ -247,6 +247,10 @@ class RunInfo(TypedDict, total=False):
     stopped: str | None  # This says why the run, or a part of it, ended early.
     beyond_sample: dict[str, list[str]]  # Each variant of a stopped run finished these cases out of turn.
     race: dict[str, Any]  # It has `seed`, `calls_saved`, and a `Drop` for each variant in `dropped`.
+    until: dict[str, Any]  # It has the `margin`, `cases`, `cases_run`, `calls_saved` and `dollars_saved`.
+    looks: int  # This run is this look at its variants, if the earlier ones had fewer cases.
+    earlier_looks: dict[str, list[int]]  # Each variant took part in the earlier looks with these numbers.
+    tuned: dict[str, dict[str, Any]]  # Each of these variants was edited after `runs` saw these `cases`.
     totals: dict[str, dict[str, float]]  # Some tools state only each variant's total cost and tokens.
 
 # %% ../../nbs/api/core/table.ipynb #21c3c6e0

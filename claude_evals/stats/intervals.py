@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['ALPHA', 'Z_POWER', 'DECIMALS', 'Floats', 'NO_DATA', 'Interval', 'z_value', 'wilson', 'Sample', 'cluster_means',
-           'Moments', 'moments', 'padded_t', 'padding_for_ties', 'is_binary', 'mean_interval']
+           'Moments', 'moments', 'padded_t', 'padding_for_ties', 'is_binary', 'mean_interval', 'mean_floor']
 
 # %% ../../nbs/api/stats/intervals.ipynb #d5a48bca
 import math
@@ -161,3 +161,14 @@ def mean_interval(values: ArrayLike, weights: ArrayLike | None = None, alpha: fl
         return _score_interval(sample, alpha)
     mean, size, _ = moments(sample)
     return wilson(mean * size, size, alpha)._replace(value=mean)
+
+# %% ../../nbs/api/stats/intervals.ipynb #b20c75d5
+def mean_floor(sample: Sample, alpha: float) -> float:
+    """Return the value that the true mean can be counted on to reach."""
+    from scipy.special import betaincinv  # SciPy is slow to import, so it waits until it is needed.
+
+    if not len(sample.values) or not is_binary(sample.values):
+        return mean_interval(*sample, 2 * alpha).low
+    mean, size, _ = moments(sample)
+    passed = mean * size
+    return float(betaincinv(passed, size - passed + 1, alpha)) if passed else 0.0

@@ -26,9 +26,9 @@ def holm(p_values: ArrayLike, family_size: int = 0) -> Floats:
     return np.minimum(adjusted, 1)
 
 # %% ../../nbs/api/stats/multiple_comparisons.ipynb #5f875d9c
-def interval_alpha(family_size: int) -> float:
+def interval_alpha(family_size: float, level: float = ALPHA) -> float:
     """Return the alpha of each interval in a family of so many comparisons."""
-    return ALPHA / max(family_size, 1)
+    return level / max(family_size, 1)
 
 # %% ../../nbs/api/stats/multiple_comparisons.ipynb #7e9b427a
 NOTHING_TO_COMPARE = Difference(math.nan, math.nan, math.nan, 1.0, "undecided", None)
@@ -40,9 +40,10 @@ def conclude_family(tests: Sequence[DifferenceTest | None], family_size: int = 0
     `None` stands for a comparison that had no scores. It counts towards the family, and is undecided.
     """
     family_size = max(family_size, len(tests))
-    p_values = holm([1.0 if test is None else test.p_value for test in tests], family_size)
-    alpha = interval_alpha(family_size)
+    p_values = holm([1.0 if test is None else test.p_value_for_look for test in tests], family_size)
     return [
-        NOTHING_TO_COMPARE if test is None else conclude(test, float(p_value), alpha)
+        NOTHING_TO_COMPARE
+        if test is None
+        else conclude(test, float(p_value), interval_alpha(family_size, test.look.level))
         for test, p_value in zip(tests, p_values, strict=True)
     ]

@@ -46,12 +46,7 @@ def unpaired_test(a: Sample, b: Sample) -> DifferenceTest:
     if (variances_of_means > _NO_VARIANCE).all():
         degrees_of_freedom = error**4 / (variances_of_means**2 / (sizes - 1)).sum()
         welch = stats.t(degrees_of_freedom, scale=error)
-
-        def welch_interval(alpha: float) -> Interval:
-            half_width = float(welch.isf(alpha / 2))
-            return Interval(difference, difference - half_width, difference + half_width)
-
-        return DifferenceTest(float(2 * welch.sf(abs(difference))), error, cases, welch_interval)
+        return DifferenceTest(float(2 * welch.sf(abs(difference))), error, cases, newcombe_interval)
 
     _, low, high = newcombe_interval(ALPHA)
     reach_towards_zero = high - difference if difference < 0 else difference - low

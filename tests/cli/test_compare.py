@@ -12,7 +12,7 @@ from tests.support.gated_runs import BROKEN, made_up
         ("old.jsonl new.jsonl", 0, '"new" is worse than "old"'),
         ("old.jsonl new.jsonl --variant a", 0, "15 got worse"),
         ("new.jsonl", 0, "a b 101 0"),
-        ("new.jsonl --variant a --variant b", 0, 'Undecided between "b" and "a"'),
+        ("new.jsonl --variant a --variant b", 0, 'We cannot tell "b" from "a"'),
         ("old.jsonl", 1, "only one variant"),
         ("old.jsonl new.jsonl --variant a --variant b", 1, "at most two"),
         ("absent.jsonl", 1, "Cannot read"),

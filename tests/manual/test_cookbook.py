@@ -48,9 +48,9 @@ def test_the_comparisons(run, a, b, lost, won, p_value):
 def test_rag_is_recommended_and_temperature_does_not_matter(run):
     advice = run.recommend()
     assert advice.variant == RAG and f'at 47% of the cost of "{COT}"' in advice.reason
-    settled, unsettled = advice.reason.split("Settled: ")[1].split("Not settled: ")
-    assert advice.decision == "lean" and 'the prompt "rag" clearly beats "simple"' in settled
-    assert '"rag+cot" is not shown to differ' in unsettled and "temperature is not shown to" in unsettled
+    assert advice.decision == "lean" and 'The prompt "rag" is clearly better than "simple"' in advice.reason
+    assert 'We cannot tell the prompt "rag" from "rag+cot"' in advice.reason
+    assert "Temperature made no difference" in advice.reason
     assert run.temperature_effect()["matters"].tolist() == [False] * 3
 
 

@@ -5,7 +5,6 @@ import math
 import pytest
 from scipy import optimize, stats
 
-from claude_evals.stats.margins import tango_low
 from tests.support import simulations
 
 
@@ -20,9 +19,9 @@ def test_nor_is_one_in_scores_repeats_or_other_traffic(kind):
     assert simulations.approvals(kind, 150, 60) <= 0.05
 
 
-@pytest.mark.parametrize(("gained", "lost", "size"), [(3, 17, 1319), (9, 2, 60), (1, 1, 10)])
+@pytest.mark.parametrize(("gained", "lost", "size"), [(3, 17, 1319), (9, 2, 60), (1, 1, 10), (7, 0, 80)])
 def test_tangos_bound_is_that_of_the_score_test(gained, lost, size):
-    delta = tango_low(gained, lost, size, 0.05)
+    delta = simulations.flips(gained, lost, size).interval(0.05).low
 
     def misfit(q):
         return -stats.multinomial.logpmf(
@@ -31,5 +30,5 @@ def test_tangos_bound_is_that_of_the_score_test(gained, lost, size):
 
     limits = max(-delta, 0) + 1e-9, (1 - delta) / 2 - 1e-9
     q = optimize.minimize_scalar(misfit, bounds=limits, options={"xatol": 1e-10}).x
-    z = (gained - lost - size * delta) / math.sqrt(size * (2 * q + delta * (1 - delta)))
-    assert z == pytest.approx(stats.norm.ppf(0.95), abs=1e-3)
+    z = (gained - lost - size * delta - 1 / 3) / math.sqrt(size * (2 * q + delta * (1 - delta)))
+    assert z == pytest.approx(stats.norm.ppf(0.975), abs=1e-3)

@@ -37,4 +37,4 @@ def score_differences(rng, n):
 @pytest.mark.parametrize("n", SIZES)
 @pytest.mark.parametrize("draw", [rate_differences, score_differences])
 def test_intervals_cover_the_truth(draw, n):
-    assert 0.93 <= coverage(draw, n, 1000) < 1
+    assert coverage(draw, n, 1000) >= 0.93

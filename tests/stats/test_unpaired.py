@@ -29,8 +29,8 @@ def test_scores_on_different_cases_get_welchs_test():
     a, b = np.random.default_rng(0).beta(5, 2, (2, 40)) * [[1], [0.8]]
     found = week(b[:25].tolist(), "new").compare(week(a.tolist(), "old"), scorer="score", paired=False)
     welch = stats.ttest_ind(b[:25], a, equal_var=False)
-    assert (found.p_value, found.low, found.high) == pytest.approx(
-        (welch.pvalue, *welch.confidence_interval())
-    )
+    assert found.p_value == pytest.approx(welch.pvalue)
+    low, high = welch.confidence_interval()
+    assert low - 0.03 < found.low < low and high < found.high < high + 0.03  # Ours allows for a rare zero.
     flat = week([0.7] * 3, "new").compare(week([0.8] * 3, "old"), scorer="score", paired=False)
     assert flat.verdict == "undecided"

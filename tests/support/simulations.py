@@ -5,7 +5,9 @@ import pandas as pd
 from scipy import stats
 
 from claude_evals.stats.intervals import ALPHA, cluster_means, mean_interval
-from claude_evals.stats.margins import margin_test, paired_bounds, tango_low, unpaired_bounds
+from claude_evals.stats.margins import margin_test
+from claude_evals.stats.paired import paired_scores_test, paired_test
+from claude_evals.stats.unpaired import unpaired_test
 from tests.support.made_up import make_run
 
 MARGIN = 0.02
@@ -32,12 +34,12 @@ def runs(rates, cases, trials, *, errors=0.0, correlation=0.5, cheap=False):
 
 
 def recommendations(rates, cases, trials, **options):
-    """How often the interval covers the choice's true rate, `ship` is said, and it is said of a bad choice."""
+    """How often the floor is below the choice's true rate, `ship` is said, and it is said of a bad choice."""
     found = []
     for run in runs(rates, cases, trials, **options):
         advice = run.recommend()
         truth, ship = rates[int(advice.variant[1:])], advice.decision == "ship"
-        found.append((advice.low <= truth <= advice.high, ship, ship and truth < max(rates) - MARGIN))
+        found.append((advice.low <= truth, ship, ship and truth < max(rates) - MARGIN))
     return dict(zip(("covered", "ship", "wrong"), np.mean(found, axis=0), strict=True))
 
 
@@ -59,33 +61,40 @@ def exact_approvals(cases, gains, margin=MARGIN):
     return chance
 
 
+def flips(gained, lost, cases):
+    """The test of a pass-or-fail swap that gains and loses so many cases."""
+    return paired_test(np.repeat([1, -1, 0], [gained, lost, cases - gained - lost]))
+
+
 def _approved(gained, lost, cases, margin):
-    if tango_low(gained, lost, cases, ALPHA) <= -margin:
-        return False
-    differences = np.repeat([1, -1, 0], [gained, lost, cases - gained - lost])
-    return margin_test(paired_bounds(differences), margin).within
+    return flips(gained, lost, cases).interval(ALPHA).low > -margin
 
 
 def noisy_scores(rng, cases):
-    return paired_bounds(rng.normal(-MARGIN, 0.1, cases))
+    before = rng.uniform(0.4, 0.6, cases)
+    return paired_scores_test(before, before + rng.normal(-MARGIN, 0.1, cases))
 
 
 def rare_collapses(rng, cases):
-    return paired_bounds(rng.normal(0, 0.01, cases) - 0.9 * (rng.random(cases) < MARGIN / 0.9))
+    before = rng.beta(45, 5, cases)  # with a mean of 0.9
+    return paired_scores_test(before, before * (rng.random(cases) > MARGIN / 0.9))
 
 
 def repeats(rng, cases):
     chances = rng.beta(4.5, 0.5, cases)  # with a mean of 0.9
-    return paired_bounds((rng.binomial(3, chances * (1 - MARGIN / 0.9)) - rng.binomial(3, chances)) / 3)
+    return paired_scores_test(rng.binomial(3, chances) / 3, rng.binomial(3, chances * (1 - MARGIN / 0.9)) / 3)
 
 
 def other_traffic(rng, cases):
-    return unpaired_bounds(
-        *(cluster_means(rng.random(cases) < rate) for rate in (0.95, 0.95 - MARGIN)), (0, 1)
-    )
+    return unpaired_test(*(cluster_means(rng.random(cases) < rate) for rate in (0.95, 0.95 - MARGIN)))
 
 
-SWAPS = [noisy_scores, rare_collapses, repeats, other_traffic]
+def rare_collapses_in_other_traffic(rng, cases):
+    before, after = rng.beta(45, 5, (2, cases))
+    return unpaired_test(cluster_means(before), cluster_means(after * (rng.random(cases) > MARGIN / 0.9)))
+
+
+SWAPS = [noisy_scores, rare_collapses, repeats, other_traffic, rare_collapses_in_other_traffic]
 
 
 def approvals(swap, cases, trials):

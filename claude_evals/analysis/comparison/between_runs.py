@@ -12,11 +12,10 @@ from typing import Unpack
 
 import pandas as pd
 
-from ..columns import case_clusters, case_scores, find_variant
+from ..columns import find_variant
 from .compare import compare_many
-from .options import ComparisonKeywords, ComparisonOptions
+from .options import ChoiceOptions, ComparisonKeywords, ComparisonOptions
 from .run_changes import run_changes
-from .score_columns import compare_columns
 from .variant_matching import Variants, match_variants
 from .verdict import Comparison, compare_sides
 from ...core.errors import EvalError, warn
@@ -59,18 +58,8 @@ def _variant_table(
     old: RunTable, new: RunTable, matches: Mapping[str, str], options: ComparisonOptions
 ) -> pd.DataFrame:
     """Return a row for each variant of the new run, which compares it with its counterpart."""
-    if options.is_plain:
-        after = case_scores(new.df, options.scorer)
-        before = case_scores(old.df, options.scorer).reindex(after.index)
-        scores = pd.concat([before.add_prefix("old "), after.add_prefix("new ")], axis=1)
-        columns = [(f"old {old_name}", f"new {name}") for name, old_name in matches.items()]
-        table = compare_columns(scores, columns, case_clusters(new.df, options.cluster))
-        table = table.drop(columns=["a", "b"])
-    else:
-        pairs = [
-            (old.only_variants([old_name]), new.only_variants([name])) for name, old_name in matches.items()
-        ]
-        table = compare_many(pairs, options)
+    pairs = [(old.only_variants([old_name]), new.only_variants([name])) for name, old_name in matches.items()]
+    table = compare_many(pairs, options)
     return table.set_axis(pd.Index(matches, name="variant"))
 
 # %% ../../../nbs/api/analysis/comparison/between_runs.ipynb #13d035a1
@@ -78,7 +67,7 @@ def compare_runs(
     old: RunTable, new: RunTable, variant: str | None = None, **keywords: Unpack[ComparisonKeywords]
 ) -> Comparison:
     """Compare the new run with the old, for one `variant` or pooled over those that both have."""
-    options = ComparisonOptions(**keywords)
+    options = ChoiceOptions(**keywords)
     matches, matching_notes = _counterparts(old, new, variant)
     old, new = old.only_variants(matches.values()), new.only_variants(matches)
 

@@ -7,20 +7,22 @@ __all__ = ['Side', 'side_scores', 'compare', 'compare_many', 'compare_all']
 
 # %% ../../../nbs/api/analysis/comparison/compare.ipynb #ea65f7ef
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import combinations
 from typing import Unpack
 
 import pandas as pd
 
 from ..columns import case_clusters, case_scores, find_column
-from .figures import Figures, comparison_figures
-from .options import ComparisonKeywords, ComparisonOptions
+from .conclusions import Conclusion, conclude_pairs, may_be_doubted
+from .options import ChoiceOptions, ComparisonKeywords, ComparisonOptions
 from .score_columns import compare_columns, difference_table
 from .usage import saving, usage_table
 from .verdict import Comparison, compare_sides
+from ..looks import look_in_run
 from ...core.errors import unknown
 from ...core.table import RunTable
-from ...stats.multiple_comparisons import conclude_family
+from ...stats.multiple_comparisons import NOTHING_TO_COMPARE
 
 # %% ../../../nbs/api/analysis/comparison/compare.ipynb #4bd7261b
 Side = str | Mapping[str, object]
@@ -61,7 +63,7 @@ def compare(run: RunTable, a: Side, b: Side, **keywords: Unpack[ComparisonKeywor
     name_a, rows_a = _select(run.df, a)
     name_b, rows_b = _select(run.df, b)
     sides = run.with_rows(rows_a), run.with_rows(rows_b)
-    return compare_sides((name_a, name_b), sides, ComparisonOptions(**keywords))
+    return compare_sides((name_a, name_b), sides, ChoiceOptions(**keywords))
 
 # %% ../../../nbs/api/analysis/comparison/compare.ipynb #aae45879
 _MARGIN_COLUMNS = {
@@ -73,26 +75,25 @@ _MARGIN_COLUMNS = {
 }
 
 
-def _margin_row(pair: Sequence[RunTable], figures: Figures | None) -> list[object]:
+def _margin_row(pair: Sequence[RunTable], conclusion: Conclusion | None) -> list[object]:
     """Return the values of `_MARGIN_COLUMNS` for one pair."""
-    if figures is None or figures.margin is None:
+    if conclusion is None or conclusion.margin is None:
         return [None] * len(_MARGIN_COLUMNS)
-    result = figures.margin
-    saved = saving(usage_table(pair, figures.scores.index))
+    result = conclusion.margin
+    saved = saving(usage_table(pair, conclusion.figures.scores.index))
     return [result.within, result.low, result.high, result.cases_needed, saved]
 
 
 def compare_many(pairs: Sequence[tuple[RunTable, RunTable]], options: ComparisonOptions) -> pd.DataFrame:
     """Return a row for each pair of sides, which compares the second with the first."""
-    cases, tests, margin_rows = [], [], []
-    for pair in pairs:
-        figures = comparison_figures(pair, options, family_size=len(pairs))
-        cases.append(figures.cases if figures else 0)
-        tests.append(figures.test if figures else None)
-        margin_rows.append(_margin_row(pair, figures))
-    table = difference_table(cases, conclude_family(tests))
+    conclusions = conclude_pairs(pairs, options)
+    table = difference_table(
+        [conclusion.figures.cases if conclusion else 0 for conclusion in conclusions],
+        [conclusion.result if conclusion else NOTHING_TO_COMPARE for conclusion in conclusions],
+    )
     if options.margin is None:
         return table
+    margin_rows = list(map(_margin_row, pairs, conclusions))
     margins = pd.DataFrame(margin_rows, columns=list(_MARGIN_COLUMNS), dtype=object)
     return table.join(margins.astype(_MARGIN_COLUMNS))
 
@@ -101,7 +102,7 @@ def compare_all(
     run: RunTable, reference: Side | None = None, **keywords: Unpack[ComparisonKeywords]
 ) -> pd.DataFrame:
     """Compare every pair of variants, or every other variant with `reference`."""
-    options = ComparisonOptions(**keywords)
+    options = ChoiceOptions(**keywords)
     scores = case_scores(run.df, options.scorer)
     stopped_early = set(run.raced_out)
     reference_side = {}
@@ -116,8 +117,13 @@ def compare_all(
         if its_variants & stopped_early:
             stopped_early.add(name)
 
-    if options.is_plain:
-        table = compare_columns(scores, pairs, case_clusters(run.df, options.cluster))
+    if (
+        options.is_plain
+        and not may_be_doubted(run)
+        and (reference is None or "earlier_looks" not in run.info)
+    ):
+        clusters = case_clusters(run.df, options.cluster)
+        table = compare_columns(scores, pairs, clusters, look=partial(look_in_run, run.info))
     else:
         sides = {variant: run.only_variants([variant]) for variant in run.variants} | reference_side
         figures = compare_many([(sides[a], sides[b]) for a, b in pairs], options)

@@ -22,20 +22,12 @@ from claude_evals.analysis.comparison.classifier_metrics import (
 )
 from .macro_f1 import macro_f1_test
 from .options import ComparisonOptions
+from ..looks import VariantsOfRun, look_between
 from ...core.table import RunTable
 from ...stats.differences import DifferenceTest
 from ...stats.intervals import cluster_means
-from claude_evals.stats.margins import (
-    Bounds,
-    NonInferiorityResult,
-    margin_test,
-    paired_bounds,
-    poorly_matched,
-    score_range,
-    unpaired_bounds,
-)
-from ...stats.multiple_comparisons import interval_alpha
-from ...stats.paired import paired_test
+from ...stats.margins import poorly_matched
+from ...stats.paired import paired_scores_test, score_range
 from ...stats.unpaired import unpaired_test
 
 # %% ../../../nbs/api/analysis/comparison/figures.ipynb #e78e642f
@@ -86,7 +78,7 @@ def _bootstrap_keys(rows: pd.DataFrame, side: _Side) -> list[Hashable]:
     return list(rows["case_id"] if clusters is None else clusters)
 
 
-def _test_macro_f1(a: _Side, b: _Side, *, paired: bool) -> tuple[DifferenceTest, Bounds]:
+def _test_macro_f1(a: _Side, b: _Side, *, paired: bool) -> DifferenceTest:
     """Run the bootstrap. Paired sides share their clusters, and unpaired sides each have their own."""
     rows_a, rows_b = (side.counted_rows.dropna(subset="passed") for side in (a, b))
     keys_a = _bootstrap_keys(rows_a, b if paired else a)
@@ -98,47 +90,30 @@ def _test_macro_f1(a: _Side, b: _Side, *, paired: bool) -> tuple[DifferenceTest,
     return macro_f1_test([rows_a, rows_b], clusters, cases=min(len(a.cases), len(b.cases)))
 
 
-def _test(
-    a: _Side, b: _Side, options: ComparisonOptions, scale: tuple[float, float]
-) -> tuple[DifferenceTest, Bounds]:
-    """Test b against a. `scale` holds the lowest and the highest score that a case could have."""
+def _test(a: _Side, b: _Side, options: ComparisonOptions) -> DifferenceTest | None:
+    """Test b against a, or return `None` if there are no scores to compare."""
+    if a.scores.empty or b.scores.empty:
+        return None
     if options.metric == MACRO_F1:
         return _test_macro_f1(a, b, paired=options.paired)
     if options.paired:
-        differences = numbers(b.scores - a.scores[b.cases])
-        clusters = b.clusters_of(b.cases)
-        bottom, top = scale
-        return paired_test(differences, clusters), paired_bounds(differences, clusters, top - bottom)
+        clusters = None if b.clusters is None else b.clusters[b.cases].to_numpy()
+        return paired_scores_test(numbers(a.scores[b.cases]), numbers(b.scores), clusters)
     sample_a, sample_b = (
         cluster_means(numbers(side.scores), side.clusters_of(side.cases)) for side in (a, b)
     )
-    return unpaired_test(sample_a, sample_b), unpaired_bounds(sample_a, sample_b, scale)
+    return unpaired_test(sample_a, sample_b)
 
 # %% ../../../nbs/api/analysis/comparison/figures.ipynb #c3ea0b06
-def _worst_bounds(a: _Side, b: _Side, options: ComparisonOptions, scale: tuple[float, float]) -> Bounds:
-    """Return the bounds with the errors counted against b."""
-    bottom, _ = scale
+def _worst_test(a: _Side, b: _Side, options: ComparisonOptions, bottom: float) -> DifferenceTest | None:
+    """Test b against a with the errors counted against b, if there are any."""
+    if not any(side.rows["status"].eq("error").any() for side in (a, b)):
+        return None
     worst_a = _score_side(a.rows, options, errors=a.scores.mean())
     worst_b = _score_side(b.rows, options, errors=bottom)
     if options.paired:
         worst_a = worst_a.only(a.cases.union(b.cases, sort=False))
-    _, bounds = _test(*_comparable(worst_a, worst_b, options), options, scale)
-    return bounds
-
-
-def _test_margin(
-    a: _Side, b: _Side, options: ComparisonOptions, bounds: Bounds, alpha: float
-) -> NonInferiorityResult | None:
-    """Test the margin, if there is one. The sides have all of their scored cases, shared or not."""
-    if options.margin is None:
-        return None
-    has_errors = any(side.rows["status"].eq("error").any() for side in (a, b))
-    worst = _worst_bounds(a, b, options, score_range(a.scores, b.scores)) if has_errors else None
-    result = margin_test(bounds, options.margin, worst, alpha)
-    ids_a, ids_b = set(a.rows["case_id"]), set(b.rows["case_id"])
-    if options.paired and result.within is not False and poorly_matched(ids_a, ids_b, options.margin):
-        return NonInferiorityResult(None, result.low, result.high, None)
-    return result
+    return _test(*_comparable(worst_a, worst_b, options), options)
 
 # %% ../../../nbs/api/analysis/comparison/figures.ipynb #a577a0ba
 @dataclass(frozen=True)
@@ -150,8 +125,10 @@ class Figures:
     sizes: tuple[int, int]  # This many cases of each side count.
     cases: int  # This is the number of pairs, or the sum of the sizes for unpaired sides.
     means: tuple[float, float]
-    test: DifferenceTest  # It is not yet corrected for other comparisons.
-    margin: NonInferiorityResult | None
+    scale: tuple[float, float]  # These are the lowest and the highest score that a case could have.
+    test: DifferenceTest  # It knows its look, but is not yet corrected for other comparisons.
+    worst_test: DifferenceTest | None  # There is one if a margin is given and some rows ended in errors.
+    poorly_matched: bool = False  # So many cases are on one side only that a margin cannot be approved.
     unshared: int = 0  # Only one side tried this many cases.
     unscored: int = 0  # Both sides tried this many cases, but one or both have no score.
 
@@ -163,23 +140,19 @@ def _mean(side: _Side, options: ComparisonOptions) -> float:
 
 
 def _tried_cases(side: _Side) -> set[str]:
-    return set(side.rows.loc[side.rows["status"] != "skipped", "case_id"])
+    return set(side.rows.loc[side.rows["status"] != "skipped", "case_id"].tolist())
 
 # %% ../../../nbs/api/analysis/comparison/figures.ipynb #4f2b7596
-def comparison_figures(
-    runs: Sequence[RunTable], options: ComparisonOptions, family_size: int = 1
-) -> Figures | None:
-    """Measure the second of two sides against the first, or return `None` if there are no scores to compare.
-
-    The bounds for a margin allow for `family_size` comparisons being made together.
-    """
+def comparison_figures(runs: Sequence[RunTable], options: ComparisonOptions) -> Figures | None:
+    """Measure the second of two sides against the first, or return `None` if there are no scores to compare."""
     sides = [run.df for run in runs] if options.metric is None else labelled(runs, options.metric)
     whole_a, whole_b = (_score_side(rows, options) for rows in sides)
     a, b = _comparable(whole_a, whole_b, options)
-    if a.scores.empty or b.scores.empty:
+    test = _test(a, b, options)
+    if test is None:
         return None
 
-    test, bounds = _test(a, b, options, score_range(whole_a.scores, whole_b.scores))
+    bottom, top = score_range(whole_a.scores, whole_b.scores)
     scores = pd.DataFrame({"a": a.scores.reindex(b.cases), "b": b.scores})
     figures = Figures(
         sides=sides,
@@ -187,10 +160,17 @@ def comparison_figures(
         sizes=(len(a.cases), len(b.cases)),
         cases=len(scores) if options.paired else len(a.cases) + len(b.cases),
         means=(_mean(a, options), _mean(b, options)),
-        test=test,
-        margin=_test_margin(whole_a, whole_b, options, bounds, interval_alpha(family_size)),
+        scale=(bottom, top),
+        test=test._replace(look=look_between(*map(VariantsOfRun.of, runs))),
+        worst_test=None if options.margin is None else _worst_test(whole_a, whole_b, options, bottom),
     )
     if not options.paired:
         return figures
+    ids_a, ids_b = (set(rows["case_id"].tolist()) for rows in sides)
     tried_a, tried_b = _tried_cases(a), _tried_cases(b)
-    return replace(figures, unshared=len(tried_a ^ tried_b), unscored=len(tried_a & tried_b) - len(scores))
+    return replace(
+        figures,
+        poorly_matched=options.margin is not None and poorly_matched(ids_a, ids_b, options.margin),
+        unshared=len(tried_a ^ tried_b),
+        unscored=len(tried_a & tried_b) - len(scores),
+    )

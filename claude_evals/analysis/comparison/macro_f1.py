@@ -18,7 +18,6 @@ from ..columns import encode
 from ...core.table import returned_column
 from ...stats.differences import DifferenceTest
 from ...stats.intervals import Floats, Interval
-from ...stats.margins import Bounds
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -123,25 +122,20 @@ def _draw_differences(sides: Sequence[pd.DataFrame], clusters: Sequence[_Codes])
     )
 
 # %% ../../../nbs/api/analysis/comparison/macro_f1.ipynb #ca9ff6b7
-def macro_f1_test(
-    sides: Sequence[pd.DataFrame], clusters: Sequence[_Codes], cases: int
-) -> tuple[DifferenceTest, Bounds]:
-    """Test the second side's macro F1 against the first's, and return the bounds for a margin as well.
+def macro_f1_test(sides: Sequence[pd.DataFrame], clusters: Sequence[_Codes], cases: int) -> DifferenceTest:
+    """Test the second side's macro F1 against the first's.
 
     `clusters` has the cluster of each row of each side. Rows that share a number are drawn together.
     """
     difference = macro_f1(sides[1]) - macro_f1(sides[0])
     draws = _draw_differences(sides, clusters)
 
-    def bounds_at(alpha: float, multiple: float) -> tuple[float, float]:
-        below = max(difference - np.quantile(draws.pessimistic, alpha), 0)
-        above = max(np.quantile(draws.optimistic, 1 - alpha) - difference, 0)
-        return float(difference - below / multiple**0.5), float(difference + above / multiple**0.5)
-
     def interval(alpha: float) -> Interval:
-        return Interval(difference, *bounds_at(alpha / 2, 1))
+        low = float(np.quantile(draws.pessimistic, alpha / 2))
+        high = float(np.quantile(draws.optimistic, 1 - alpha / 2))
+        return Interval(difference, min(low, difference), max(high, difference))
 
     crosses_zero = draws.pessimistic <= 0 if difference > 0 else draws.optimistic >= 0
     p_value = min(2 * (1 + int(crosses_zero.sum())) / (1 + _DRAWS), 1.0)
     error = float(draws.plain.std())
-    return DifferenceTest(p_value, error, cases, interval), Bounds(difference, error, cases, 0, bounds_at)
+    return DifferenceTest(p_value, error, cases, interval)

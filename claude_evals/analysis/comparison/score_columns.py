@@ -6,15 +6,16 @@
 __all__ = ['difference_table', 'compare_columns']
 
 # %% ../../../nbs/api/analysis/comparison/score_columns.ipynb #4fa5017b
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from ...stats.differences import Difference, DifferenceTest
+from ...stats.looks import FIRST_LOOK, Look
 from ...stats.multiple_comparisons import conclude_family
-from ...stats.paired import paired_test
+from ...stats.paired import paired_scores_test
 
 # %% ../../../nbs/api/analysis/comparison/score_columns.ipynb #97d8adc7
 _FIGURES = ["difference", "low", "high", "p_value"]
@@ -32,19 +33,19 @@ def compare_columns(
     pairs: Sequence[tuple[str, str]],
     clusters: NDArray[np.intp] | None = None,
     family_size: int = 0,
+    look: Callable[[str, str], Look] = lambda a, b: FIRST_LOOK,
 ) -> pd.DataFrame:
     """Return a row for each pair `(a, b)` of the columns of `scores`, which compares b with a.
 
     If the pairs were picked after seeing the scores, `family_size` counts all that could have been picked.
+    `look` says which look at the data the comparison of two columns is.
     """
     columns = dict(zip(scores.columns, scores.to_numpy().T, strict=True))
     cases: list[int] = []
     tests: list[DifferenceTest | None] = []
     for a, b in pairs:
-        differences = columns[b] - columns[a]
-        shared = ~np.isnan(differences)
-        shared_clusters = None if clusters is None else clusters[shared]
-        cases.append(int(shared.sum()))
-        tests.append(paired_test(differences[shared], shared_clusters) if shared.any() else None)
+        test = paired_scores_test(columns[a], columns[b], clusters)
+        cases.append(0 if test is None else int(test.cases))
+        tests.append(None if test is None else test._replace(look=look(a, b)))
     table = difference_table(cases, conclude_family(tests, family_size))
     return pd.DataFrame(list(pairs), columns=["a", "b"]).join(table)

@@ -7,6 +7,7 @@ __all__ = ['temperature_effect', 'temperature_verdict']
 
 # %% ../../../nbs/api/analysis/comparison/temperature.ipynb #02e5197c
 import math
+from functools import partial
 from itertools import combinations
 from typing import Any
 
@@ -16,6 +17,7 @@ from numpy.typing import NDArray
 
 from ..columns import case_clusters, case_scores
 from .score_columns import compare_columns
+from ..looks import look_in_run
 from ...core.records import fingerprint
 from ...core.table import RunTable
 from ...display.formatting import format_gap
@@ -37,13 +39,17 @@ _FIGURES = ["difference", "low", "high", "p_value"]
 
 
 def _clearest_gap(
-    sweep: pd.DataFrame, scores: pd.DataFrame, clusters: NDArray[np.intp] | None, family_size: int
+    run: RunTable,
+    sweep: pd.DataFrame,
+    scores: pd.DataFrame,
+    clusters: NDArray[np.intp] | None,
+    family_size: int,
 ) -> "pd.Series[Any] | None":
     """Return the comparison with the smallest p-value in a sweep, with the variant that is ahead as b."""
     pairs = [
         (a, b) if (scores[b] - scores[a]).mean() >= 0 else (b, a) for a, b in combinations(sweep.index, 2)
     ]
-    table = compare_columns(scores, pairs, clusters, family_size).dropna()
+    table = compare_columns(scores, pairs, clusters, family_size, partial(look_in_run, run.info)).dropna()
     if table.empty:
         return None
     return table.sort_values(["p_value", "difference"], ascending=[True, False]).iloc[0]
@@ -59,7 +65,7 @@ def temperature_effect(
     family_size = sum(math.comb(len(sweep), 2) for sweep in sweeps)
     rows = []
     for sweep in sweeps:
-        gap = _clearest_gap(sweep, scores, clusters, family_size)
+        gap = _clearest_gap(run, sweep, scores, clusters, family_size)
         if gap is None:
             continue
         prompt, model = sweep.iloc[0][["prompt", "model"]]

@@ -14,24 +14,20 @@ import pandas as pd
 
 from ..column_roles import text_column
 from ..columns import joined_name, measure, nothing_scored, with_cases
-from .figures import Figures, comparison_figures
+from .conclusions import Conclusion, conclude_pairs
+from .figures import Figures
 from .options import ComparisonOptions
 from .usage import formatted_usage, saving, usage_table
-from claude_evals.analysis.comparison.wording import (
-    lost_case_sentences,
-    margin_sentences,
-    price_sentence,
-    verdict_sentences,
-)
+from .wording import explain
 from ..overview import race_note, written_note
 from ..trace_summary import trace_differences
 from ...core.errors import EvalError
 from ...core.table import RunTable
 from ...display.displayed import Block, CaseTable, Displayed
-from ...display.formatting import counted, listed
+from ...display.formatting import counted, format_difference, format_p_value, listed
 from ...display.tables import with_excerpts
 from ...inputs.case_names import is_hash
-from ...stats.differences import Difference, Verdict, conclude
+from ...stats.differences import Verdict
 from ...stats.intervals import DECIMALS
 
 # %% ../../../nbs/api/analysis/comparison/verdict.ipynb #d627c37e
@@ -84,17 +80,19 @@ def _where_to_read_more(changed: pd.DataFrame) -> str:
 class Comparison(Displayed):
     """The result of comparing `b` with `a`, on the cases that both have a score for.
 
-    `verdict` is "better", "worse" or "undecided", and `reason` says so in words. `difference` is `mean_b`
-    minus `mean_a`. It has a 95% interval in `low` and `high`, and a `p_value`. `cases_needed` is about how
-    many cases in all would settle an undecided difference.
+    `verdict` is "better", "worse" or "undecided", and `reason` says so in words, with the next step.
+    `difference` is `mean_b` minus `mean_a`. It has one interval, `low` to `high`, and a `p_value`. The interval
+    is a 95% one at the first look, and both allow for any earlier `looks` at fewer cases. A lead stays undecided
+    if it is on cases that the prompt was tuned on, or if many errors or cut-off replies could explain it.
+    `cases_needed` is about how many cases in all would settle an undecided difference.
 
     `changed` has the cases that moved, worst first. `usage` has the cost, tokens and latency of one reply,
     and `saving` is the share of `a`'s cost that `b` saves. Between two runs, `variants` has each variant's
     own verdict.
 
     With a `margin`, `within_margin` is `True` if `b` is shown to lose no more than that, `False` if it is
-    shown to lose more, and `None` if neither is shown yet. It goes by the one-sided 95% bounds `margin_low`
-    and `margin_high`, and `cases_needed` is then for that question.
+    shown to lose more, and `None` if neither is shown yet. It reads the same interval, and `cases_needed` is
+    then for that question. `margin_low` and `margin_high` are its ends, unless errors lower the first.
     """
 
     a: str
@@ -120,11 +118,14 @@ class Comparison(Displayed):
     within_margin: bool | None = None
     margin_low: float | None = None
     margin_high: float | None = None
+    looks: int = 1
+    _figures_line: str = ""
 
     def _blocks(self) -> list[Block]:
         return [
             self.reason,
             *self.notes,
+            self._figures_line,
             self.variants if len(self.variants) > 1 else "",
             formatted_usage(self.usage, self.a, self.b),
             _changed_preview(self.changed, self.a, self.b, self._text_column),
@@ -132,29 +133,14 @@ class Comparison(Displayed):
         ]
 
 # %% ../../../nbs/api/analysis/comparison/verdict.ipynb #7a2354c1
-def _reason(
-    names: Sequence[str],
-    figures: Figures,
-    result: Difference,
-    options: ComparisonOptions,
-    usage: pd.DataFrame,
-) -> str:
-    """Return the verdict in words."""
-    sentences = lost_case_sentences(figures)
-    if figures.margin is None:
-        sentences += verdict_sentences(names, figures, result, options)
-    else:
-        sentences += margin_sentences(names, figures, result.difference, figures.margin, options)
-        sentences.append(price_sentence(usage["a"]["cost"], usage["b"]["cost"]))
-    if options.paired:
-        differences = (figures.scores["b"] - figures.scores["a"]).round(DECIMALS)
-        improved, worsened = int((differences > 0).sum()), int((differences < 0).sum())
-        sentences.append(f"{counted(improved, 'case')} improved and {worsened:,} got worse.")
-    else:
-        sentences.append(
-            "The cases differ, and so may their mix of categories, which alone can move the result."
-        )
-    return " ".join(sentences)
+def _figures_line(conclusion: Conclusion, options: ComparisonOptions) -> str:
+    """Return the figures behind the verdict, for a reader who knows statistics."""
+    result = conclusion.result
+    difference, low, high = (format_difference(value, options.rate) for value in result[:3])
+    unit = " points" if options.rate else ""
+    confidence = f"{100 * (1 - conclusion.figures.test.look.level):.4g}%"
+    p_value = format_p_value(result.p_value)
+    return f"The difference is {difference}{unit} ({confidence} interval {low} to {high}), {p_value}."
 
 
 def _notes(names: Sequence[str], runs: Sequence[RunTable], figures: Figures) -> list[str]:
@@ -172,11 +158,10 @@ def compare_if_scored(
     names: Sequence[str], runs: Sequence[RunTable], options: ComparisonOptions
 ) -> Comparison | None:
     """Compare the second of two sides with the first, or return `None` if there are no scores to compare."""
-    figures = comparison_figures(runs, options)
-    if figures is None:
+    [conclusion] = conclude_pairs([runs], options)
+    if conclusion is None:
         return None
-    result = conclude(figures.test)
-    margin = figures.margin
+    figures, result, margin = conclusion.figures, conclusion.result, conclusion.margin
     usage = usage_table(runs, figures.scores.index)
     rows_b = runs[1].df
     changed = _changed_cases(figures, measure(rows_b, options.scorer))
@@ -192,17 +177,19 @@ def compare_if_scored(
         high=result.high,
         p_value=result.p_value,
         verdict=result.verdict,
-        cases_needed=margin.cases_needed if margin else result.cases_needed,
+        cases_needed=conclusion.cases_needed,
         changed=changed,
         usage=usage,
         notes=_notes(names, runs, figures),
         _text_column=joined_name(changed, text_column(rows_b)),
-        reason=_reason(names, figures, result, options, usage),
+        reason=explain(names, conclusion, options, costs=(usage["a"]["cost"], usage["b"]["cost"])),
         saving=saving(usage),
         margin=options.margin,
         within_margin=margin.within if margin else None,
         margin_low=margin.low if margin else None,
         margin_high=margin.high if margin else None,
+        looks=figures.test.look.number,
+        _figures_line=_figures_line(conclusion, options),
     )
 
 # %% ../../../nbs/api/analysis/comparison/verdict.ipynb #199d4560

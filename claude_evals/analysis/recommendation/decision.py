@@ -8,15 +8,18 @@ __all__ = ['Decision', 'beaten_by', 'Choice', 'choose']
 # %% ../../../nbs/api/analysis/recommendation/decision.ipynb #f6fdf6bf
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from statistics import NormalDist
 from typing import Literal, NamedTuple
 
-from ..comparison.score_columns import compare_columns
+from ..looks import Tuning, VariantsOfRun, tuning_of, without_cases
 from .evidence import Evidence
-from ...stats.intervals import ALPHA, Interval
+from ...stats.differences import cases_to_settle
+from ...stats.intervals import ALPHA, Z_POWER, Interval, z_value
+from ...stats.looks import MIN_CASES_FOR_A_LOOK
 from ...stats.margins import NonInferiorityResult, margin_test, poorly_matched
+from ...stats.multiple_comparisons import conclude_family
 
 # %% ../../../nbs/api/analysis/recommendation/decision.ipynb #8430ca37
 _MIN_COVERAGE = 0.9  # A candidate needs this share of the best coverage.
@@ -48,7 +51,8 @@ class _Pick(NamedTuple):
 
 def _pick(evidence: Evidence, names: list[str], margin: float) -> _Pick:
     worst_leads = evidence.leads.loc[names, names].min(axis="columns")
-    ranking = list(worst_leads.sort_values(ascending=False, kind="stable").index)
+    # Of two variants that tie on the cases that they share, the one with fewer errors comes first.
+    ranking = sorted(names, key=lambda name: (-worst_leads[name], evidence.error_rates[name]))
 
     @cache
     def is_unbeaten(name: str) -> bool:
@@ -72,20 +76,32 @@ def _test_margin(
 ) -> NonInferiorityResult:
     """Test whether `name` loses no more than `margin` to `rival`."""
     case_ids = evidence.case_ids
-    if not evidence.pairable[name][rival] or poorly_matched(case_ids[name], case_ids[rival], margin):
+    test = evidence.test(name, rival)
+    is_matched = evidence.pairable[name][rival] and not poorly_matched(
+        case_ids[name], case_ids[rival], margin
+    )
+    if test is None or not is_matched:
         return NonInferiorityResult(None, math.nan, math.nan, None)
-    bounds, worst_bounds = evidence.bounds(name, rival)
     is_ahead = evidence.leads.loc[name].drop(evidence.run.baselines, errors="ignore").min() >= 0
-    ahead_by_luck = NormalDist().cdf(-margin / bounds.error) if is_ahead and bounds.error else 0
-    return margin_test(bounds, margin, worst_bounds, ALPHA * max(1 / rival_count, ahead_by_luck))
+    error = test.standard_error
+    ahead_by_luck = NormalDist().cdf(-margin / error) if is_ahead and error else 0
+    family_size = 1 / max(1 / rival_count, ahead_by_luck)
+    result = margin_test(test, margin, evidence.worst_test(name, rival), family_size=family_size)
+    if evidence.could_be_overturned(name, rival, -margin):
+        return result._replace(within=None, cases_needed=None)
+    return result
 
 
 def beaten_by(evidence: Evidence, name: str, candidates: list[str]) -> list[str]:
     """Return the candidates that `name` beats, corrected for every pair of candidates and raced-out variants."""
     family = math.comb(len({*candidates, *evidence.run.raced_out}), 2)
-    pairs = [(name, other) for other in candidates if other != name]
-    table = compare_columns(evidence.scores, pairs, evidence.clusters, family)
-    return list(table.loc[table["verdict"] == "worse", "b"])
+    others = [other for other in candidates if other != name]
+    results = conclude_family([evidence.test(name, other) for other in others], family)
+    return [
+        other
+        for other, result in zip(others, results, strict=True)
+        if result.verdict == "better" and not evidence.lead_is_in_doubt(name, other)
+    ]
 
 # %% ../../../nbs/api/analysis/recommendation/decision.ipynb #c4ca41df
 Decision = Literal["ship", "lean", "none"]
@@ -107,13 +123,18 @@ class Choice:
     beaten_in_race: list[str]  # A race goes by the pass rate, so this is empty for a choice by a scorer.
     better: list[str]  # These variants, candidates or not, are shown to be better than the chosen one.
     in_contention: int  # This many candidates are not beaten.
-    interval: Interval
+    interval: Interval  # This is the ordinary one.
+    floor: float  # This allows for the variant having been picked.
     margin_tests: dict[str, NonInferiorityResult]  # There is one for each rival.
     all_below_minimum: bool
     shown_above_minimum: bool
     too_few_cases: bool
     many_errors: bool
     baseline_is_better: bool
+    cases_for_minimum: int | None  # So many cases would show that the variant reaches the minimum.
+    tuning: Tuning | None = None  # The variant was tuned on these cases, so they cannot ship it.
+    new_cases_needed: int | None = None  # So many cases that it was not tuned on could.
+    tuned_cases_left_out: int = 0
 
     @property
     def unsettled_tests(self) -> dict[str, NonInferiorityResult]:
@@ -126,7 +147,7 @@ class Choice:
         if self.all_below_minimum or self.baseline_is_better:
             return "none"
         in_doubt = self.better or self.too_few_cases or self.many_errors or not self.shown_above_minimum
-        return "lean" if in_doubt or self.unsettled_tests else "ship"
+        return "lean" if in_doubt or self.tuning or self.unsettled_tests else "ship"
 
     @property
     def won_race(self) -> bool:
@@ -137,7 +158,7 @@ class Choice:
     def clear(self) -> bool:
         """Whether the variant is shown to be better than every other."""
         beats_all = 0 < len(self.beaten) == len(self.candidates) - 1 and not self.better
-        return self.won_race or beats_all
+        return (self.won_race or beats_all) and not self.tuning
 
     @property
     def could_lose(self) -> float:
@@ -147,8 +168,12 @@ class Choice:
 
     @property
     def cases_needed(self) -> int | None:
-        """About how many cases in all would settle every test, if more cases can."""
+        """About how many cases in all would settle every test, if more can. If tuned, they are new cases."""
+        if self.tuning:
+            return self.new_cases_needed
         needed = [test.cases_needed or 0 for test in self.unsettled_tests.values()]
+        if not self.shown_above_minimum:
+            needed.append(self.cases_for_minimum or 0)
         return max(needed) if needed and all(needed) else None
 
 # %% ../../../nbs/api/analysis/recommendation/decision.ipynb #09f93cee
@@ -156,7 +181,16 @@ _MIN_CASES = 10
 _MAX_ERROR_RATE = 0.1
 
 
-def choose(evidence: Evidence, margin: float, min_pass_rate: float) -> Choice:
+def _cases_for_minimum(pass_rate: float, minimum: float, alpha: float) -> int | None:
+    """Return how many cases would show, four times out of five, that such a pass rate is above `minimum`."""
+    if not pass_rate > minimum:
+        return None
+    spread_at_minimum = math.sqrt(minimum * (1 - minimum))
+    spread = math.sqrt(pass_rate * (1 - pass_rate))
+    return math.ceil(((z_value(alpha) * spread_at_minimum + Z_POWER * spread) / (pass_rate - minimum)) ** 2)
+
+
+def _choose_on_these_cases(evidence: Evidence, margin: float, min_pass_rate: float) -> Choice:
     """Pick a variant, and test it against its rivals and against the minimum pass rate."""
     variants = list(evidence.scores.columns)
     baselines = evidence.run.baselines
@@ -172,8 +206,14 @@ def choose(evidence: Evidence, margin: float, min_pass_rate: float) -> Choice:
         name for name in evidence.run.raced_out if name in variants and name not in candidates + baselines
     ]
     in_contention = len(candidates) - len(beaten)
-    alpha = ALPHA / in_contention
-    lowest_pass_rate = evidence.interval(variant, None, alpha).low
+    look = evidence.look(variant, variant)
+    floor_alpha = look.level / in_contention
+    lowest_pass_rate = min(
+        evidence.floor(variant, None, floor_alpha), evidence.interval(variant, None, look.level).low
+    )
+    cases = int(evidence.scores[variant].count())
+    next_alpha = look.next_level(cases) / in_contention
+    cases_for_minimum = _cases_for_minimum(evidence.pass_rates[variant], min_pass_rate, next_alpha)
     return Choice(
         variant=variant,
         leader=leader,
@@ -187,11 +227,53 @@ def choose(evidence: Evidence, margin: float, min_pass_rate: float) -> Choice:
         beaten_in_race=[] if evidence.scorer else raced_out,
         better=better,
         in_contention=in_contention,
-        interval=evidence.interval(variant, evidence.scorer, alpha),
+        interval=evidence.interval(variant, evidence.scorer, ALPHA),
+        floor=evidence.floor(variant, evidence.scorer, floor_alpha),
         margin_tests={rival: _test_margin(evidence, variant, rival, margin, len(rivals)) for rival in rivals},
         all_below_minimum=not good_enough,
         shown_above_minimum=math.isnan(evidence.pass_rates[variant]) or lowest_pass_rate >= min_pass_rate,
         too_few_cases=evidence.sample_size(variant) < _MIN_CASES,
         many_errors=evidence.error_rates[variant] > _MAX_ERROR_RATE + _ROUNDING_ERROR,
         baseline_is_better=any(name in baselines and name not in candidates for name in better),
+        cases_for_minimum=cases_for_minimum and max(cases_for_minimum, cases + 1),
+    )
+
+# %% ../../../nbs/api/analysis/recommendation/decision.ipynb #0b1ded4a
+def _new_cases_needed(evidence: Evidence, choice: Choice) -> int | None:
+    """Return how many new cases would ship the variant, if it did as well on them as on these."""
+    tests = [evidence.test(choice.variant, rival) for rival in choice.margin_tests]
+    alpha = ALPHA / max(len(tests), 1)
+    needed = [test and cases_to_settle(test, -choice.margin, alpha, MIN_CASES_FOR_A_LOOK) for test in tests]
+    pass_rate = evidence.pass_rates[choice.variant]
+    if not math.isnan(pass_rate):
+        needed.append(_cases_for_minimum(pass_rate, choice.min_pass_rate, ALPHA / choice.in_contention))
+    return max([MIN_CASES_FOR_A_LOOK, *filter(None, needed)]) if all(needed) else None
+
+
+def _unseen_evidence(evidence: Evidence, variant: str) -> Evidence | None:
+    """Return the evidence from the cases that no variant was tuned on, if `variant` has enough of them."""
+    run = evidence.run
+    tuning = tuning_of(VariantsOfRun.of(run))
+    seen = tuning.cases if tuning else frozenset()
+    scores = evidence.scores[variant]
+    if scores[~scores.index.isin(seen)].count() < MIN_CASES_FOR_A_LOOK:
+        return None
+    info = run.info.copy()
+    info.pop("tuned", None)
+    info.pop("race", None)  # A race may have dropped a rival on the cases that were tuned on.
+    return Evidence(replace(without_cases(run, seen), info=info), evidence.scorer, evidence.cluster)
+
+
+def choose(evidence: Evidence, margin: float, min_pass_rate: float) -> tuple[Evidence, Choice]:
+    """Return the choice, after the part of the evidence that it rests on."""
+    choice = _choose_on_these_cases(evidence, margin, min_pass_rate)
+    tuning = tuning_of(VariantsOfRun(evidence.run.info, [choice.variant]))
+    if tuning is None or not evidence.scores.index.isin(tuning.cases).any():
+        return evidence, choice
+    unseen = _unseen_evidence(evidence, choice.variant)
+    if unseen is None:
+        return evidence, replace(choice, tuning=tuning, new_cases_needed=_new_cases_needed(evidence, choice))
+    left_out = len(evidence.scores) - len(unseen.scores)
+    return unseen, replace(
+        _choose_on_these_cases(unseen, margin, min_pass_rate), tuned_cases_left_out=left_out
     )

@@ -6,16 +6,20 @@
 __all__ = ['Evidence']
 
 # %% ../../../nbs/api/analysis/recommendation/evidence.ipynb #fb26136d
+from functools import cached_property
+
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from ..columns import case_clusters, case_scores, nothing_scored, numbers
+from ..looks import VariantsOfRun, look_in_run, tuning_against
 from ..summary import summary
+from ..unfinished import scores_counting, variants_with_many
 from ...core.table import RunTable
-from ...stats.intervals import ALPHA, Floats, Interval, cluster_means, mean_interval
-from ...stats.margins import Bounds, paired_bounds, score_range
-from ...stats.paired import sign_flip_p
+from ...stats.differences import DifferenceTest, is_decided
+from ...stats.intervals import Interval, Sample, cluster_means, mean_floor, mean_interval
+from ...stats.looks import Look
+from ...stats.paired import paired_scores_test, score_range
 
 # %% ../../../nbs/api/analysis/recommendation/evidence.ipynb #7f520fa9
 _DECIMALS = 12  # Rounding makes equal means compare as equal, whatever the order of their sums.
@@ -52,6 +56,8 @@ class Evidence:
             raise nothing_scored(run.df)
         self._passes = case_scores(run.df) if scorer else self.scores
         self._score_range = score_range(self.scores)
+        self._columns = {name: numbers(self.scores[name]) for name in self.scores.columns}
+        self._tests: dict[tuple[str, str], DifferenceTest | None] = {}
         self._rows_by_variant = run.df.groupby("variant", sort=False)
 
         self.means = self.scores.mean().round(_DECIMALS)
@@ -59,52 +65,106 @@ class Evidence:
         self.leads, self.pairable = _leads(self.scores)
         self.case_ids = {name: set(ids.tolist()) for name, ids in self._rows_by_variant["case_id"]}
         self.error_rates = run.df["status"].eq("error").groupby(run.df["variant"], sort=False).mean()
+        self.with_many_errors = variants_with_many(run.df, "error")
+        self.with_many_cut_off = variants_with_many(run.df, "truncated")
         table = summary(run, scorer=scorer)
         self.costs = table["cost_per_case"]
         self.coverage = table["coverage"].where(self.means.notna(), 0)
 
+    def look(self, a: str, b: str) -> Look:
+        """Return which look at the data this is for two variants. For one variant, name it twice."""
+        return look_in_run(self.run.info, a, b)
+
     def sample_size(self, name: str) -> int:
         """Return how many independent cases, or clusters, have a score."""
-        means, _ = cluster_means(*self._sample(self.scores[name]))
-        return len(means)
+        return len(self._sample(self.scores[name]).values)
 
-    def beats(self, a: str, b: str) -> bool:
-        """Return whether `compare` would call `a` better than `b`."""
-        differences, clusters = self._sample(self.scores[a] - self.scores[b])
-        if differences.sum() <= 0:
-            return False
-        means, sizes = cluster_means(differences, clusters)
-        return sign_flip_p(np.multiply(means, sizes)) < ALPHA
+    # One variant
 
     def interval(self, name: str, scorer: str | None, alpha: float) -> Interval:
         """Return a variant's mean, with an interval that leaves room for its errors to have gone either way."""
-
-        def interval_of(values: "pd.Series[float]") -> Interval:
-            return mean_interval(*cluster_means(*self._sample(values)), alpha)
-
-        lowest, highest = self._score_range if scorer else (0, 1)
-        observed = interval_of((self.scores if scorer else self._passes)[name])
-        at_worst = interval_of(self._with_errors_as(lowest, name, scorer))
-        at_best = interval_of(self._with_errors_as(highest, name, scorer))
+        observed, at_worst, at_best = (
+            mean_interval(*sample, alpha) for sample in self._samples(name, scorer)
+        )
         return Interval(observed.value, min(observed.low, at_worst.low), max(observed.high, at_best.high))
 
-    def bounds(self, name: str, rival: str) -> tuple[Bounds, Bounds | None]:
-        """Return bounds on `name` minus `rival`: on the scored cases and, if there are errors, at worst."""
-        lowest, highest = self._score_range
-        own_scores = self.scores[name]
-        rival_scores = self.scores[rival]
-        observed = paired_bounds(*self._sample(own_scores - rival_scores), highest - lowest)
-        if self.error_rates[name] == 0 and self.error_rates[rival] == 0:
-            return observed, None
-        own_at_worst = self._with_errors_as(lowest, name, self.scorer)
-        rival_as_usual = self._with_errors_as(rival_scores.mean(), rival, self.scorer)
-        differences = (own_at_worst - rival_as_usual).where(own_scores.notna() | rival_scores.notna())
-        return observed, paired_bounds(*self._sample(differences), highest - lowest)
+    def floor(self, name: str, scorer: str | None, alpha: float) -> float:
+        """Return the mean that a variant can be counted on to reach, even if its errors are failures."""
+        observed, at_worst, _ = self._samples(name, scorer)
+        return min(mean_floor(observed, alpha), mean_floor(at_worst, alpha))
 
-    def _sample(self, values: "pd.Series[float]") -> tuple[Floats, NDArray[np.intp] | None]:
-        """Return the values that are not missing, and the cluster of each."""
+    def possible_means(self, name: str) -> tuple[float, float]:
+        """Return a variant's mean if all of its errors went against it, and if all went for it."""
+        at_worst, at_best = (self._with_errors_as(end, name, self.scorer) for end in self._score_range)
+        return float(at_worst.mean()), float(at_best.mean())
+
+    # Two variants
+
+    def test(self, name: str, rival: str) -> DifferenceTest | None:
+        """Return the test of `name` minus `rival`, or `None` if no case has a score for both."""
+        if (name, rival) not in self._tests:
+            test = paired_scores_test(self._columns[rival], self._columns[name], self.clusters)
+            self._tests[name, rival] = test and test._replace(look=self.look(name, rival))
+        return self._tests[name, rival]
+
+    def worst_test(self, name: str, rival: str) -> DifferenceTest | None:
+        """Return the test with the errors counted against `name`, or `None` if neither has any."""
+        if self.error_rates[name] == 0 and self.error_rates[rival] == 0:
+            return None
+        lowest, _ = self._score_range
+        own_at_worst = self._with_errors_as(lowest, name, self.scorer)
+        rival_as_usual = self._with_errors_as(self.scores[rival].mean(), rival, self.scorer)
+        either_scored = self.scores[name].notna() | self.scores[rival].notna()
+        return paired_scores_test(
+            numbers(rival_as_usual), numbers(own_at_worst.where(either_scored)), self.clusters
+        )
+
+    def could_be_overturned(self, name: str, rival: str, lead: float = 0) -> bool:
+        """Return whether the errors of `name`, or the cut-off replies of `rival`, could undo such a lead."""
+        if name not in self.with_many_errors and rival not in self.with_many_cut_off:
+            return False
+        at_worst, at_best = self._unfinished_scores
+        return bool(round((at_worst[name] - at_best[rival]).mean(), _DECIMALS) <= lead)
+
+    def lead_is_in_doubt(self, name: str, rival: str) -> bool:
+        """Return whether something other than quality could explain a lead of `name` over `rival`."""
+        info = self.run.info
+        is_tuned = tuning_against(VariantsOfRun(info, [name]), VariantsOfRun(info, [rival])) is not None
+        return is_tuned or self.could_be_overturned(name, rival)
+
+    def beats(self, name: str, rival: str) -> bool:
+        """Return whether `compare` would call `name` better than `rival`."""
+        if np.nansum(self._columns[name] - self._columns[rival]) <= 0:
+            return False
+        test = self.test(name, rival)
+        if test is None or not is_decided(test, test.p_value_for_look, test.look.level):
+            return False
+        return not self.lead_is_in_doubt(name, rival)
+
+    @cached_property
+    def _unfinished_scores(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The scores with many errors counted as the lowest, and with many cut-off replies as the highest."""
+        lowest, highest = self._score_range
+        return (
+            scores_counting(self.run.df, self.scorer, "error", lowest),
+            scores_counting(self.run.df, self.scorer, "truncated", highest),
+        )
+
+    def _sample(self, values: "pd.Series[float]") -> Sample:
+        """Return the values that are not missing, averaged within each cluster."""
         present = values.notna().to_numpy()
-        return numbers(values)[present], None if self.clusters is None else self.clusters[present]
+        return cluster_means(
+            numbers(values)[present], None if self.clusters is None else self.clusters[present]
+        )
+
+    def _samples(self, name: str, scorer: str | None) -> list[Sample]:
+        """Return a variant's scores as observed, with its errors at their worst, and at their best."""
+        ends = self._score_range if scorer else (0, 1)
+        observed = (self.scores if scorer else self._passes)[name]
+        return [
+            self._sample(observed),
+            *(self._sample(self._with_errors_as(end, name, scorer)) for end in ends),
+        ]
 
     def _with_errors_as(self, score: float, name: str, scorer: str | None) -> "pd.Series[float]":
         """Return a variant's score on each case, with each error counted as `score`."""

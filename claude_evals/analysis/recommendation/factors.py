@@ -12,7 +12,9 @@ import pandas as pd
 
 from ..comparison.score_columns import compare_columns
 from ..comparison.temperature import temperature_effect
+from ..looks import VariantsOfRun, look_between
 from .evidence import Evidence
+from ...stats.looks import Look
 
 # %% ../../../nbs/api/analysis/recommendation/factors.ipynb #ae609c2f
 _FACTORS = ["prompt", "model", "effort", "temperature"]
@@ -32,7 +34,12 @@ def compare_factor(evidence: Evidence, factor: "pd.Series[str]", chosen: str) ->
     """Compare the `chosen` value of one column of the grid, as `b`, with each other value, as `a`."""
     pooled = evidence.scores[factor.index].T.groupby(factor, sort=False).mean().T
     pairs = [(other, chosen) for other in pooled.columns if other != chosen]
-    return compare_columns(pooled, pairs, evidence.clusters, math.comb(len(pooled.columns), 2))
+
+    def look(a: str, b: str) -> Look:
+        sides = (VariantsOfRun(evidence.run.info, list(factor.index[factor == value])) for value in (a, b))
+        return look_between(*sides)
+
+    return compare_columns(pooled, pairs, evidence.clusters, math.comb(len(pooled.columns), 2), look)
 
 
 def temperature_matters(evidence: Evidence) -> bool:

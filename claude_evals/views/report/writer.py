@@ -23,6 +23,7 @@ from ...analysis.comparison.temperature import temperature_verdict
 from ...analysis.overview import caveats, extent, spending
 from ...analysis.recommendation.verdict import Recommendation, default_scorer, recommend
 from ...analysis.summary import summary
+from ...analysis.unfinished import variants_with_many
 from ...core.errors import EvalError
 from ...core.files import PathLike, write_atomically
 from ...core.table import RunInfo, RunTable
@@ -47,9 +48,11 @@ def _key_figures(run: RunTable, summary_table: pd.DataFrame, advice: Recommendat
     row = summary_table.loc[[advice.variant]].to_dict("records")[0]
     is_rate = default_scorer(run.df) is None
     value = format_score(row["pass_rate" if is_rate else "score"], is_rate)
-    interval = f"95% interval {format_score(advice.low, is_rate)} to {format_score(advice.high, is_rate)}"
+    if advice.variant in variants_with_many(run.df, "error"):
+        value = "unknown"  # The rows that ended in errors could overturn it.
+    floor = f"count on at least {format_score(advice.low, is_rate)}"
     figures = [
-        _KeyFigure("Pass rate" if is_rate else "Score", value, interval),
+        _KeyFigure("Pass rate" if is_rate else "Score", value, floor),
         _KeyFigure("Coverage", percent(row["coverage"]), "of its rows were scored"),
     ]
     if row["cost_per_case"] > 0:
@@ -59,10 +62,6 @@ def _key_figures(run: RunTable, summary_table: pd.DataFrame, advice: Recommendat
     return figures
 
 # %% ../../../nbs/api/views/report/writer.ipynb #a25b9550
-_DECISION_VERBS = {"ship": "Ship", "lean": "Lean towards"}
-_PARAGRAPH_BREAK = re.compile(r"(?<=\.) (?=Settled: |Not settled: )")
-
-
 class _Verdict(NamedTuple):
     headline: str
     reasons: list[str]
@@ -71,19 +70,19 @@ class _Verdict(NamedTuple):
 
 
 def _headline(run: RunTable, advice: Recommendation, value: str) -> str:
-    if len(run.contenders) < 2:
+    if len(run.contenders) < 2 and value != "unknown":
         verb = "passes" if default_scorer(run.df) is None else "scores"
         return f"“{advice.variant}” {verb} {value}"
-    if advice.decision in _DECISION_VERBS:
-        return f"{_DECISION_VERBS[advice.decision]} “{advice.variant}”"
-    return "Ship none"
+    if advice.decision == "none":
+        return "Ship none"
+    return advice.reason.decision.removesuffix(".").replace(f'"{advice.variant}"', f"“{advice.variant}”")
 
 
-def _reasons(advice: Recommendation) -> list[str]:
-    """Return the paragraphs of the reason, without the opening words that the headline repeats."""
-    verb = _DECISION_VERBS.get(advice.decision)
-    reason = advice.reason.removeprefix(f'{verb} "{advice.variant}": ' if verb else "Ship none: ")
-    return _PARAGRAPH_BREAK.split(reason[0].upper() + reason[1:])
+def _reasons(advice: Recommendation, headline: str) -> list[str]:
+    """Return the paragraphs of the reason, without a decision that the headline repeats."""
+    reason = advice.reason
+    is_repeated = headline.split()[0] == reason.split()[0] and advice.decision != "none"
+    return [reason.details if is_repeated else f"{reason.decision} {reason.details}", *reason.points]
 
 
 def _verdict(run: RunTable, summary_table: pd.DataFrame, advice: Recommendation | None) -> _Verdict:
@@ -92,7 +91,8 @@ def _verdict(run: RunTable, summary_table: pd.DataFrame, advice: Recommendation 
         return _Verdict(headline, [str(nothing_scored(run.df))], figures=[], notes=caveats(run))
     figures = _key_figures(run, summary_table, advice)
     notes = [note for note in dict.fromkeys([*advice.notes, temperature_verdict(run), *caveats(run)]) if note]
-    return _Verdict(_headline(run, advice, figures[0].value), _reasons(advice), figures, notes)
+    headline = _headline(run, advice, figures[0].value)
+    return _Verdict(headline, _reasons(advice, headline), figures, notes)
 
 # %% ../../../nbs/api/views/report/writer.ipynb #62e5f5a2
 _MISSING_FONT_NOTE = (

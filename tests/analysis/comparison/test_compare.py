@@ -52,13 +52,16 @@ def test_whole_prompts_and_settings_are_compared_case_by_case():
 
 
 def test_any_scorer_can_be_compared():
-    run = make_run({"a": [0.6 + n / 100 for n in range(12)], "b": [0.7 + n / 99 for n in range(12)]})
+    run = make_run({"a": [0.6 + n / 600 for n in range(60)], "b": [0.7 + n / 599 for n in range(60)]})
     assert run.compare("a", "b").verdict == "undecided"
     assert run.compare("a", "b", scorer="check").verdict == "better"
-    reason = run.recommend(scorer="check").reason
-    assert (
-        reason.startswith('Lean towards "b": it scores 0.756') and "could hide a rare, large loss" in reason
-    )
+    assert run.recommend(scorer="check").reason.startswith('Ship "b". It scores 0.749')
+
+
+def test_a_few_small_gains_could_hide_a_rare_collapse():
+    run = make_run({"a": [0.6 + n / 100 for n in range(12)], "b": [0.7 + n / 99 for n in range(12)]})
+    found = run.compare("a", "b", scorer="check")
+    assert found.verdict == "undecided" and found.low < 0 and "could hide a rare, large" in found.reason
 
 
 def test_cases_without_a_score_are_left_out_aloud():

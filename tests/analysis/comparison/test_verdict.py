@@ -9,8 +9,8 @@ from click.testing import CliRunner
 
 import claude_evals as ce
 from claude_evals.cli import main
-from claude_evals.stats.margins import tango_low
 from tests.support.made_up import first, make_run
+from tests.support.simulations import flips
 from tests.support.swaps import alone, classifiers, swap
 
 
@@ -40,14 +40,15 @@ def test_the_cases_that_are_asked_for_settle_it():
     needed = swap(2, 3, 200).compare("large", "small", margin=0.02).cases_needed
     rng = np.random.default_rng(0)
     counts = rng.multinomial(needed, [0.01, 0.015, 0.975], 300)
-    settled = [tango_low(gained, lost, needed, 0.05) > -0.02 for gained, lost, _ in counts]
+    settled = [flips(gained, lost, needed).interval(0.025).low > -0.02 for gained, lost, _ in counts]
     assert 0.72 < np.mean(settled) < 0.92
 
 
 def test_errors_cannot_buy_an_approval():
     run = make_run({"a": first(900, 1000), "b": [None] * 30 + first(870, 970)})
     found = run.compare("a", "b", margin=0.02)
-    assert (found.difference, found.within_margin) == (0, None) and "run those again" in found.reason
+    assert (found.difference, found.within_margin) == (0, None)
+    assert "Fix what caused the errors" in found.reason
 
 
 def test_a_default_gate_says_what_it_could_have_missed():
@@ -69,7 +70,8 @@ def test_a_comparison_that_loses_many_cases_says_so_first():
     old, new = replayed(450), replayed(350)
     with pytest.warns(UserWarning, match="not like for like"):
         found = new.compare(old, margin=0.02)
-    assert found.reason.startswith("Only 400 of 600 cases could be compared") and found.within_margin is None
+    assert found.reason.points[0].startswith("Only 400 of 600 cases could be compared")
+    assert found.within_margin is None
 
 
 @pytest.mark.parametrize(
@@ -99,9 +101,9 @@ def test_the_known_swaps_on_gsm8k(shared_data):
         "category == 'gsm'"
     )
     known = {
-        "sonnet-3.5-jun": (1261, -1.77, -0.45, True),
-        "haiku-3.5": (1246, -3.13, -1.37, None),
-        "haiku-3": (1171, -9.32, -6.58, False),
+        "sonnet-3.5-jun": (1261, -1.96, -0.3, True),
+        "haiku-3.5": (1246, -3.36, -1.18, None),
+        "haiku-3": (1171, -9.64, -6.31, False),
     }
     log = pd.concat(
         table[["id"]].assign(model=name, reply=table[f"{name}:answer"], correct=table[f"{name}:correct"])

@@ -10,9 +10,9 @@ from tests.support.verdicts import printed
     ("rights", "costs", "choice", "words"),
     [
         ((100, 99), (2, 1), "b", "at 50% of the cost"),
-        ((100, 97), (2, 1), "a", "no worse than any other"),  # outside the margin
-        ((100, 99), (1.04, 1), "a", "trails no other by more than 1.7 points"),  # the costs tie
-        ((99, 99), (1, 1), "a", '"b" is not shown to differ'),
+        ((100, 97), (2, 1), "a", "at most 1.4 points worse than any other"),  # outside the margin
+        ((100, 99), (1.04, 1), "a", "may be up to 3.4 points worse"),  # the costs tie
+        ((99, 99), (1, 1), "a", 'cannot tell it from "b"'),
         ((100, 80), (9, 1), "a", "clearly the best"),
         ((100, 99), (None, 1), "a", '"a" is unknown'),
         ((100, 99), (1, None), "a", '"b" is unknown'),

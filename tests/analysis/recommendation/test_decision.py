@@ -25,14 +25,14 @@ def test_errors_on_the_hard_cases_do_not_win(errors):
     [
         ({"a": first(0, 50), "b": first(0, 50)}, {}, "none", "no variant passes 50%"),
         ({"a": first(80, 100)}, {"min_pass_rate": 0.9}, "none", "no variant passes 90%"),
-        ({"a": first(80, 100)}, {"min_pass_rate": 0.75}, "lean", "not shown to pass at least 75%"),
-        ({"a": first(80, 100)}, {}, "ship", 'Ship "a": it passes 80.0% (95% interval 71.1% to 86.7%).'),
+        ({"a": first(80, 100)}, {"min_pass_rate": 0.75}, "lean", "do not show that it passes at least 75%"),
+        ({"a": first(80, 100)}, {}, "ship", 'Ship "a". It passes 80.0% of 100 cases.'),
         ({"a": first(30, 100)}, {"min_pass_rate": 0.1}, "ship", "passes 30.0%"),
         ({"a": first(3, 3), "b": first(0, 3)}, {}, "lean", "3 cases cannot carry a decision"),
         ({"a": first(5, 5)}, {}, "lean", "5 cases cannot"),
-        ({"a": first(90, 100), "b": first(90, 100)}, {}, "lean", "about 150 cases would settle"),
-        ({"a": first(180, 200), "b": first(180, 200)}, {}, "ship", "trails no other by more than 1.3 points"),
-        ({"a": [True] * 80 + [None] * 20}, {}, "lean", "provisional"),
+        ({"a": first(90, 100), "b": first(90, 100)}, {}, "lean", "about 280 cases in all"),
+        ({"a": first(270, 300), "b": first(270, 300)}, {}, "ship", "at most 1.5 points worse"),
+        ({"a": [True] * 80 + [None] * 20}, {}, "lean", "between 80.0% and 100.0%"),
         ({"a": [True] * 80 + ["skipped"] * 20}, {}, "ship", "80.0% of its rows were scored"),
         ({"a": first(90, 100), "b": [None] * 100}, {}, "ship", "passes 90.0%"),
         ({"a": first(60, 100), "b": [True] * 80 + [None] * 20}, {}, "lean", 'does worse than "b"'),
@@ -41,7 +41,9 @@ def test_errors_on_the_hard_cases_do_not_win(errors):
 def test_the_decision(outcomes, options, decision, words):
     advice = make_run(outcomes).recommend(**options)
     assert advice.decision == decision and words in advice.reason
-    assert advice.reason.startswith({"ship": 'Ship "', "lean": "Lean towards", "none": "Ship none"}[decision])
+    first_words = {"ship": 'Ship "', "lean": ('Use "', "Fix the errors"), "none": "Ship none"}
+    assert advice.reason.startswith(first_words[decision])
+    assert advice.reason.points[-1].startswith("Next step: ")
 
 
 def test_nothing_is_shipped_that_a_free_baseline_beats():
@@ -52,7 +54,7 @@ def test_nothing_is_shipped_that_a_free_baseline_beats():
 
 @pytest.mark.parametrize(("rivals", "decision"), [(1, "ship"), (14, "lean")])
 def test_more_rivals_ask_for_more_proof(rivals, decision):
-    outcomes = {"small": first(446, 500)} | {f"large {n}": first(450, 500) for n in range(rivals)}
+    outcomes = {"small": first(447, 500)} | {f"large {n}": first(450, 500) for n in range(rivals)}
     advice = make_run(outcomes, parts={name: PRICES[name.split()[0]] for name in outcomes}).recommend()
     assert (advice.variant, advice.decision) == ("small", decision)
 
@@ -82,13 +84,13 @@ def test_no_two_methods_contradict_each_other(seed):
     run, options = random_run(rng := random.Random(seed))
     margin = rng.choice([0, 0.02, 0.05])
     advice, table = run.recommend(margin=margin, **options), run.compare(**options).set_index(["a", "b"])
-    assert advice.decision != "ship" or "could be up to" not in advice.reason
+    assert advice.decision != "ship" or "may be up to" not in advice.reason
     for rival in set(run.df["variant"]) - {advice.variant}:
         found = run.compare(rival, advice.variant, margin=margin, **options)
         if advice.decision == "ship":
             assert found.verdict != "worse" and found.within_margin is True
         if found.verdict == "worse" and advice.decision != "none":
-            assert "it does worse than" in advice.reason and not advice.clear
+            assert "It does worse than" in advice.reason and not advice.clear
         if advice.variant == advice.leader and rival in advice.beaten:
             assert found.verdict == "better"
         assert found.within_margin is not False or found.verdict == "worse"
@@ -100,8 +102,8 @@ def test_no_two_methods_contradict_each_other(seed):
             assert table["verdict"][rival, advice.variant] in ("undecided", found.verdict)
 
 
-@pytest.mark.parametrize(("variants", "trials"), [(1, 30), (15, 20)])
-def test_the_interval_of_the_choice_covers_its_truth(variants, trials):
+@pytest.mark.parametrize(("variants", "trials"), [(1, 100), (15, 20)])
+def test_the_floor_of_the_choice_is_below_its_truth(variants, trials):
     found = simulations.recommendations([0.6] * variants, 30, trials, correlation=0)
     assert found["covered"] >= 0.93
 

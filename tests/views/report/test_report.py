@@ -406,7 +406,7 @@ def test_every_failure_is_counted_and_those_of_a_baseline_come_next(show, monkey
 
 @pytest.mark.parametrize(
     ("right", "of", "headline", "tags"),
-    [(190, 200, "Ship “a”", ["ship"]), (3, 3, "Lean towards “a”", ["lean"]), (0, 50, "Ship none", [])],
+    [(190, 200, "Ship “a”", ["ship"]), (3, 3, "Use “a” for now", ["lean"]), (0, 50, "Ship none", [])],
 )
 def test_the_headline_follows_the_decision(write, right, of, headline, tags):
     page = write(make_run({"a": first(right, of), "b": first(right * 2 // 3, of)})).read_text("utf-8")
