@@ -16,12 +16,13 @@ import pandas as pd
 from .columns import find_variant
 from ..core.errors import EvalError, describe
 from ..core.records import Trace
-from ..core.table import stored_trace, table_cases
+from ..core.table import row_trace, table_cases
 from ..display.displayed import Block, Displayed
 from ..display.formatting import counted, dollars, format_p_value, percent
 from ..scorers.base import JudgeRequest, Services
 from ..scorers.judge_material import check_questions
 from ..scorers.pairwise import PairwiseJudge, Votes
+from ..scorers.stored_rows import table_rows
 from ..stats.differences import Verdict
 from ..stats.paired import paired_difference
 
@@ -126,8 +127,8 @@ def _stored_traces(df: pd.DataFrame) -> dict[tuple[str, int, str], Trace | None]
     """Return the trace of each row, by its case id, repeat and variant."""
     if "trace.messages" not in df.columns:
         return {}
-    rows = df[["case_id", "repeat", "variant", "trace.messages"]].to_numpy()
-    return {(case_id, repeat, variant): stored_trace(messages) for case_id, repeat, variant, messages in rows}
+    rows = table_rows(df)
+    return {(row["case_id"], row["repeat"], row["variant"]): row_trace(row) for row in rows}
 
 
 def _judge_requests(

@@ -5,12 +5,13 @@
 # %% auto #0
 __all__ = ['COLUMNS', 'STATUSES', 'CALL_COLUMNS', 'GUESSES', 'column_type', 'score_column', 'passed_column', 'reason_column',
            'error_column', 'returned_column', 'score_names', 'score_parts', 'is_score_column', 'make_table',
-           'case_columns', 'table_cases', 'returned_values', 'trace_columns', 'stored_trace', 'calls_table',
-           'implied_calls', 'RunInfo', 'RunTable']
+           'case_columns', 'table_cases', 'returned_values', 'trace_columns', 'stored_trace', 'row_trace',
+           'calls_table', 'implied_calls', 'RunInfo', 'RunTable']
 
 # %% ../../nbs/api/core/table.ipynb #f58c9390
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import Any, NoReturn, Self, TypedDict
 
 import pandas as pd
@@ -50,6 +51,7 @@ _TRACE_COLUMNS = {
     "trace.messages": "object",
     "trace.turns": "float64",
     "trace.tool_calls": "float64",
+    "trace.tool_defaults": "object",
     "trace.user_cost": "float64",
 }
 _SCORE = "score."
@@ -153,11 +155,16 @@ def returned_values(row: Mapping[str, Any]) -> dict[str, Any]:
 def trace_columns(trace: Trace) -> dict[str, Any]:
     """Return the columns that store a trace in its row."""
     system = [{"role": "system", "content": trace.system}] if trace.system else []
-    return {
+    calls = trace.tool_calls
+    columns = {
         "trace.messages": [*system, *trace.messages],
         "trace.turns": trace.turns,
-        "trace.tool_calls": len(trace.tool_calls),
+        "trace.tool_calls": len(calls),
     }
+    defaults = {
+        call.name: trace.tool_defaults[call.name] for call in calls if call.name in trace.tool_defaults
+    }
+    return columns | {"trace.tool_defaults": defaults} if defaults else columns
 
 # %% ../../nbs/api/core/table.ipynb #ca1db415
 class _UnavailableTools:
@@ -188,8 +195,8 @@ def stored_trace(messages: object, turns: float | None = None) -> Trace | None:
     if not isinstance(messages, list):
         return None
     stored = read_messages(messages)
-    system_texts = [message.text for message in stored if message.role == "system"]
-    conversation = [message for message in stored if message.role != "system"]
+    system_texts = [message.text for message in takewhile(lambda message: message.role == "system", stored)]
+    conversation = stored[len(system_texts) :]
     reply_positions = [index for index, message in enumerate(conversation) if message.role == "assistant"]
     start = 0
     if turns and reply_positions:
@@ -197,6 +204,13 @@ def stored_trace(messages: object, turns: float | None = None) -> Trace | None:
     system = "\n\n".join(system_texts) or None
     message_dicts = [message.to_dict() for message in conversation]
     return Trace(message_dicts, system=system, tools=_UNAVAILABLE_TOOLS, start=start)
+
+
+def row_trace(row: Mapping[str, Any]) -> Trace | None:
+    """Return the trace of a row of the table, if it has one. Its `prompt_turns` are those that the run had."""
+    trace = stored_trace(row.get("trace.messages"), row.get("trace.turns"))
+    defaults = row.get("trace.tool_defaults")
+    return replace(trace, tool_defaults=defaults) if trace and isinstance(defaults, dict) else trace
 
 # %% ../../nbs/api/core/table.ipynb #dfdfc391
 CALL_COLUMNS = {

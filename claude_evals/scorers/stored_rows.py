@@ -12,7 +12,7 @@ from typing import Any
 import pandas as pd
 
 from ..core.records import Case, Reply, Request, Score, ScoringContext, Usage
-from ..core.table import passed_column, reason_column, returned_values, score_column, stored_trace
+from ..core.table import passed_column, reason_column, returned_values, row_trace, score_column
 from .result import ScorerResult
 
 # %% ../../nbs/api/scorers/stored_rows.ipynb #04081258
@@ -47,7 +47,7 @@ def stored_answer(row: Mapping[str, Any], case: Case) -> ScoringContext:
         case_id=row["case_id"],
         variant=row["variant"],
         repeat=row["repeat"],
-        conversation=stored_trace(row.get("trace.messages"), row.get("trace.turns")),
+        conversation=row_trace(row),
     )
 
 # %% ../../nbs/api/scorers/stored_rows.ipynb #49079961

@@ -1,6 +1,7 @@
 """Server tools, paused turns and empty last turns all leave the right output and the right calls."""
 
 import pytest
+from pydantic import BaseModel
 
 import claude_evals as ce
 from claude_evals.core.records import Reply, ToolCall, Trace
@@ -78,3 +79,36 @@ def test_an_empty_last_turn_leaves_what_was_said_before_it(server, model):
 def test_an_answer_to_an_earlier_turn_does_not_stand_in_for_silence(server):
     server.reply = by_turn("12 euros.", "")
     assert run(ce.Prompt(follow_up=["And in dollars?"])).df["output"][0] == ""
+
+
+class Line(BaseModel):
+    product: str
+    quantity: int = 1
+
+
+def order(lines: list[Line], speed: str = "standard"):
+    """Place an order."""
+    return "Ordered."
+
+
+SHORT = {"lines": [{"product": "lamp"}]}
+SPELLED_OUT = {"lines": [{"product": "lamp", "quantity": 1}], "speed": "standard"}
+
+
+@pytest.mark.parametrize("tools", [[order], lambda case: [order]])
+@pytest.mark.parametrize(
+    ("expected", "made", "passes"),
+    [
+        (SHORT, SPELLED_OUT, True),
+        (SPELLED_OUT, SHORT, True),
+        (SHORT | {"speed": {"any_of": ["express", "standard"]}}, SHORT, True),
+        (SHORT, SHORT | {"speed": "express"}, False),
+        (SHORT | {"speed": "express"}, SHORT, False),
+        (SHORT, {"lines": [{"product": "lamp", "quantity": 2}]}, False),
+    ],
+)
+def test_a_default_argument_may_be_given_or_left_out(server, tools, expected, made, passes):
+    server.reply = by_turn(calling(("order", made)), "Done.")
+    scorer = tool_calls([{"name": "order", "input": expected}])
+    results = run(ce.Prompt(tools=tools), scorer)
+    assert results.df["passed"][0] == reloaded(results).rescore(scorer).df["passed"][0] == passes

@@ -220,3 +220,10 @@ def test_a_prompts_example_turns_are_marked_as_the_prompts(server, make_judge):
         *("user", "assistant", "answer"),
     ]
     assert "did not write them" in str(request["system"])
+
+
+def test_a_pairwise_judge_is_told_which_turns_are_the_prompts(server):
+    answering(server, "No.")
+    reloaded(run({"a": ce.Prompt(WITH_EXAMPLE), "b": ce.Prompt()})).pairwise("a", "b", judge=HAIKU)
+    assert all("_prompt_tool_call_2" in user_text(request) for request in judge_requests(server))
+    assert len(judge_requests(server)) == 2
