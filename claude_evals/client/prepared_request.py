@@ -7,13 +7,14 @@ __all__ = ['PreparedRequest']
 
 # %% ../../nbs/api/client/prepared_request.ipynb #9880f177
 import copy
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Self
 
 from ..core.errors import EvalError
 from ..core.records import Purpose, Reply, Request
-from ..models.prompt_cache import Prefix, mark_conversation, mark_prefix
+from ..models.prompt_cache import Prefix, as_signed, mark_conversation, mark_prefix, record_cut
 from ..models.providers.base import Body, Forecast, Headers, Provider, ReplyRoom
+from ..models.providers.schemas import schema_in_words
 
 # %% ../../nbs/api/client/prepared_request.ipynb #8b549c56
 _FEWEST_CHARACTERS_PER_TOKEN = 3
@@ -22,13 +23,25 @@ _FEWEST_CHARACTERS_PER_TOKEN = 3
 class PreparedRequest:
     """This is a call that is ready to be sent."""
 
-    __slots__ = ("batched", "key", "prefix", "provider", "purpose", "reply_limit", "request")
+    __slots__ = (
+        "batched",
+        "earlier_replies",
+        "key",
+        "prefix",
+        "provider",
+        "purpose",
+        "reply_limit",
+        "request",
+    )
 
     def __init__(
         self, provider: Provider, request: Request, repeat: int, purpose: Purpose, *, batch: bool = False
     ) -> None:
         self.provider = provider
         self.request = provider.adapt(request)
+        if request.schema and purpose != "answer" and not provider.enforces_schemas:
+            self.request = schema_in_words(self.request)
+        self.earlier_replies: Sequence[Reply] = ()  # The model's replies so far, in a conversation.
         self.purpose = purpose
         self.reply_limit: int | None = None  # A budget may lower `max_tokens` to this.
         if batch and provider.lacks_batches:
@@ -64,9 +77,25 @@ class PreparedRequest:
 
     def marked_body(self) -> Body:
         """Return the body as it is sent, with marks for the prompt cache."""
+        body = self.body()
+        if self.provider.min_cached:  # We never mark, and so never cut, any other provider's requests.
+            body = as_signed(body, self.earlier_replies)
         if self._caches_conversation:
-            return mark_conversation(self.body())
-        return mark_prefix(self.body(), self.prefix) if self.prefix else self.body()
+            return mark_conversation(body)
+        return mark_prefix(body, self.prefix) if self.prefix and not self.earlier_replies else body
+
+    def with_cut_recorded(self, reply: Reply) -> Reply:
+        """Return the reply with a record of where our mark cut its request, which a later turn must repeat."""
+        if not self.provider.min_cached:
+            return reply
+        return record_cut(reply, None if self._caches_conversation else self.prefix)
+
+    def former_keys(self, repeat: int) -> Iterator[str | None]:
+        """Yield the keys that this call had under the defaults of earlier releases."""
+        body = self.body()
+        for changes in self.provider.former_fields:
+            former = {name: value for name, value in (body | changes).items() if value is not None}
+            yield self.provider.cache_key(former, repeat)
 
     @property
     def kind(self) -> Hashable:
@@ -99,4 +128,6 @@ class PreparedRequest:
 
     async def send(self, sender: Provider) -> tuple[Reply, Headers]:
         """Send the request once through `sender`, the provider that holds the open connection."""
-        return await sender.send(self.marked_body(), self.request)
+        reply, headers = await sender.send(self.marked_body(), self.request)
+        self.provider.observe(reply)
+        return reply, headers

@@ -27,7 +27,8 @@ class Model:
 
     `name` is "claude-...", "openai:NAME", "local", "local:FILE.gguf", or a function from a `Request` to a string.
     `effort` is low, medium, high, xhigh or max, and `thinking` is on, off or a budget in tokens. `max_tokens` is
-    by default 1,024, or 8,192 for a model that may think. `extra_body` holds further API fields, such as top_k.
+    by default 1,024, or 8,192 for a model that may think, or 64,000 at effort xhigh or max. `extra_body` holds
+    further API fields, such as top_k.
 
     `api_key` is by default read from the environment or .env. `timeout` limits one attempt, in seconds.
     `label` is its name in the results, and `price` replaces the list price.
@@ -70,6 +71,11 @@ class Model:
         if self.max_tokens is not None:
             _check_number("max_tokens", self.max_tokens, Integral, least=1)
             object.__setattr__(self, "max_tokens", int(self.max_tokens))
+
+    @property
+    def _former_defaults(self) -> Mapping[str, float]:
+        """Return the `max_tokens` and `temperature` that earlier releases filled in, if they differ from these."""
+        return {}
 
     def __repr__(self) -> str:
         arguments = [repr(model_name(self))]

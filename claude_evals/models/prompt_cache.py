@@ -185,6 +185,9 @@ def record_cut(reply: Reply, prefix: Prefix | None) -> Reply:
     return replace(reply, envelope=(reply.envelope or {}) | {_CUT: cut})
 
 # %% ../../nbs/api/models/prompt_cache.ipynb #5fa9ae8c
+_SHORTEST_MARKED_REQUEST = 256  # tokens
+
+
 def _may_have_been_cut(replies: Sequence[Reply]) -> bool:
     first, *later = replies
     if _recorded_cut(first) is not None or not _has_signed_thinking(first):
@@ -193,7 +196,7 @@ def _may_have_been_cut(replies: Sequence[Reply]) -> bool:
         return False
     if later and _has_signed_thinking(later[0]) and _recorded_cut(later[0]) is None:
         return False
-    return bool(first.usage and (first.usage.cache_read or first.usage.cache_write))
+    return bool(first.usage and first.usage.total_input >= _SHORTEST_MARKED_REQUEST)
 
 
 def _without_thinking_of(reply: Reply, body: Body) -> Body:

@@ -21,7 +21,8 @@ from ..core.migrations import lost_its_tool_calls
 from ..core.records import Call, Gateway, Purpose, Reply, Request, fingerprint
 from ..models.model import Model, model_name
 from ..models.providers.application import ApplicationProvider
-from ..models.providers.base import Headers, Provider
+from ..models.providers.base import CallError, Headers, Provider
+from ..models.providers.claude import SCHEMA_FAILED
 from ..models.providers.meter import Meter, current_meter
 from .context import RunContext
 
@@ -38,6 +39,9 @@ class ApplicationCall(PreparedRequest):
     @property
     def likeness(self) -> Hashable:
         return None
+
+    def with_cut_recorded(self, reply: Reply) -> Reply:
+        return reply  # We place no marks in an application's request, and add nothing to its reply.
 
     async def send(self, sender: Provider) -> tuple[Reply, Headers]:
         # Each call may have headers or a key of its own, so it does not go through the shared `sender`.
@@ -162,6 +166,7 @@ def _call_record(call: PreparedRequest, reply: Reply, *, cached: bool) -> Call:
 
 # %% ../../nbs/api/runner/call_log.ipynb #63261ce8
 _KEY_LENGTH = 64
+_SCHEMA_TRIES = 3
 
 
 class CallLog:
@@ -217,11 +222,21 @@ class CallLog:
         try:
             if callable(call.provider.model.name):
                 return await self._run_function(call)
-            reply, cached = await self.context.reply(call)
-            return self._record(call, reply, cached=cached)
+            return await self._ask_model(call)
         except Halted as halted:
             self.halted = halted
             raise
+
+    async def _ask_model(self, call: PreparedRequest) -> Reply:
+        """Return the model's reply. One that failed to follow its schema is paid for, but is asked for again."""
+        for _ in range(_SCHEMA_TRIES):
+            reply, cached = await self.context.reply(call)
+            if reply.stop_reason != SCHEMA_FAILED:
+                return self._record(call, reply, cached=cached)
+            self.context.forget(call)
+            if not cached:
+                self._record(call, reply, cached=False)
+        raise CallError(f"The model could not follow the schema in {_SCHEMA_TRIES} tries ({SCHEMA_FAILED}).")
 
     async def _run_function(self, call: PreparedRequest) -> Reply:
         name = shown_name(call.provider.model)

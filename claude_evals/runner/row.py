@@ -109,7 +109,7 @@ class RowAsker:
         self.trace: Trace | None = None  # The prompt sets this as soon as a conversation begins.
         self._row = row
         self._log = log
-        self._latencies: list[float | None] = []
+        self._replies: list[Reply] = []  # These are the model's own, and not a simulated user's.
 
     async def ask(
         self, model: Model, request: Request, *, purpose: Purpose = "answer", need_blocks: bool = False
@@ -121,10 +121,12 @@ class RowAsker:
             planned.request = request  # This one holds the row's own copy of the case.
             row.first_call = None
         call = planned or self._log.prepare(model, request, purpose)
+        if purpose == "answer":
+            call.earlier_replies = tuple(self._replies)
         reply = await self._log.send(self._log.numbered(call), need_blocks=need_blocks)
         if purpose == "answer":
-            self._latencies.append(reply.latency)
-            row.values.latency = total(self._latencies)
+            self._replies.append(reply)
+            row.values.latency = total([earlier.latency for earlier in self._replies])
         if planned and reply.usage and (reply.usage.cache_read or reply.usage.cache_write):
             row.prefix_use = PrefixUse(call, reply.usage)
         return reply

@@ -9,7 +9,7 @@ __all__ = ['Action', 'DEFAULT_ATTEMPTS', 'MOST_INSTRUCTION_TOKENS', 'Body', 'Hea
 # %% ../../../nbs/api/models/providers/base.ipynb #71bc8b8b
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, Literal, NamedTuple
@@ -124,6 +124,9 @@ class Provider(ABC):
     cacheable = True
     proven = True  # Whether its settings are known to be accepted. If not, the first call goes alone.
     can_batch = False
+    enforces_schemas = True  # Whether it is known to have structured outputs.
+    former_fields: Sequence[Body] = ()  # How earlier releases' bodies differed. See `former_defaults`.
+    notice: str | None = None  # What the user should know before the run, such as the model's retirement.
     lacks_batches: str | None = None  # Why a Claude model cannot batch.
 
     # These say what a call may cost.
@@ -153,6 +156,9 @@ class Provider(ABC):
 
     async def close(self) -> None:  # noqa: B027
         """Release what `open` took."""
+
+    def observe(self, reply: Reply) -> None:  # noqa: B027
+        """Learn from a new reply what later calls may cost."""
 
     def adapt(self, request: Request) -> Request:
         """Return the request as this model will see it, without an optional prefill that it cannot take."""
