@@ -15,18 +15,21 @@ from claude_evals.core.messages import (
     ThinkingBlock,
     ToolResultBlock,
     ToolUseBlock,
+    read_block,
     read_messages,
     walk_blocks,
 )
 from ..core.records import Trace
 from ..core.text import as_text
+from ..inputs.embedded_files import embedded_file
 from .judge_material import Section, Sections, as_section
 
 # %% ../../nbs/api/scorers/judge_conversation.ipynb #eb75ee7b
 def _section(blocks: Iterable[Block]) -> Section:
     """Return the text of each block, and every file that is among them or inside them."""
     shown: list[Block] = []
-    for block in blocks:
+    for written in blocks:
+        block = read_block(embedded_file(written.raw) or written.raw)  # A prompt may use OpenAI's form.
         if not is_binary_file(block):
             shown.append(TextBlock.of(block_text(block)))
         shown += filter(is_binary_file, walk_blocks([block]))
