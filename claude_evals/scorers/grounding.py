@@ -81,7 +81,7 @@ class Faithfulness(ModelJudge):
 
     def questions(self, answer: ScoringContext) -> list[JudgeRequest]:
         sections = question_sections(self.question, None, answer.case, [answer.conversation])
-        sections |= context_sections(self.context, answer.case)
+        sections |= context_sections(self.context, answer)
         paragraphs = [_INSTRUCTIONS]
         if answer.conversation:
             sections |= conversation_sections(answer.conversation)

@@ -9,11 +9,12 @@ __all__ = ['Section', 'Sections', 'FENCE_NOTE', 'as_section', 'fenced', 'questio
 # %% ../../nbs/api/scorers/judge_material.ipynb #61702ad1
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 
 from ..core.data_values import as_data, is_table
 from ..core.errors import EvalError
 from ..core.messages import Block, Content, TextBlock, read_block, read_messages
-from ..core.records import Case, MissingColumn, Trace, fingerprint
+from ..core.records import Case, MissingColumn, ScoringContext, Trace, fingerprint
 from ..core.text import as_text
 from ..inputs.chats import as_chat
 from ..inputs.embedded_files import named_file, named_files, split_files
@@ -140,9 +141,23 @@ def check_context(context: str | None, cases: Sequence[Case]) -> None:
         resolve(context, case)
 
 
-def _passage_section(passage: object, folder: str | None) -> Section:
-    if path := named_file(passage, folder):
-        return [read_block(file_block(path))]
+def _named_file_section(name: object, path: Path, conversation: Trace | None) -> Section:
+    file = file_block(path)
+    from_here = named_file(name, None)
+    if from_here and from_here.samefile(path):
+        return [read_block(file)]
+    messages = read_messages(conversation.messages) if conversation else []
+    if any(block.raw == file for message in messages for block in message.blocks):
+        return as_text(name)
+    raise EvalError(
+        f"The context names the file {path}, which the judge would not get. "
+        'Attach it to the prompt, as in Prompt(..., files="{{path}}"), or give its full path.'
+    )
+
+
+def _passage_section(passage: object, answer: ScoringContext) -> Section:
+    if path := named_file(passage, answer.request.case.folder):
+        return _named_file_section(passage, path, answer.conversation)
     section = _cell_section(passage)
     if isinstance(section, str) and _UNSAVED_OBJECT.fullmatch(section):
         raise EvalError(
@@ -152,8 +167,9 @@ def _passage_section(passage: object, folder: str | None) -> Section:
     return section
 
 
-def context_sections(context: str | None, case: Case) -> Sections:
+def context_sections(context: str | None, answer: ScoringContext) -> Sections:
     """Return one section for each passage of the context."""
+    case = answer.case
     if context is None:
         return {}
     try:
@@ -164,9 +180,9 @@ def context_sections(context: str | None, case: Case) -> Sections:
         passages = _CONTEXT_FOR_ESTIMATES
     if is_table(passages):
         passages = as_data(passages)
-    elif named_files(passages, case.folder):
+    elif named_files(passages, answer.request.case.folder):
         passages = cell_value(passages)
     if isinstance(passages, list | tuple) and passages:
         numbered = enumerate(passages, 1)
-        return {f"context_{number}": _passage_section(passage, case.folder) for number, passage in numbered}
-    return {"context": _passage_section(passages or "", case.folder)}
+        return {f"context_{number}": _passage_section(passage, answer) for number, passage in numbered}
+    return {"context": _passage_section(passages or "", answer)}

@@ -114,7 +114,7 @@ class RubricJudge(ModelJudge):
         sections = question_sections(self.question, self.reference, answer.case, [answer.conversation])
         notes = []
         if self.context is not None:
-            sections |= context_sections(self.context, answer.case)
+            sections |= context_sections(self.context, answer)
             notes.append(_CONTEXT_NOTE)
         if answer.conversation:
             sections |= conversation_sections(answer.conversation)

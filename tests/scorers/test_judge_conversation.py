@@ -132,6 +132,20 @@ def test_an_image_in_the_context_is_an_image(server, make_judge, context):
     assert files_in(request) == [PHOTO] and len(user_text(request)) < 500
 
 
+@each_judge
+def test_a_context_path_beside_the_cases_is_attached_or_refused(server, make_judge):
+    Path("data").mkdir()
+    Path("data/invoice.pdf").write_bytes(INVOICE)
+    Path("data/cases.csv").write_text("input,scan\nTotal?,invoice.pdf\n", encoding="utf-8")
+    scorer = make_judge(context="{{scan}}")
+    with pytest.raises(ce.EvalError, match="files="):
+        run(ce.Prompt(), scorer, "data/cases.csv")
+    assert not server.bodies
+    answering(server, "12 euros.")
+    results = run(ce.Prompt(files="{{scan}}"), scorer, "data/cases.csv")
+    assert files_in(the_one_request(server, results, scorer)) == [INVOICE]
+
+
 class Passage:
     def __init__(self, text):
         self.text = text
