@@ -103,20 +103,21 @@ def _is_too_deep(value: object) -> bool:
     return True
 
 
-def parse_json(text: str, source: object, *, line: int = 1) -> Any:
-    """Parse JSON `text`, which starts at `line` of `source`."""
+def parse_json(text: str, source: object, *, line: int | None = None) -> Any:
+    """Parse JSON `text`, which is the whole of `source` or starts at one `line` of it."""
+    whole = source if line is None else f"{source}, line {line}"
     try:
         value = json.loads(text)
     except json.JSONDecodeError as error:
-        place = f"{source}, line {line + error.lineno - 1}, column {error.colno}"
+        place = f"{source}, line {(line or 1) + error.lineno - 1}, column {error.colno}"
         raise EvalError(f"{place}: this is not valid JSON ({error.msg}).") from error
     except RecursionError:
-        raise _too_deep(source) from None
+        raise _too_deep(whole) from None
     except ValueError as error:
-        raise EvalError(f"{source} holds a number that is too long. Put it in quotes.") from error
+        raise EvalError(f"{whole} holds a number that is too long. Put it in quotes.") from error
     has_many_brackets = text.count("[") + text.count("{") > MAX_DEPTH  # Counting is far quicker than walking.
     if has_many_brackets and _is_too_deep(value):
-        raise _too_deep(source)
+        raise _too_deep(whole)
     return value
 
 

@@ -6,157 +6,117 @@
 __all__ = ['score_logs']
 
 # %% ../../nbs/api/workflows/log_scoring.ipynb #4cf49b26
+import os
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Sized
 from typing import Any
 
 import pandas as pd
 
+from ..analysis.overview import left_out_note
 from ..client.cache import CacheOption
-from ..core.errors import EvalError
-from ..core.messages import Message, read_messages
-from ..core.records import Case, Request, transcript
-from ..core.table import make_table, returned_column, stored_trace, trace_columns
+from ..core.errors import EvalError, warn
+from ..core.records import Case
+from ..core.table import RunInfo, make_table, returned_column
 from ..core.text import as_text
-from ..inputs.cases import Cases, numbered_cases
-from ..inputs.logs.columns import ColumnNames, is_record_keeping, log_columns
+from ..display.formatting import counted
+from ..inputs.cases import id_column, with_all_columns
+from ..inputs.logs.columns import ColumnNames, is_record_keeping, listed_names, log_columns
 from ..inputs.logs.content import with_api_content
-from ..inputs.logs.figures import read_figure
+from ..inputs.logs.conversation import LoggedConversation
 from ..inputs.logs.ids import case_ids
-from ..inputs.logs.reader import read_conversation
-from ..inputs.logs.turns import ROLES
+from ..inputs.logs.log import read_log
+from ..inputs.logs.sources import Logs
+from ..inputs.logs.turns import is_from_person
+from ..inputs.logs.values import Fields, letters, reading
 from ..inputs.usual_columns import LABEL_NAMES, TEXT_NAMES, first_of
 from ..results import Results
 from ..runner.provenance import identity, stamp
 from ..runner.variants import Scorers
+from .log_rows import Roles, RowDict, column_error, log_row
+
+# %% ../../nbs/api/workflows/log_scoring.ipynb #d270f679
+def _add_named_fields(conversations: Sequence[LoggedConversation], names: Sequence[str]) -> None:
+    for name in names:
+        if any(first_of([name.strip().lower()], Case(each.columns)) for each in conversations):
+            continue
+        values = [Fields(each.record).first(name) for each in conversations]
+        if any(value is not None for value in values):
+            for conversation, value in zip(conversations, values, strict=True):
+                conversation.columns[name] = value
+
+
+def _first_question(conversation: LoggedConversation) -> str | None:
+    question = next(filter(is_from_person, conversation.messages), None)
+    return with_api_content(question).text if question else None
+
+
+def _add_input_column(records: Mapping[int, Case], conversations: Sequence[LoggedConversation]) -> bool:
+    """Give each record an `input` from its conversation if it needs one, and return whether it did."""
+    if first_of(TEXT_NAMES, records[0]) or not any(map(_first_question, conversations)):
+        return False
+    for number, record in records.items():
+        record["input"] = _first_question(conversations[number])
+    return True
 
 # %% ../../nbs/api/workflows/log_scoring.ipynb #75049b7e
-_Row = dict[str, Any]
-
-
-def _logged_conversation(cell: object) -> list[Message] | None:
-    """Return the conversation in a cell. JSON with other roles than a chat's is an ordinary reply."""
-    messages = read_conversation(cell)
-    if messages is None or any(message.role not in ROLES for message in messages):
-        return None
-    return [with_api_content(message) for message in messages]
-
-
-def _with_question(messages: list[Message], question: str) -> list[Message]:
-    """Add the record's question to a conversation that was logged without it."""
-    if not question or any(message.role == "user" for message in messages):
-        return messages
-    position = sum(message.role == "system" for message in messages)
-    return [*messages[:position], Message.of("user", question), *messages[position:]]
-
-
-def _conversation_values(messages: Sequence[Message]) -> _Row:
-    trace = stored_trace([message.to_dict() for message in messages])
-    assert trace is not None
-    turns = read_messages(trace.messages)
-    replies = [turn.text for turn in turns if turn.role == "assistant"]
-    roles = [turn.role for turn in turns]
-    first_request = trace.messages[: roles.index("user") + 1] if "user" in roles else []
-    return {
-        "raw": replies[-1] if replies else "",
-        "request": transcript(Request(first_request, system=trace.system)),
-        **trace_columns(trace),
-    }
-
-# %% ../../nbs/api/workflows/log_scoring.ipynb #3776a586
-_Roles = Mapping[str, Sequence[str]]
-
-_WORDS_FOR_NO_ERROR = ("0", "0.0", "false", "no", "none", "null")
-_FIGURE_ROLES = ("cost", "latency", "input_tokens", "output_tokens")
-
-
-def _error(record: Case, roles: _Roles) -> str:
-    error = " ".join(as_text(record[column]) for column in roles["error"]).strip()
-    return "" if error.lower() in _WORDS_FOR_NO_ERROR else error
-
-
-def _variant(record: Case, roles: _Roles) -> str:
-    parts = [as_text(record[column]).strip() or "(missing)" for column in roles["variant"]]
-    return " | ".join(parts) or "log"
-
-
-def _first_text(record: Case, columns: Sequence[str]) -> str:
-    return as_text(record[columns[0]]) if columns else ""
-
-
-def _make_row(record: Case, roles: _Roles, place: str) -> _Row:
-    """Return the values that say what happened in a record. An error names `place`."""
-    output = record[roles["output"][0]]
-    question = _first_text(record, first_of(TEXT_NAMES, record))
-    if messages := _logged_conversation(output):
-        row = _conversation_values(_with_question(messages, question))
-    else:
-        row = {"raw": as_text(output), "request": question}
-    row |= {
-        "variant": _variant(record, roles),
-        "model": _first_text(record, roles["model"]).strip() or None,
-        "status": "ok",
-        "cached": False,
-    }
-    for role in _FIGURE_ROLES:
-        for column in roles[role]:
-            row[role] = read_figure(record[column], role, column, place)
-    if error := _error(record, roles):
-        row |= {"status": "error", "error": error, "raw": None}
-    return row
-
-
-def _column_roles(records: Sequence[Case], chosen: Mapping[str, ColumnNames]) -> _Roles:
+def _column_roles(
+    records: Mapping[int, Case],
+    conversations: Sequence[LoggedConversation],
+    chosen: Mapping[str, ColumnNames],
+) -> Roles:
     roles = log_columns(records[0], chosen)
-    output = roles["output"][0]
-    if chosen["error"] is None and all(
-        _error(record, roles) and as_text(record[output]) for record in records
+    if chosen.get("error") is None and all(
+        column_error(record, roles) and (conversations[number].reply or conversations[number].messages)
+        for number, record in records.items()
     ):
-        roles[
-            "error"
-        ] = []  # Every record has both an error and a reply, so the model was asked about errors.
+        # Every record has both an error and a reply, so the model was asked about errors.
+        roles["error"] = []
     return roles
 
-# %% ../../nbs/api/workflows/log_scoring.ipynb #fb912bac
-def _first_question(row: _Row) -> str | None:
-    messages = read_messages(row.get("trace.messages", ()))
-    return next((message.text for message in messages if message.role == "user"), None)
 
+def _rows(
+    records: Mapping[int, Case], conversations: Sequence[LoggedConversation], roles: Roles
+) -> dict[int, RowDict]:
+    rows = {}
+    for number, record in records.items():
+        conversation = conversations[number]
+        if conversation.has_reply or conversation.error or column_error(record, roles):
+            with reading(conversation.place):
+                rows[number] = log_row(conversation, record, roles)
+    if not rows:
+        raise EvalError(
+            f"This log has {counted(len(records), 'record')}, but no reply. If it holds only requests, score the "
+            "responses instead. If it holds traces, check that the tracing library records the messages' content."
+        )
+    variants = {row["variant"] for row in rows.values()} - {None}
+    for row in rows.values():
+        if row["variant"] is None and row["status"] == "error" and len(variants) == 1:
+            [row["variant"]] = variants
+        row["variant"] = row["variant"] or ("(missing)" if variants else "log")
+    return rows
 
-def _split_columns(record: Case, roles: _Roles) -> tuple[list[str], list[str]]:
+# %% ../../nbs/api/workflows/log_scoring.ipynb #3776a586
+def _split_columns(record: Case, roles: Roles, *, added_input: bool) -> tuple[list[str], list[str]]:
     """Split the columns that have no role into those of the case and those of the single row."""
     taken = {column for role, columns in roles.items() if role != "case" for column in columns}
     if clash := taken.intersection(roles["case"]):
-        raise EvalError(f"{clash.pop()!r} describes the reply, so it cannot also be the case. Name another.")
+        raise _not_a_case(clash.pop())
     remaining = [column for column in record if column not in taken]
     row_columns = [
         column for column in remaining if column not in roles["case"] and is_record_keeping(column)
     ]
     case_columns = [column for column in remaining if column not in row_columns]
-    return case_columns, row_columns
-
-
-def _add_input_column(records: Mapping[int, Case], rows: Mapping[int, _Row]) -> bool:
-    """Give each record an `input` from its conversation if it needs one, and return whether it did."""
-    if first_of(TEXT_NAMES, next(iter(records.values()))) or not any(map(_first_question, rows.values())):
-        return False
-    for number, record in records.items():
-        record["input"] = _first_question(rows[number])
-    return True
-
-
-def _case_and_row_columns(
-    records: Mapping[int, Case], rows: Mapping[int, _Row], roles: _Roles
-) -> tuple[list[str], list[str]]:
-    case_columns, row_columns = _split_columns(next(iter(records.values())), roles)
-    if _add_input_column(records, rows):
-        # The first message tells cases apart only where no other column can.
-        only_labels = all(column.strip().lower() in LABEL_NAMES for column in case_columns)
-        if only_labels and not roles["case"]:
-            case_columns.append("input")
-        else:
+    if added_input and "input" not in roles["case"]:
+        only_labels = all(column.strip().lower() in ("input", *LABEL_NAMES) for column in case_columns)
+        if roles["case"] or not (only_labels or id_column(case_columns)):
+            case_columns.remove("input")
             row_columns.append("input")
     return case_columns, row_columns
+
+
+def _not_a_case(column: str) -> EvalError:
+    return EvalError(f"{column!r} describes the reply, so it cannot also be the case. Name another.")
 
 # %% ../../nbs/api/workflows/log_scoring.ipynb #4c6d5c09
 def _varying_columns(cases: Mapping[int, Case], ids: Mapping[int, str], columns: Sequence[str]) -> list[str]:
@@ -169,17 +129,18 @@ def _varying_columns(cases: Mapping[int, Case], ids: Mapping[int, str], columns:
     ]
 
 
-def _log_table(logs: Cases, chosen: Mapping[str, ColumnNames]) -> pd.DataFrame:
-    records, source = numbered_cases(logs)
-    if not records:
-        raise EvalError(f"{source} has no rows. It needs column names and at least one reply.")
-    roles = _column_roles(list(records.values()), chosen)
-    rows = {number: _make_row(record, roles, f"{source}, row {number}") for number, record in records.items()}
+def _log_table(
+    conversations: Sequence[LoggedConversation], chosen: Mapping[str, ColumnNames], *, lower: bool = False
+) -> pd.DataFrame:
+    _add_named_fields(conversations, [name for names in chosen.values() for name in listed_names(names)])
+    columns = {number: conversation.columns for number, conversation in enumerate(conversations)}
+    records = with_all_columns(columns, "The log", lower=lower)
+    added_input = _add_input_column(records, conversations)
+    roles = _column_roles(records, conversations, chosen)
+    rows = _rows(records, conversations, roles)
 
-    case_columns, row_columns = _case_and_row_columns(records, rows, roles)
-    cases = {
-        number: Case({name: record[name] for name in case_columns}) for number, record in records.items()
-    }
+    case_columns, row_columns = _split_columns(records[0], roles, added_input=added_input)
+    cases = {number: Case({name: records[number][name] for name in case_columns}) for number in rows}
     ids = case_ids(cases, {number: row["variant"] for number, row in rows.items()}, roles["case"])
     row_columns += _varying_columns(cases, ids, case_columns)
 
@@ -214,8 +175,8 @@ def _with_output(table: pd.DataFrame, transform: Callable[[str], object] | None)
 
 
 def score_logs(
-    logs: Cases,
-    scorers: Scorers,
+    logs: Logs,
+    scorers: Scorers | None = None,
     *,
     output: str | None = None,
     variant: ColumnNames = None,
@@ -229,24 +190,35 @@ def score_logs(
     concurrency: int | None = None,
     progress: bool = True,
 ) -> Results:
-    """Score replies that you already have, from a file, a DataFrame or a list of dicts. Only a judge costs anything.
+    """Read and score replies that you already have, from a file, a folder, a DataFrame or a list of dicts.
 
-    The options name columns, and usual names such as `reply`, `model` and `latency_ms` are recognised. `output`
-    holds text, or a conversation in Anthropic's, OpenAI's or ShareGPT's form. `variant` may be several columns.
-    `cost` is in dollars, and `latency` is in seconds unless it says ms. A row with a value in `error` is left
-    unscored, and any other empty reply is scored as it stands. `transform` is a function of the reply.
+    Without `scorers`, the log is only read. Only a judge costs anything. These formats need no options:
+    Anthropic messages and Message Batches results; OpenAI Chat, Responses and Batch; Bedrock Converse; Gemini;
+    ShareGPT; LangChain and Vercel messages; Claude Code transcripts; OpenTelemetry traces as OTLP, Tempo or
+    Jaeger JSON; and Langfuse exports. One conversation is one row, and its output is the assistant's last words.
+    If the log counts tokens but states no cost, the cost is the model's list price.
+
+    In a table, usual names such as `reply`, `model` and `latency_ms` are recognised. The options name other
+    columns, or nested fields such as "result.text". `variant` may be several columns. `cost` is in dollars, and
+    `latency` is in seconds unless it says ms. `transform` is a function of the reply.
+
+    A row with a value in `error` is left unscored. A record with no reply is left out, and counted in
+    `info["log"]`. In a sheet, DataFrame or list of plain replies, an empty cell is scored as an empty reply.
 
     A case's id is its `id` column. Without one, the id comes from all the other columns, except those above,
     times and request ids. `case` names the columns to use instead. Rows that share an id and a variant are repeats.
     """
-    chosen = {
-        "output": output,
-        "variant": variant,
-        "cost": cost,
-        "latency": latency,
-        "error": error,
-        "case": case,
-    }
-    table = _with_output(_log_table(logs, chosen), transform)
-    logged = Results(table, {**stamp(), "transform": identity(transform)})
+    if output is not None and letters(output) in map(letters, listed_names(case)):
+        raise _not_a_case(output)
+    conversations = read_log(logs, output=output, reserved=listed_names(case))
+    chosen = {"variant": variant, "cost": cost, "latency": latency, "error": error, "case": case}
+    table = _log_table(conversations, chosen, lower=isinstance(logs, str | os.PathLike))
+
+    info: RunInfo = {**stamp(), "transform": identity(transform)}
+    info["log"] = {"records": len(conversations), "left_out": len(conversations) - len(table)}
+    for note in left_out_note(info):
+        warn(note)
+    logged = Results(_with_output(table, transform), info)
+    if scorers is None or (isinstance(scorers, Sized) and not scorers):
+        return logged
     return logged.rescore(scorers, cache=cache, budget=budget, concurrency=concurrency, progress=progress)

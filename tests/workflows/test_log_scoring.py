@@ -110,7 +110,7 @@ def test_failed_calls_in_a_log_cannot_buy_an_approval():
         return scored([ROW | {"input": n, "error": None} | (down if n < failed else {}) for n in range(500)])
 
     found = week(40).compare(week(0), margin=0.02)
-    assert found.within_margin is None and "run those again" in found.reason
+    assert found.within_margin is None and "Fix what caused the errors" in found.reason
     assert scored([ROW | {"error": "KeyError: 'x'"}]).df["status"].tolist() == ["ok"]  # the case's own
 
 
@@ -119,7 +119,7 @@ def test_ids_that_follow_the_reply_cannot_buy_an_approval():
     worse = {"reply": "no", "rating": "bad"}
     log += [row | {"model": "new", "cost": 1} | (worse if row["input"] < 20 else {}) for row in log]
     found = (run := scored(log)).compare("old", "new", margin=0.02)
-    assert found.within_margin is None and found.reason.startswith("Only 480 of 520 cases")
+    assert found.within_margin is None and "Only 480 of 520 cases" in found.reason
     assert run.recommend().decision == "lean"
     assert scored(log, case="input").compare("old", "new", margin=0.02).within_margin is False
 

@@ -56,7 +56,7 @@ def test_openai_tool_calls_in_a_case_are_sent_as_blocks():
 def test_the_blocks_of_a_chat_in_a_case_are_sent_byte_for_byte():
     blocks = [
         {"text": "Look.", "type": "text", "cache_control": {"type": "ephemeral"}},
-        {"type": "image_url", "image_url": {"url": "https://example.com/cat.png", "detail": "low"}},
+        {"source": {"url": "https://example.com/cat.png", "type": "url"}, "type": "image"},
     ]
     chat = [{"role": "user", "content": blocks}]
     assert json.dumps(ce.Prompt().render({"input": chat}).messages) == json.dumps(chat)
