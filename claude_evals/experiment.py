@@ -12,7 +12,7 @@ __all__ = ['Experiment']
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from .client.cache import CacheOption
 from .core.errors import EvalError
@@ -29,6 +29,7 @@ from .runner.plan import Planner
 from .runner.run import Run, make_plan
 from .runner.spec import ExperimentSpec
 from .runner.turn_estimates import turn_notes
+from .runner.until import margin_to_settle
 from .runner.untracked import coded_scorers
 from claude_evals.runner.variants import (
     Models,
@@ -121,6 +122,8 @@ class Experiment:
         batch: bool = False,
         executor: Executor | None = None,
         race: bool = False,
+        until: Literal["settled"] | None = None,
+        margin: float | None = None,
         progress: bool = True,
     ) -> Results:
         """Make the calls that the cache lacks, and score the replies. An interrupt returns the finished rows.
@@ -129,9 +132,14 @@ class Experiment:
         `False`, a path or a `Cache`. `budget` is a hard cap in dollars on calls to models, judges included.
         `batch` uses Anthropic's Message Batches, at half price and within a day. `executor` runs function
         models and function scorers. `race` stops paying for variants whose pass rate is clearly beaten.
+
+        `until="settled"` runs the cases in ten shuffled blocks, and stops once `recommend(margin=margin)` can say
+        "ship" or "none". The results hold the cases that were run, and say what stopping saved. `margin` is the
+        loss that you would accept, by default 0.02. With `batch`, each block is a batch of its own.
         """
+        margin = margin_to_settle(until, margin)
         with RunContext(RunOptions(concurrency, cache, budget, batch, executor, progress)) as context:
-            run = Run(self._spec(), context, race=race)
+            run = Run(self._spec(), context, race=race, margin=margin, reads_earlier_runs=True)
             context.wait(run.work())
         self.results = _results(run)
         return self.results
@@ -145,11 +153,16 @@ class Experiment:
         batch: bool = False,
         executor: Executor | None = None,
         race: bool = False,
+        until: Literal["settled"] | None = None,
+        margin: float | None = None,
         progress: bool = True,
     ) -> Results:
         """Do what `run` does, on the caller's event loop. If cancelled, it leaves its rows in `self.results`."""
+        margin = margin_to_settle(until, margin)
         with RunContext(RunOptions(concurrency, cache, budget, batch, executor, progress)) as context:
-            run = await asyncio.to_thread(Run, self._spec(), context, race=race)
+            run = await asyncio.to_thread(
+                Run, self._spec(), context, race=race, margin=margin, reads_earlier_runs=True
+            )
             try:
                 await context.serve(run.work())
             finally:

@@ -7,10 +7,12 @@ __all__ = ['leaderboard', 'best_first', 'choice_mark', 'marked_leaderboard']
 
 # %% ../../nbs/api/analysis/leaderboard.ipynb #68105329
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from typing import Any
 
 import pandas as pd
 
+from .unfinished import MANY_UNFINISHED
 from ..core.table import score_column, score_names
 from ..display.formatting import dollars, format_score, percent
 
@@ -23,14 +25,39 @@ def _formatted(values: Iterable[float], format_value: Callable[[float], str]) ->
     return ["-" if math.isnan(value) else format_value(value) for value in values]
 
 
+def _range_text(low: float, high: float) -> str:
+    return f"{percent(low).removesuffix('%')} to {percent(high)}"
+
+
+def _error_share(row: Mapping[Hashable, Any]) -> float:
+    """Return the share of errors among the rows that were run."""
+    unscored = row["errors"] + row["skipped"]
+    if not row["errors"] or row["coverage"] == 1:
+        return 0.0
+    errors = (1 - row["coverage"]) * row["errors"] / unscored
+    return float(errors / (errors + row["coverage"]))
+
+
+def _has_many_errors(row: Mapping[Hashable, Any]) -> bool:
+    return _error_share(row) >= MANY_UNFINISHED - _ROUNDING_ERROR
+
+
+def _pass_rate_text(row: Mapping[Hashable, Any]) -> str:
+    """Write the pass rate or, if many rows ended in errors, the range that those leave open."""
+    if not row["scored"] or not _has_many_errors(row):
+        return percent(row["pass_rate"])
+    at_worst = row["pass_rate"] * (1 - _error_share(row))
+    return _range_text(at_worst, at_worst + _error_share(row))
+
+
 def _quality_columns(table: pd.DataFrame) -> _Columns:
     rows = table.to_dict("records")
     columns: _Columns = {}
     if table["pass_rate"].notna().any():
         columns["passed"] = [f"{round(row['passed'], 2):.10g}/{row['scored']}" for row in rows]
-        columns["pass rate"] = _formatted(table["pass_rate"], percent)
+        columns["pass rate"] = [_pass_rate_text(row) for row in rows]
         columns["95% interval"] = [
-            f"{percent(row['low']).removesuffix('%')} to {percent(row['high'])}" if row["scored"] else "-"
+            _range_text(row["low"], row["high"]) if row["scored"] and not _has_many_errors(row) else "-"
             for row in rows
         ]
     equals_pass_rate = (table["score"] - table["pass_rate"]).abs() < _ROUNDING_ERROR
@@ -108,7 +135,10 @@ def marked_leaderboard(
 ) -> pd.DataFrame:
     """Return the leaderboard, best first, with a mark on the chosen `variant`."""
     board = leaderboard(best_first(table))
-    if mark := choice_mark(decision):
+    mark = choice_mark(decision)
+    if decision == "lean" and _has_many_errors(table.loc[[variant]].to_dict("records")[0]):
+        mark = ""  # The errors could overturn the choice.
+    if mark:
         board.insert(0, "", [f"← {mark}" if name == variant else "" for name in board.index])
         board.attrs["chosen"] = variant
     return board

@@ -4,14 +4,14 @@
 
 # %% auto #0
 __all__ = ['VariantsOfRun', 'look_between', 'look_in_run', 'look_sentences', 'Tuning', 'tuning_of', 'tuning_against',
-           'without_cases']
+           'without_cases', 'until_note']
 
 # %% ../../nbs/api/analysis/looks.ipynb #fbcd26b8
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 from ..core.table import RunInfo, RunTable
-from ..display.formatting import counted
+from ..display.formatting import counted, dollars
 from ..stats.looks import EARLY_SHARE, FINAL_SHARE, Look
 
 # %% ../../nbs/api/analysis/looks.ipynb #8bc8ed20
@@ -32,10 +32,11 @@ class VariantsOfRun(NamedTuple):
         looks = self.info.get("earlier_looks", {})
         return {look for name in self.names for look in looks.get(name, ())}
 
-    def fingerprints(self, part: str) -> set[object]:
-        """Return the fingerprints of these variants' "prompt" or "model"."""
+    @property
+    def prompts(self) -> set[object]:
+        """The fingerprints of these variants' prompts."""
         records = self.info.get("variants", {})
-        return {records.get(name, {}).get(part) for name in self.names}
+        return {records.get(name, {}).get("prompt") for name in self.names}
 
 # %% ../../nbs/api/analysis/looks.ipynb #a9f60bb7
 def _share_of_level(info: RunInfo) -> float:
@@ -74,7 +75,6 @@ class Tuning(NamedTuple):
     runs: int  # So many earlier runs tried other prompts on these cases.
     order: int  # A newer prompt has a higher number.
     cases: frozenset[str]  # These are the ids of the cases that those runs saw.
-    parts: frozenset[str]  # The "prompt" was edited, or a function that stands as the "model".
 
 
 def tuning_of(variants: VariantsOfRun) -> Tuning | None:
@@ -87,16 +87,13 @@ def tuning_of(variants: VariantsOfRun) -> Tuning | None:
         runs=max(record["runs"] for record in records),
         order=max(record["order"] for record in records),
         cases=frozenset().union(*(record["cases"] for record in records)),
-        parts=frozenset(record["part"] for record in records),
     )
 
 # %% ../../nbs/api/analysis/looks.ipynb #971fa76b
 def tuning_against(variants: VariantsOfRun, rivals: VariantsOfRun) -> Tuning | None:
     """Return how `variants` were tuned, if that gives them an advantage over `rivals`."""
     tuning = tuning_of(variants)
-    if tuning is None or all(
-        variants.fingerprints(part) == rivals.fingerprints(part) for part in tuning.parts
-    ):
+    if tuning is None or variants.prompts == rivals.prompts:
         return None
     rivals_tuning = tuning_of(rivals)
     return None if rivals_tuning and rivals_tuning.order > tuning.order else tuning
@@ -105,3 +102,18 @@ def tuning_against(variants: VariantsOfRun, rivals: VariantsOfRun) -> Tuning | N
 def without_cases(run: RunTable, case_ids: frozenset[str]) -> RunTable:
     """Return the run without the rows of these cases."""
     return run.with_rows(run.df[~run.df["case_id"].isin(case_ids)])
+
+# %% ../../nbs/api/analysis/looks.ipynb #7d59d696
+def until_note(info: RunInfo) -> list[str]:
+    """Return a note on where a run stopped, if it was to stop once its question was settled."""
+    until = info.get("until")
+    if until is None:
+        return []
+    if not until["stopped_early"]:
+        is_complete = until["cases_run"] == until["cases"]
+        return ["The question was not settled early, so every case was run."] if is_complete else []
+    note = f"The question was settled after {until['cases_run']:,} of {counted(until['cases'], 'case')}."
+    if not until["calls_saved"]:
+        return [f"{note} The others were in the cache, so stopping saved no calls."]
+    money = f" and about {dollars(until['dollars_saved'])}" if until["dollars_saved"] else ""
+    return [f"{note} Stopping there saved {counted(until['calls_saved'], 'call')}{money}."]

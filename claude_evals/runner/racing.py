@@ -8,6 +8,7 @@ __all__ = ['run_race', 'race_record']
 # %% ../../nbs/api/runner/racing.ipynb #8aef93be
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 from statistics import fmean
 from typing import Any
 
@@ -33,12 +34,14 @@ def _skip_dropped(schedule: Schedule, race: Race, block: Sequence[CaseRows]) -> 
             row.finished = True
 
 
-async def run_race(schedule: Schedule, race: Race) -> None:
-    """Fill in the schedule's rows, except for those of the variants that `race` drops."""
-    for start in range(0, len(schedule.cases), BLOCK):
+async def run_race(schedule: Schedule, race: Race, start: int = 0, end: int | None = None) -> None:
+    """Fill in the rows of the cases from `start` up to `end`, except for those of the variants that `race` drops."""
+    end = len(schedule.cases) if end is None else end
+    boundaries = sorted({start, end, *(cases for cases in range(0, end, BLOCK) if cases > start)})
+    for first, last in pairwise(boundaries):
         if schedule.context.interrupted:
             break
-        block = schedule.cases[start : start + BLOCK]
+        block = schedule.cases[first:last]
         _skip_dropped(schedule, race, block)
         await schedule.run(
             [[row for row in rows if row.values.variant not in race.dropped] for rows in block]

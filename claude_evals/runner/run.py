@@ -12,6 +12,7 @@ from ..core.errors import EvalError
 from ..core.records import fingerprint
 from ..core.table import RunInfo, RunTable, make_table
 from .context import RunContext
+from .earlier_runs import EarlierRuns
 from .needed_calls import needed_calls
 from .outcome import calls_of, outcome
 from .plan import plan_rows, prepare
@@ -23,6 +24,7 @@ from .scorer_breaker import check_returned
 from .shared_prefixes import mark_prefixes, share_cache_writes
 from .spec import ExperimentSpec
 from .transforms import as_transform
+from .until import UntilSettled
 from .untracked import functions_in
 from ..stats.racing import Race
 
@@ -81,17 +83,39 @@ def _new_race(info: RunInfo) -> Race:
 class Run:
     """One run of an experiment. Making it plans the rows, `work` fills them, and `table` collects them."""
 
-    def __init__(self, spec: ExperimentSpec, context: RunContext, *, race: bool = False) -> None:
+    def __init__(
+        self,
+        spec: ExperimentSpec,
+        context: RunContext,
+        *,
+        race: bool = False,
+        margin: float | None = None,
+        reads_earlier_runs: bool = False,
+    ) -> None:
+        """With a `margin`, the run stops once it is settled. Only a user's own run `reads_earlier_runs`."""
+        if margin is not None and not any(scorer.decides for scorer in spec.scorers.values()):
+            raise EvalError('until="settled" needs a scorer that decides the pass.')
         if race:
             _check_can_race(spec, context)
         self._spec = spec
         self._plan = make_plan(spec, context)
         self._schedule = Schedule(self._plan.rows_by_case, spec.scorers, context)
         self._race = _new_race(self._plan.info) if race else None
+        self._reads_earlier_runs = reads_earlier_runs
+        functions = {row.values.variant for row in self._schedule.rows if callable(row.model.name)}
+        variants = self._plan.info["variants"]
+        self._earlier_runs = EarlierRuns(context.options.cache, spec.cases, variants, functions)
+        self._until = None
+        if margin is not None:
+            # All of its planned looks count as one, however far it gets.
+            self._plan.info.update(self._earlier_runs.record(list(spec.cases)))
+            self._until = UntilSettled(self._schedule, spec.cases, self._plan.info, margin, self._race)
 
     async def work(self) -> None:
         """Answer and score the rows."""
-        if self._race:
+        if self._until:
+            await self._until.run()
+        elif self._race:
             await run_race(self._schedule, self._race)
         else:
             await self._schedule.run()
@@ -105,6 +129,23 @@ class Run:
         info: RunInfo = {**self._plan.info, **outcome(self._schedule)}
         if self._race:
             info["race"] = race_record(self._schedule, self._race)
+        if self._until:
+            info["until"] = self._until.record()
+        info.update(self._note_in_cache(rows))
         share_cache_writes(rows)
         df = make_table([row.values for row in rows], self._spec.cases)
         return RunTable(df, info, calls_of(rows))
+
+    def _note_in_cache(self, rows: list[Row]) -> RunInfo:
+        """Note the run for later ones, and return what the earlier ones mean for it, if that is still to do."""
+        answered = list(
+            dict.fromkeys(
+                row.values.case_id for row in rows if row.values.status != "skipped" and not row.baseline
+            )
+        )
+        if self._until:
+            self._earlier_runs.add(answered, look_at=list(self._spec.cases))
+            return {}
+        record = self._earlier_runs.record(answered) if self._reads_earlier_runs else RunInfo()
+        self._earlier_runs.add(answered)
+        return record

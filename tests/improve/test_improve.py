@@ -119,8 +119,8 @@ def test_errors_on_held_out_cases_do_not_make_a_gain():
         return answer(request.text)
 
     found = improve(experiment(model=brittle, cases=made_up_cases(200, 0)))
-    assert found.comparison.verdict == "better" and found.prompt is found.original
-    assert "errors count as failures" in said(found)
+    assert found.comparison.low > 0 and found.prompt is found.original
+    assert "ended in errors, which could overturn" in said(found)
 
 
 def test_without_a_better_proposal_the_held_out_cases_stay_unused():

@@ -1,4 +1,5 @@
 import re
+import textwrap
 from pathlib import Path
 
 import claude_evals as ce
@@ -25,4 +26,4 @@ def test_the_quoted_verdict_is_todays(shared_data):
     run = ce.promptfoo.read_results(
         shared_data / "cookbook/results.csv", prompts=["simple", "rag", "rag+cot"]
     )
-    assert f"> {run.recommend().reason}\n" in README
+    assert textwrap.indent(run.recommend().reason, "> ") in README
