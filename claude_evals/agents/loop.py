@@ -155,7 +155,7 @@ def exchange_trace(prompt: Prompt, request: Request, reply: Reply) -> Trace | No
     messages = [*request.messages, *(reply.steps or ()), reply.message]
     blocks = (block for message in messages for block in walk_blocks(Message(message).blocks))
     has_files_or_calls = any(isinstance(block, FileBlock | ToolUseBlock) for block in blocks)
-    if has_files_or_calls or reply.steps or prompt.files is not None:
+    if has_files_or_calls or reply.steps is not None or prompt.files is not None:
         return replace(_new_trace(request), messages=messages)
     return None
 

@@ -83,6 +83,7 @@ def variant_records(variants: Sequence[Variant], rows: Iterable[Row]) -> dict[st
             "settings": settings(variant.model),
             "requests": fingerprint(sorted(requests[variant.name])),
             "baseline": variant.prompt is None,
+            "function": callable(variant.model.name),
         }
         for variant in variants
     }

@@ -18,13 +18,14 @@ from typing import Any
 
 from ...core.data_values import as_data, stable_text
 from ...core.errors import EvalError, describe
-from ...core.records import Case, Reply, Request, own_copy
+from ...core.records import Reply, Request, own_copy
 from ...core.threads import Threads, offload
 from ...inputs.embedded_files import is_picture_or_pdf
 from ...inputs.media import file_block
 from ..model import Model, ModelFunction, settings
 from .base import Body, CallError, Headers, Provider
 from .meter import Meter, current_meter
+from .returned_messages import returned_steps
 
 # %% ../../../nbs/api/models/providers/function.ipynb #f499bc29
 def _as_json(value: Any) -> object:
@@ -40,7 +41,7 @@ def _is_dollars(value: object) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value < math.inf
 
 
-def _reply_from_dict(returned: Mapping[object, object], case: Case) -> Reply:
+def _reply_from_dict(returned: Mapping[object, object], request: Request) -> Reply:
     # The values go through JSON now, so that a rerun from the cache sees the same ones.
     extras = json.loads(json.dumps(as_data(returned, _as_json)))
     output = extras.pop("output", None)
@@ -49,21 +50,24 @@ def _reply_from_dict(returned: Mapping[object, object], case: Case) -> Reply:
         raise CallError(f'A function\'s dict needs the reply as text under "output", not {returned!r:.100}.')
     if cost is not None and not _is_dollars(cost):
         raise CallError(f'A function\'s "cost" is a number of dollars, not {cost!r:.100}.')
-    columns = {name.strip().lower() for name in case}
+    steps = returned_steps(extras["messages"], request) if "messages" in extras else None
+    columns = {name.strip().lower() for name in request.case}
+    if steps is not None and "messages" in columns:  # The case's own chat keeps the name.
+        del extras["messages"]
     for name in extras:
         if name.strip().lower() in columns:
             raise CallError(f"The function returned {name!r}, which is a column of the cases. Rename one.")
-    return Reply(output, cost=cost, extras=extras or None)
+    return Reply(output, cost=cost, extras=extras or None, steps=steps)
 
 
-def as_reply(returned: object, case: Case) -> Reply:
+def as_reply(returned: object, request: Request) -> Reply:
     """Return what a function returned as a `Reply`."""
     if isinstance(returned, Reply):
         return returned
     if isinstance(returned, str):
         return Reply(returned)
     if isinstance(returned, Mapping):
-        return _reply_from_dict(returned, case)
+        return _reply_from_dict(returned, request)
     raise CallError(f"A function model must return a string or a dict, not {returned!r:.100}.")
 
 # %% ../../../nbs/api/models/providers/function.ipynb #26a6868c
@@ -144,7 +148,7 @@ class FunctionProvider(Provider):
         try:
             own_request = replace(request, messages=own_copy(request.messages))
             returned, seconds = await self._call(own_request, meter)
-            reply = as_reply(returned, request.case)
+            reply = as_reply(returned, request)
         except Exception as error:
             meter.failures.check()  # A call that failed is the likelier cause, and says more.
             raise CallError(describe(error)) from error
