@@ -41,7 +41,7 @@ jobs:
         env: # a model swap must be shown to lose no more than 5 points
           MARGIN: ${{ contains(github.event.pull_request.labels.*.name, 'model-swap') && '0.05' || '' }}
         run: >-
-          claude-evals gate out/run.jsonl --baseline evals/baseline.jsonl --max-category-drop 0.2
+          claude-evals gate out/run.jsonl --baseline evals/baseline.jsonl
           ${MARGIN:+--margin $MARGIN}
           --markdown out/gate.md --junit out/gate.xml
       - name: Summary

@@ -26,7 +26,7 @@ change:
   script:
     # Exit code 100 says only that some cases failed. Whether too many did is for the gate to say.
     - claude-evals run evals/experiment.py --budget 2 -o out/run.jsonl -o out/report.html || [ $? -eq 100 ]
-    - claude-evals gate out/run.jsonl --baseline evals/baseline.jsonl --max-category-drop 0.2
+    - claude-evals gate out/run.jsonl --baseline evals/baseline.jsonl
       ${MARGIN:+--margin $MARGIN} --markdown out/gate.md --junit out/gate.xml
 
 nightly:

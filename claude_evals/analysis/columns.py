@@ -176,7 +176,8 @@ def only_reported(df: pd.DataFrame) -> list[str]:
     """Return the scorers of a run in which all are `report_only`. For any other run, the list is empty."""
     if df["passed"].notna().any() or df["score"].notna().any():
         return []
-    return [name for name in scorer_names(df) if df[score_column(name)].notna().any()]
+    finished = df["status"].ne("error")  # A row in which a deciding scorer failed keeps the others' scores.
+    return [name for name in scorer_names(df) if df.loc[finished, score_column(name)].notna().any()]
 
 
 def nothing_scored(df: pd.DataFrame) -> EvalError:

@@ -7,6 +7,7 @@ __all__ = ['command']
 
 # %% ../../nbs/api/cli/gate.ipynb #44aedc37
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -21,37 +22,79 @@ def _check_baseline(run: str, baseline: str, variant: str | None, baseline_varia
     if not baseline.strip() or (same_file and not two_variants):
         raise ce.EvalError(f"--baseline must name another run than {run}, which would always match itself.")
 
+# %% ../../nbs/api/cli/gate.ipynb #8caaf687
+def _only_value(_: click.Context, option: click.Parameter, values: tuple[object, ...]) -> object:
+    if len(values) > 1:
+        raise click.UsageError(f"{option.opts[0]} is given {len(values)} times. Give it once.")
+    return values[0] if values else None
+
+
+def _limits(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> object:
+    """Return a rule's limits by scorer. The limit without a name has the key `None`."""
+    flag = option.opts[0]
+    limits: dict[str | None, float] = {}
+    for value in values:
+        name, _, number = value.rpartition("=")
+        scorer = name.strip() or None
+        if scorer in limits:
+            raise click.UsageError(
+                f"{flag} is given twice{f' for {scorer}' if scorer else ''}. To give each scorer its own limit, "
+                f"name it in the value, as in {flag} safe=0.99 {flag} quality=0.8."
+            )
+        limits[scorer] = click.FLOAT.convert(number, option, context)
+    return limits or None
+
+
+_Command = Callable[..., None]
+
+
+def _option(flag: str, **keywords: Any) -> Callable[[_Command], _Command]:
+    """Declare an option that may be given once."""
+    return click.option(flag, multiple=True, callback=_only_value, **keywords)
+
+
+def _rule(flag: str, description: str) -> Callable[[_Command], _Command]:
+    """Declare a limit that may be given once for each scorer."""
+    return click.option(flag, multiple=True, callback=_limits, metavar="[SCORER=]LIMIT", help=description)
+
 # %% ../../nbs/api/cli/gate.ipynb #3a993402
 _EXIT_CODES = {"pass": 0, "fail": 100, "inconclusive": 101}
 
 
 @click.command("gate")
 @click.argument("run")
-@click.option("--baseline", metavar="RUN", help="The run file to hold it against.")
-@click.option("--variant", metavar="NAME", help="Check only this variant.")
-@click.option("--baseline-variant", metavar="NAME", help="Hold it against this variant of the baseline.")
-@click.option("--scorer", metavar="NAME", help="Go by this scorer alone.")
-@click.option("--cluster", metavar="COLUMN", help="Count cases that share this column as one.")
-@click.option("--significance/--no-significance", default=True, help="Fail on a real drop (the default).")
+@_option("--baseline", metavar="RUN", help="The run file to hold it against.")
+@_option("--variant", metavar="NAME", help="Check only this variant.")
+@_option("--baseline-variant", metavar="NAME", help="Hold it against this variant of the baseline.")
 @click.option(
-    "--margin", type=float, help="Pass only if help_text to lose no more than this: 0.02 is 2 points."
+    "--scorer", metavar="NAME", multiple=True, help="Go by this scorer alone. Repeat it for several."
 )
+@_option("--cluster", metavar="COLUMN", help="Count cases that share this column as one.")
+@click.option(
+    "--significance/--no-significance",
+    default=True,
+    help="Fail on a real drop in the total, a scorer or a category (the default).",
+)
+@_rule("--margin", "Pass only if shown to lose no more than this: 0.02 is 2 points.")
 @click.option(
     "--paired/--unpaired", default=True, help="Match cases by id (the default), or take different ones."
 )
-@click.option("--metric", metavar="NAME", help="Go by macro_f1, or by one class, as in recall:Billing.")
-@click.option("--min-score", type=float, help="The lowest mean score, or the lowest --metric.")
-@click.option("--min-pass-rate", type=float, help="The lowest pass rate, from 0 to 1.")
-@click.option("--max-category-drop", type=float, help="The most that a category's mean score may fall.")
-@click.option("--by", metavar="COLUMN", help="The column of categories; by default category, else label.")
-@click.option("--max-regressions", type=int, help="The most cases that may fall by more than --case-drop.")
-@click.option("--case-drop", type=float, help="The fall in a case's score that is let go; by default 0.")
-@click.option("--max-cost", type=float, help="The most dollars for one variant's replies.")
-@click.option("--max-latency", type=float, help="The most seconds for 95% of the replies.")
-@click.option("--min-coverage", type=float, help="The least share that must be scored; by default 0.95.")
+@_option("--metric", metavar="NAME", help="Go by macro_f1, or by one class, as in recall:Billing.")
+@_rule("--min-score", "The lowest mean score, or the lowest --metric.")
+@_rule("--min-pass-rate", "The lowest pass rate, from 0 to 1. Repeat it for each scorer, as in safe=0.99.")
+@_rule("--max-category-drop", "Let a category's real drop pass if it is no larger than this.")
+@click.option(
+    "--by", metavar="COLUMN", multiple=True, help="A column of categories; by default, all of them."
+)
+@_rule("--max-regressions", "The most cases that may fall by more than --case-drop.")
+@_option("--case-drop", type=float, help="The fall in a case's score that is let go; by default 0.")
+@_option("--max-cost", type=float, help="The most dollars for replies to as many cases as the baseline has.")
+@_option("--max-cost-per-case", type=float, help="The most dollars for one reply, on average.")
+@_option("--max-latency", type=float, help="The most seconds for 95% of the replies.")
+@_rule("--min-coverage", "The least share that must be scored; by default 0.95.")
 @click.option("--allow-removed", is_flag=True, help="Accept removed or edited cases, and removed variants.")
-@click.option("--markdown", metavar="FILE.md", help="Write the report for a pull request or job summary.")
-@click.option("--junit", metavar="FILE.xml", help="Write the findings as JUnit XML.")
+@_option("--markdown", metavar="FILE.md", help="Write the report for a pull request or job summary.")
+@_option("--junit", metavar="FILE.xml", help="Write the findings as JUnit XML.")
 def command(run: str, baseline: str | None, markdown: str | None, junit: str | None, **settings: Any) -> None:
     """Check a saved RUN against a baseline.
 
@@ -63,7 +106,9 @@ def command(run: str, baseline: str | None, markdown: str | None, junit: str | N
     for path, suffix in reports:
         if Path(path).suffix.lower() != suffix:
             raise ce.EvalError(f"The name of the report {path} must end with {suffix}.")
-    gate = ce.gate(run, baseline, **{name: value for name, value in settings.items() if value is not None})
+    gate = ce.gate(
+        run, baseline, **{name: value for name, value in settings.items() if value not in (None, ())}
+    )
     click.echo(gate)
     for path, _ in reports:
         gate.export(path)

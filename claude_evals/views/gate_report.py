@@ -18,8 +18,8 @@ from ..analysis.gate.verdict import GateVerdict
 from ..core.errors import EvalError
 from ..core.files import PathLike, write_atomically
 from ..core.text import as_text
-from ..display.displayed import Alert, Block, Displayed
-from ..display.formatting import counted, listed
+from ..display.displayed import Block, Displayed, Explanation
+from ..display.formatting import counted
 from ..display.tables import with_excerpts
 from ..inputs.case_names import is_hash
 from .junit import JUnitStatus, JUnitTest, write_junit
@@ -27,16 +27,45 @@ from .printable import printable
 
 # %% ../../nbs/api/views/gate_report.ipynb #bcf80d36
 _MAX_CASES = 20
-_MAX_RULES_IN_HEADLINE = 9
+_MAX_REASONS = 20
 _WORST_TO_BEST = ["fail", "inconclusive", "pass"]
+_DECISIONS = {
+    "pass": ("The gate passes.", "Nothing that it checked stands in the way of this change."),
+    "fail": ("The gate fails.", "Do not ship this change yet."),
+    "inconclusive": ("The gate is inconclusive.", "It cannot tell yet whether this change is safe to ship."),
+}
+# These rules check the measuring rather than the change, so passing them is no reason to ship.
+_ROUTINE_RULES = ("min_coverage", "same_cases", "same_scorers")
 
 
-def _headline(gate: GateVerdict) -> str:
+def _sentence(gate: GateVerdict, finding: GateFinding) -> str:
+    """Return a finding's text, after the name of its variant if the gate checked several."""
+    variants = {other.variant for other in gate.findings if other.variant}
+    return (
+        f'"{finding.variant}": {finding.finding}'
+        if finding.variant and len(variants) > 1
+        else finding.finding
+    )
+
+
+def _reasons(gate: GateVerdict) -> list[GateFinding]:
+    """Return the findings that explain the verdict."""
     if gate.status == "pass":
-        return "The gate passes."
-    verdict = "fails" if gate.status == "fail" else "is inconclusive"
-    rules = dict.fromkeys(finding.rule for finding in gate.findings if finding.status == gate.status)
-    return f"The gate {verdict} on {listed(rules, _MAX_RULES_IN_HEADLINE)}."
+        return [finding for finding in gate.findings if finding.rule not in _ROUTINE_RULES]
+    return [finding for finding in _worst_first(gate) if finding.status != "pass"]
+
+
+def _explanation(gate: GateVerdict) -> Explanation:
+    """Return the decision, the reasons for it, and the next steps."""
+    reasons = _reasons(gate)
+    points = [_sentence(gate, finding) for finding in reasons[:_MAX_REASONS]]
+    if len(reasons) > _MAX_REASONS:
+        points.append(f"There are {len(reasons) - _MAX_REASONS:,} more findings like these.")
+    steps = dict.fromkeys(finding.next_step for finding in reasons if finding.next_step)
+    unrepeated = [step for step in steps if sum(step in other for other in steps) == 1]
+    if unrepeated:
+        points.append(f"Next step: {' '.join(unrepeated)}")
+    return Explanation.of(*_DECISIONS[gate.status], points)
 
 
 def _worst_first(gate: GateVerdict) -> list[GateFinding]:
@@ -65,6 +94,7 @@ def _escape_markdown(value: object, limit: int = 600) -> str:
     return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", line).replace("@", f"@{_ZERO_WIDTH_SPACE}")
 
 # %% ../../nbs/api/views/gate_report.ipynb #23838455
+_MAX_FINDING_LENGTH = 800
 _STATUS_MARKS = {"pass": "✅ pass", "fail": "❌ fail", "inconclusive": "⚠️ inconclusive"}
 
 
@@ -84,23 +114,36 @@ def _case_rows(gate: GateVerdict) -> Iterator[list[str]]:
         yield [
             f"{case_id} {case_text}".strip(),
             _escape_markdown(case["variant"], limit=80),
-            f"{case['before']:.3g} → {case['after']:.3g}",
+            f"{_escape_markdown(case['scorer'], limit=80)} {case['before']:.3g} → {case['after']:.3g}".strip(),
             *(f"<code>{text}</code>" for text in texts),
         ]
 
 
 def _markdown_report(gate: GateVerdict) -> str:
     finding_rows = [
-        [_STATUS_MARKS[status], f"`{rule}`", _escape_markdown(variant), _escape_markdown(explanation)]
-        for rule, variant, status, explanation in _worst_first(gate)
+        [
+            _STATUS_MARKS[status],
+            f"`{rule}`",
+            _escape_markdown(variant),
+            _escape_markdown(explanation, _MAX_FINDING_LENGTH),
+        ]
+        for rule, variant, status, explanation, _ in _worst_first(gate)
     ]
+    summary = _explanation(gate)
     sections = [
-        f"## {_escape_markdown(_headline(gate))}",
+        f"## {summary.decision}",
+        summary.details,
+        "\n".join(f"- {_escape_markdown(point, _MAX_FINDING_LENGTH)}" for point in summary.points),
+        "### All checks",
         _markdown_table(["Status", "Rule", "Variant", "Finding"], finding_rows),
     ]
     if len(gate.regressed):
         header = ["Case", "Variant", "Score", "Old output", "New output", "Reason"]
-        sections += [_regression_sentence(gate), _markdown_table(header, _case_rows(gate))]
+        sections += [
+            "### Cases that got worse",
+            _regression_sentence(gate),
+            _markdown_table(header, _case_rows(gate)),
+        ]
     return "\n\n".join(sections) + "\n"
 
 # %% ../../nbs/api/views/gate_report.ipynb #8c554016
@@ -117,13 +160,13 @@ def _changed_outputs(gate: GateVerdict, variant: str) -> list[str]:
 
 def _junit_tests(gate: GateVerdict) -> Iterator[JUnitTest]:
     name_counts = Counter[str]()
-    for rule, variant, status, explanation in gate.findings:
+    for rule, variant, status, explanation, next_step in gate.findings:
         name = _rule_name(rule, variant)
         name_counts[name] += 1
         if name_counts[name] > 1:  # CI servers drop a test whose name is already taken.
             name = f"{name} {name_counts[name]}"
         details = _changed_outputs(gate, variant) if status == "fail" else []
-        output = "\n".join([explanation, *details])
+        output = "\n".join(filter(None, [explanation, next_step, *details]))
         yield JUnitTest("gate", name, _JUNIT_STATUSES[status], message=explanation, output=output)
 
 # %% ../../nbs/api/views/gate_report.ipynb #f7fa0d45
@@ -131,21 +174,22 @@ _SHORT_LIST_LENGTH = 12
 _CASE_COLUMNS = ["variant", "case_id", "before", "after", "old_output", "new_output"]
 
 
-def _finding_lines(gate: GateVerdict) -> list[str]:
-    not_passed = sum(finding.status != "pass" for finding in gate.findings)
-    lines = []
-    for rule, variant, status, explanation in _worst_first(gate)[: max(not_passed, _SHORT_LIST_LENGTH)]:
-        line = f"{status.upper()} {_rule_name(rule, variant)}: {explanation}"
-        lines.append(line if status == "pass" else Alert(line))
-    if len(lines) < len(gate.findings):
-        lines.append(f"{len(gate.findings) - len(lines):,} more passed.")
-    return lines
+def _other_findings(gate: GateVerdict) -> str:
+    reasons = set(_reasons(gate))
+    others = [finding for finding in gate.findings if finding not in reasons]
+    others.sort(key=lambda finding: finding.rule in _ROUTINE_RULES)
+    points = [_sentence(gate, finding) for finding in others[:_SHORT_LIST_LENGTH]]
+    if len(others) > len(points):
+        points.append(f"{len(others) - len(points):,} more passed.")
+    return Explanation.of("", "The other checks passed:", points) if points else ""
 
 
 def _case_table(gate: GateVerdict) -> pd.DataFrame:
     cases = with_excerpts(gate.regressed.head(_MAX_CASES)[_CASE_COLUMNS], "old_output", "new_output")
+    if gate.regressed["scorer"].notna().any():
+        cases.insert(2, "scorer", gate.regressed["scorer"])
     if len(cases) and gate._text in gate.regressed.columns:
-        cases.insert(2, gate._text, gate.regressed[gate._text])
+        cases.insert(2, gate._text, gate.regressed[gate._text], allow_duplicates=True)
         if all(map(is_hash, cases["case_id"])):  # A case's text names it better than a hash does.
             cases = cases.drop(columns="case_id")
     return cases
@@ -177,7 +221,7 @@ class Gate(GateVerdict, Displayed):
         raise EvalError(f"Cannot export the gate to {path}: end its name with .md or .xml (JUnit).")
 
     def _blocks(self) -> list[Block]:
-        blocks: list[Block] = [_headline(self), *_finding_lines(self)]
+        blocks: list[Block] = [_explanation(self), _other_findings(self)]
         if len(self.regressed):
             advice = "To read the cases whole, pass .regressed to results.show()."
             blocks += [_regression_sentence(self), _case_table(self), advice]

@@ -26,17 +26,24 @@ def _open_run(source: Results | PathLike) -> RunTable:
 
 
 def gate(results: Results | PathLike, baseline: Results | PathLike | None = None, **rules: Any) -> Gate:
-    """Check whether a run is fit to ship. By default it fails only on a statistically real drop from `baseline`.
+    """Check whether a run is fit to ship. By default it fails only on a real drop from `baseline`.
 
-    Limits, for each variant: `min_score`, `min_pass_rate`, `max_cost` (dollars, cached replies included),
-    `max_latency` (seconds, 95th percentile), `max_category_drop` (in mean score, grouped `by` a column), and
-    `max_regressions` (cases that fall by more than `case_drop`). `significance=False` drops the default rule.
-    `variant`, `baseline_variant`, `scorer` and `cluster` choose what is compared.
+    It tests the total, each deciding scorer and each category, and together these fail at most 1 in 20 unchanged
+    builds. The categories are those of the columns `by`, or of all that look like categories.
+    `significance=False` drops this rule. `scorer`, a name or a list, goes by those scorers alone. `variant`,
+    `baseline_variant` and `cluster` choose what is compared.
 
-    `margin=0.02` replaces the default rule with a stricter one, for a swap: it passes only if the loss is shown
-    to be at most two points, fails if it is shown to be more, and is otherwise inconclusive. `paired=False`
-    takes runs on different cases. `metric`, "macro_f1" or "recall:LABEL", is tested in place of the pass rate,
-    and is what `min_score` limits.
+    Limits on scores: `min_score`, `min_pass_rate`, `max_regressions` (cases that fall by more than `case_drop`),
+    and `max_category_drop` (a category fails only if its drop is real and larger than this). Each of these, and
+    `margin` and `min_coverage`, can differ by scorer, as in `min_pass_rate={"safe": 0.99, "quality": 0.8}`.
+
+    Other limits: `max_cost_per_case` and `max_cost` (dollars, cached replies included; the latter is for as many
+    cases as the baseline has), and `max_latency` (seconds, 95th percentile).
+
+    `margin=0.02` is a stricter rule for the total, for a swap: it passes only if the loss is shown to be at most
+    two points, fails if it is shown to be more, and is otherwise inconclusive. A scorer or a category then fails
+    on a real drop that is larger than the margin. `paired=False` takes runs on different cases. `metric`,
+    "macro_f1" or "recall:LABEL", is tested in place of the pass rate, and is what `min_score` limits.
 
     It is inconclusive below `min_coverage` (0.95), with a changed scorer or embedder, and, unless
     `allow_removed`, with removed or edited cases. In pytest, write `gate(results, baseline).check()`.

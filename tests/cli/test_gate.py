@@ -36,6 +36,9 @@ def test_reports_are_written_for_a_failed_gate_and_text_stays_text():
     assert {node.tag for node in page.iter()} == {
         "p",
         "h2",
+        "h3",
+        "ul",
+        "li",
         "table",
         "thead",
         "tbody",
@@ -48,7 +51,7 @@ def test_reports_are_written_for_a_failed_gate_and_text_stays_text():
     assert cells[3] == "Reply 1.0"
     assert cells[4].startswith(output.replace("\n", " ").replace("\x1b", "␛"))
     junit = ElementTree.parse("out/gate.xml").getroot()
-    assert (junit.get("failures"), junit.get("errors")) == ("1", "1")
+    assert (junit.get("failures"), junit.get("errors")) == ("9", "1")
     assert "old: Reply 1.0\n  new: 已退款" in junit.find(".//testcase[failure]/system-out").text
 
 

@@ -1,7 +1,5 @@
 """These tests check how a gate's report names and quotes its cases."""
 
-import re
-
 import pytest
 
 import claude_evals as ce
@@ -28,5 +26,4 @@ def test_compare_and_the_gate_show_where_two_replies_differ():
     for text in (repr(run.compare("a", "b")), repr(gate), gate.markdown()):
         assert "was denied" in text and "was approved" in text
     assert headings(new.show(gate.regressed)) == ["c0"]
-    alerts = re.findall(r'font-weight:bold">(\w+ \w+)', gate._repr_html_())
-    assert "FAIL min_pass_rate" in alerts and not any(alert.startswith("PASS") for alert in alerts)
+    assert "<strong>The gate fails.</strong>" in gate._repr_html_()

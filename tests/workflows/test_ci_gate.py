@@ -9,8 +9,8 @@ from tests.support.gated_runs import BROKEN, TIMED_OUT, made_up
 
 def test_a_long_report_shows_every_failure_and_counts_the_passes():
     text = repr(ce.gate(made_up(variants=[f"v{n}" for n in range(15)]), min_score=1))
-    assert text.count("FAIL min_score") == 15
-    assert text.endswith("15 more passed.")
+    assert text.count("it must be at least 1.") == 15
+    assert text.endswith("3 more passed.")
 
 
 def test_in_pytest():
@@ -31,9 +31,9 @@ def test_in_pytest():
 
 def test_a_run_of_baselines_alone_is_gated_and_diagnosed_without_the_guesses():
     before, after = neighbours_only(CHINESE_EXAMPLES), neighbours_only(CHINESE_EXAMPLES[:2])
-    gate = ce.gate(after, before, max_category_drop=0.2)
+    gate = ce.gate(after, before, max_regressions=2)
     failed = [(found.rule, found.variant) for found in gate.findings if found.status == "fail"]
-    assert failed == [("max_category_drop", "nearest neighbour")]
+    assert failed == [("max_regressions", "nearest neighbour")]
     assert len(after.diagnose().always_failed) == 3
     assert after.compare(before).difference == -0.5
 

@@ -13,12 +13,21 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
+import numpy as np
 import pandas as pd
 
-from ..columns import case_scores, find_variant
+from claude_evals.analysis.columns import (
+    case_scores,
+    find_variant,
+    measure,
+    numbers,
+    only_reported,
+    verdict_column,
+)
 from ..comparison.rereading import reread
 from ..comparison.run_changes import Changes, run_changes
 from ..comparison.variant_matching import match_variants
+from .measures import deciding_scorers, measure_title
 from .settings import GateSettings
 from ..summary import summary
 from ...core.errors import EvalError
@@ -36,6 +45,7 @@ class GateFinding(NamedTuple):
     variant: str
     status: GateStatus
     finding: str
+    next_step: str = ""  # A finding that did not pass says what to do about it.
 
 
 def at_most(value: float, limit: float) -> GateStatus:
@@ -52,11 +62,16 @@ def at_least(value: float, limit: float) -> GateStatus:
 # %% ../../../nbs/api/analysis/gate/inputs.ipynb #168f95ca
 @dataclass(frozen=True, eq=False)
 class GatedVariant:
-    """One variant that the gate checks: its rows, and its line of the summary."""
+    """One variant that the gate checks: its rows, and its line of the summary by each scorer."""
 
     name: str
     run: RunTable
-    summary: Mapping[Hashable, Any]
+    summaries: Mapping[str | None, Mapping[Hashable, Any]]
+
+    @property
+    def summary(self) -> Mapping[Hashable, Any]:
+        """The line of the summary, for the figures that do not depend on a scorer."""
+        return next(iter(self.summaries.values()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,28 +82,30 @@ class VariantPair:
     old_name: str
     new: RunTable
     old: RunTable
-    case_scorer: str | None  # Single cases are compared by this scorer, or by pass and fail if it is `None`.
+    _scores: dict[str, pd.DataFrame] = field(default_factory=dict)  # Several rules ask for the same scores.
 
-    def scores(self, scorer: str | None) -> pd.DataFrame:
+    def scores(self, column: str) -> pd.DataFrame:
         """Return the score `before` and `after` for each case of the new run. A missing score is NaN."""
-        before = case_scores(self.old.df, scorer).iloc[:, 0]
-        after = case_scores(self.new.df, scorer).iloc[:, 0]
-        return pd.DataFrame({"before": before.reindex(after.index), "after": after})
+        if column not in self._scores:
+            after = case_scores(self.new.df, column).iloc[:, 0]
+            before = case_scores(self.old.df, column).iloc[:, 0] if column in self.old.df else after * np.nan
+            self._scores[column] = pd.DataFrame({"before": before.reindex(after.index), "after": after})
+        return self._scores[column]
 
-    @cached_property
-    def shared_cases(self) -> pd.DataFrame:
-        """The score `before` and `after` for each case that is in both runs."""
-        scores = self.scores(self.case_scorer)
+    def case_column(self, scorer: str | None) -> str:
+        """Return the column by which single cases are compared. By default it is the score, if there is one."""
+        if scorer is None and self.new.df["score"].notna().any():
+            return "score"
+        return measure(self.new.df, scorer)
+
+    def shared_cases(self, scorer: str | None) -> pd.DataFrame:
+        """Return the score `before` and `after` for each case that is in both runs."""
+        scores = self.scores(self.case_column(scorer))
         return scores[scores.index.isin(self.old.df["case_id"])]
 
-    @cached_property
-    def scored_cases(self) -> pd.DataFrame:
-        """The shared cases that have a score in both runs."""
-        return self.shared_cases.dropna()
-
-    def fallen_cases(self, allowed_drop: float) -> pd.DataFrame:
-        """Return the scored cases that fell by more than `allowed_drop`."""
-        cases = self.scored_cases
+    def fallen_cases(self, scorer: str | None, allowed_drop: float) -> pd.DataFrame:
+        """Return the cases that fell by more than `allowed_drop`."""
+        cases = self.scores(self.case_column(scorer))
         return cases[cases["before"] - cases["after"] > allowed_drop + ROUNDING_ERROR]
 
 # %% ../../../nbs/api/analysis/gate/inputs.ipynb #d38c4dac
@@ -103,17 +120,16 @@ def _pair_variants(
             {name: new.variant_record(name) for name in new.contenders},
             {name: old.variant_record(name) for name in old.contenders},
         )
-    pairs = []
-    for name in names:
-        if name in old_names:
-            rows = new.only_variants([name])
-            scorer = settings.scorer or ("score" if rows.df["score"].notna().any() else None)
-            pairs.append(
-                VariantPair(name, old_names[name], rows, old.only_variants([old_names[name]]), scorer)
-            )
-    return pairs
+    return [
+        VariantPair(name, old_names[name], new.only_variants([name]), old.only_variants([old_names[name]]))
+        for name in names
+        if name in old_names
+    ]
 
 # %% ../../../nbs/api/analysis/gate/inputs.ipynb #424b808d
+_RULES_ON_DROPS = ("margin", "max_category_drop", "max_regressions")
+
+
 def _affects_gate(name: str, runs: list[RunTable], gate_scorer: str | None) -> bool:
     """Return whether the gate's figures depend on the scorer called `name`."""
     if gate_scorer not in (None, "score", "passed"):
@@ -128,7 +144,12 @@ def _changes(new: RunTable, old: RunTable, pairs: list[VariantPair], settings: G
     changes = run_changes(
         old.only_variants(pair.old_name for pair in pairs), new.only_variants(pair.name for pair in pairs)
     )
-    scorers = [name for name in changes.scorers if _affects_gate(name, [new, old], settings.scorer)]
+    compared = [*settings.scorers, *(name for rule in _RULES_ON_DROPS for name in settings.limits(rule))]
+    scorers = [
+        name
+        for name in changes.scorers
+        if any(_affects_gate(name, [new, old], scorer) for scorer in compared)
+    ]
     if not settings.paired:
         return replace(changes, scorers=scorers, added=[], removed=[], edited=[])
     # A case counts as removed even if only one variant lacks it.
@@ -184,6 +205,42 @@ class GateInputs:
         """The pairs whose single cases can be compared."""
         return self.pairs if self.comparable and self.settings.paired else []
 
+    @cached_property
+    def _gated_runs(self) -> list[RunTable]:
+        return [*(variant.run for variant in self.variants), *(pair.old for pair in self.pairs)]
+
+    @cached_property
+    def deciding(self) -> list[str]:
+        """The scorers that decide whether a case passes."""
+        return deciding_scorers(self._gated_runs)
+
+    @cached_property
+    def lacks_verdicts(self) -> bool:
+        """Whether the gate goes by the pass rate of a run in which every scorer only reports."""
+        goes_by_pass_rate = self.settings.scorer is None and self.settings.metric is None
+        return goes_by_pass_rate and bool(only_reported(self.run.df))
+
+    def title(self, column: str) -> str:
+        """Return the name of a column's mean, with its scorers."""
+        return measure_title(column, self.deciding)
+
+    def has_values(self, column: str) -> bool:
+        """Return whether any variant of the new run has a value in this column."""
+        return any(
+            column in variant.run.df and variant.run.df[column].notna().any() for variant in self.variants
+        )
+
+    def is_graded(self, column: str) -> bool:
+        """Return whether a column of scores says more than its passes and failures do, in either run."""
+        verdicts = verdict_column(column)
+        for run in self._gated_runs:
+            if column in run.df:
+                scores = numbers(run.df[column])
+                passes = numbers(run.df[verdicts]) if verdicts in run.df else np.nan
+                if (~np.isnan(scores) & (scores != passes)).any():
+                    return True
+        return False
+
 
 def _gated_variants(run: RunTable, settings: GateSettings) -> list[GatedVariant]:
     if settings.variant is not None:
@@ -191,8 +248,11 @@ def _gated_variants(run: RunTable, settings: GateSettings) -> list[GatedVariant]
     names = run.contenders if settings.variant is None else [settings.variant]
     if not names:
         raise EvalError("The run has no variant to check. Run an experiment with a prompt and a model.")
-    lines = summary(run, scorer=settings.scorer).to_dict("index")
-    return [GatedVariant(name, run.only_variants([name]), lines[name]) for name in names]
+    lines = {scorer: summary(run, scorer=scorer).to_dict("index") for scorer in settings.all_scorers}
+    return [
+        GatedVariant(name, run.only_variants([name]), {scorer: lines[scorer][name] for scorer in lines})
+        for name in names
+    ]
 
 
 def prepare_inputs(run: RunTable, baseline: RunTable | None, settings: GateSettings) -> GateInputs:

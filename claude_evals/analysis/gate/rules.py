@@ -8,14 +8,13 @@ __all__ = ['GateRule', 'VariantRule', 'PairRule', 'RULES', 'for_each_variant', '
 # %% ../../../nbs/api/analysis/gate/rules.ipynb #8171f39a
 from collections.abc import Callable, Iterable, Iterator
 
-from . import comparability, drops, limits
+from . import comparability, drops, limits, significance
 from .inputs import GatedVariant, GateFinding, GateInputs, VariantPair
-from .settings import GateSettings
 
 # %% ../../../nbs/api/analysis/gate/rules.ipynb #d3e00905
 GateRule = Callable[[GateInputs], Iterable[GateFinding]]
-VariantRule = Callable[[GatedVariant, GateSettings], Iterable[GateFinding]]
-PairRule = Callable[[VariantPair, GateSettings], Iterable[GateFinding]]
+VariantRule = Callable[[GatedVariant, GateInputs], Iterable[GateFinding]]
+PairRule = Callable[[VariantPair, GateInputs], Iterable[GateFinding]]
 
 
 def for_each_variant(*rules: VariantRule) -> GateRule:
@@ -24,7 +23,7 @@ def for_each_variant(*rules: VariantRule) -> GateRule:
     def apply(inputs: GateInputs) -> Iterator[GateFinding]:
         for variant in inputs.variants:
             for rule in rules:
-                yield from rule(variant, inputs.settings)
+                yield from rule(variant, inputs)
 
     return apply
 
@@ -35,7 +34,7 @@ def for_each_pair(*rules: PairRule) -> GateRule:
     def apply(inputs: GateInputs) -> Iterator[GateFinding]:
         for pair in inputs.case_by_case_pairs:
             for rule in rules:
-                yield from rule(pair, inputs.settings)
+                yield from rule(pair, inputs)
 
     return apply
 
@@ -48,6 +47,7 @@ RULES: list[GateRule] = [
         limits.min_score,
         limits.min_pass_rate,
         limits.max_cost,
+        limits.max_cost_per_case,
         limits.max_latency,
     ),
     comparability.rescored_runs,
@@ -55,10 +55,11 @@ RULES: list[GateRule] = [
     comparability.same_variants,
     comparability.same_cases,
     comparability.same_scorers,
-    drops.overall_drop,
+    comparability.has_verdicts,
+    drops.within_margin,
+    significance.real_drops,
     for_each_pair(
         comparability.min_shared_coverage,
-        drops.max_category_drop,
         drops.max_regressions,
     ),
 ]

@@ -6,57 +6,77 @@
 __all__ = ['GateVerdict', 'apply_rules']
 
 # %% ../../../nbs/api/analysis/gate/verdict.ipynb #362722c0
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
 
 from ..column_roles import text_column
-from ..columns import joined_name, measure, with_cases
+from ..columns import joined_name, numbers, with_cases
 from .inputs import GateFinding, GateInputs, GateStatus, VariantPair, prepare_inputs
 from .rules import RULES
 from .settings import GateSettings
-from ...core.table import RunTable
+from ...core.table import RunTable, score_column
 
 # %% ../../../nbs/api/analysis/gate/verdict.ipynb #d6bec663
-_REGRESSED_COLUMNS = ["variant", "case_id", "before", "after", "old_output", "new_output", "reason"]
+_REGRESSED_COLUMNS = ["variant", "case_id", "before", "after", "old_output", "new_output", "reason", "scorer"]
 
 
 def _no_regressed_cases() -> pd.DataFrame:
     return pd.DataFrame(columns=_REGRESSED_COLUMNS)
 
 
-def _one_row_per_case(rows: pd.DataFrame, column: str, *, lowest: bool) -> pd.DataFrame:
-    ordered = rows.sort_values(column, ascending=lowest, kind="stable")
-    return ordered.drop_duplicates("case_id").set_index("case_id")
+def _one_row_per_case(rows: pd.DataFrame, column: str, *, lowest: bool) -> dict[str, int]:
+    """Return the position of each case's row with the lowest score in `column`, or the highest."""
+    scores = numbers(rows[column])
+    order = np.argsort(scores if lowest else -scores, kind="stable")[::-1]
+    return dict(zip(rows["case_id"].to_numpy()[order], order.tolist(), strict=True))  # The last one stays.
 
 
-def _with_outputs(fallen: pd.DataFrame, pair: VariantPair) -> pd.DataFrame:
-    """Add both outputs, and the cases' own columns, to the scores of the cases that fell."""
-    column = measure(pair.new.df, pair.case_scorer)
-    old_best = _one_row_per_case(pair.old.df, column, lowest=False).loc[fallen.index]
-    new_worst = _one_row_per_case(pair.new.df, column, lowest=True).loc[fallen.index]
-    table = fallen.assign(
-        variant=new_worst["variant"],
-        old_output=old_best["output"],
-        new_output=new_worst["output"],
-        reason=new_worst["reason"],
-    )
-    return with_cases(table, pair.new.df).reset_index()
+def _with_outputs(fallen: pd.DataFrame, pair: VariantPair, column: str) -> Iterator[dict[str, object]]:
+    """Return a line for each case that fell, with its scores and both outputs."""
+    old_best = _one_row_per_case(pair.old.df, column, lowest=False)
+    new_worst = _one_row_per_case(pair.new.df, column, lowest=True)
+    old_outputs, new_outputs = pair.old.df["output"].tolist(), pair.new.df["output"].tolist()
+    reasons = pair.new.df["reason"].tolist()
+    for case_id, before, after in fallen.itertuples():
+        yield {
+            "variant": pair.name,
+            "case_id": case_id,
+            "before": before,
+            "after": after,
+            "old_output": old_outputs[old_best[case_id]],
+            "new_output": new_outputs[new_worst[case_id]],
+            "reason": reasons[new_worst[case_id]],
+            "scorer": column.partition(".")[2] or None,
+        }
+
+
+def _case_scorers(inputs: GateInputs) -> list[str | None]:
+    """Return the scorers by which a case can fall. A gain by one must not hide a loss by another."""
+    scorers = inputs.settings.all_scorers
+    if None not in scorers or len(inputs.deciding) < 2:
+        return scorers
+    deciding = [name for name in inputs.deciding if inputs.has_values(score_column(name))]
+    return list(dict.fromkeys([*deciding, *filter(None, scorers)])) if deciding else scorers
 
 
 def _regressed_cases(inputs: GateInputs) -> pd.DataFrame:
-    """Return the cases that fell in any variant, with the largest drop first."""
-    tables = []
+    """Return the cases that fell in any variant, with the largest drop first. Each comes once."""
+    lines: list[dict[str, object]] = []
     for pair in inputs.case_by_case_pairs:
-        fallen = pair.fallen_cases(inputs.settings.case_drop)
-        if len(fallen):
-            tables.append(_with_outputs(fallen, pair))
-    if not tables:
+        for scorer in _case_scorers(inputs):
+            fallen = pair.fallen_cases(scorer, inputs.settings.case_drop)
+            if len(fallen):
+                lines += _with_outputs(fallen, pair, pair.case_column(scorer))
+    if not lines:
         return _no_regressed_cases()
-    table = pd.concat(tables, ignore_index=True)
+    table = pd.DataFrame(lines, dtype=object).astype({"before": float, "after": float})
     order = (table["after"] - table["before"]).argsort(kind="stable")
-    columns = [*_REGRESSED_COLUMNS, *table.columns.drop(_REGRESSED_COLUMNS)]
-    return table.iloc[order][columns].reset_index(drop=True)
+    table = table.iloc[order].drop_duplicates(["variant", "case_id"])
+    table = with_cases(table.set_index("case_id"), inputs.run.df).reset_index()
+    return table[[*_REGRESSED_COLUMNS, *table.columns.drop(_REGRESSED_COLUMNS)]]
 
 # %% ../../../nbs/api/analysis/gate/verdict.ipynb #c815b3f6
 @dataclass(eq=False, repr=False)
@@ -81,7 +101,11 @@ class GateVerdict:
 def apply_rules(run: RunTable, baseline: RunTable | None, settings: GateSettings) -> GateVerdict:
     """Check `run` against its baseline and against the limits in `settings`."""
     inputs = prepare_inputs(run, baseline, settings)
-    findings = [finding for rule in RULES for finding in rule(inputs)]
+    findings = [
+        finding._replace(next_step="") if finding.status == "pass" else finding
+        for rule in RULES
+        for finding in rule(inputs)
+    ]
     regressed = _regressed_cases(inputs)
     return GateVerdict(
         findings,

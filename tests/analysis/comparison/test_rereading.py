@@ -35,7 +35,7 @@ def test_the_scores_are_those_of_a_new_run():
 def test_where_that_is_not_free_the_gate_says_how():
     new = older_baseline.run()
     gate = ce.gate(new, BASELINE, scorer="staged")
-    assert gate.status == "inconclusive" and any(".rescore(" in line.finding for line in gate.findings)
+    assert gate.status == "inconclusive" and any(".rescore(" in line.next_step for line in gate.findings)
     assert (
         ce.gate(new, ce.load_results(BASELINE).rescore(older_baseline.scorers()), scorer="staged").status
         == "pass"

@@ -55,7 +55,7 @@ def test_a_default_gate_says_what_it_could_have_missed():
     run = swap(2, 8, 100)
     gate = ce.gate(alone(run, "small"), alone(run, "large"))
     missed = -run.compare("large", "small").low
-    assert gate and f"A drop of up to {100 * missed:.1f} points could have been missed" in gate.markdown()
+    assert gate and f"cannot rule out a drop of up to {100 * missed:.1f} points" in gate.markdown()
     assert ce.gate(alone(run, "small"), alone(run, "large"), margin=0.02).status == "inconclusive"
 
 
