@@ -6,18 +6,20 @@
 __all__ = ['Outline', 'Step', 'outline_of', 'Departure', 'departure', 'compare_with_last_path']
 
 # %% ../../nbs/api/runner/replays.ipynb #353446cc
+import marshal
+import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from ..client.cache import Store
-from ..core.records import Reply, fingerprint
+from ..core.records import Reply
 from ..core.sqlite import StorageError
 from ..models.providers.base import Body
 
 # %% ../../nbs/api/runner/replays.ipynb #dc2702c6
-_HASH_LENGTH = 8
-Outline = dict[str, str]
+_MARSHAL_VERSION = 2  # This version writes equal values in the same way, and is much faster than JSON.
+Outline = dict[str, int]
 
 
 class Step(NamedTuple):
@@ -29,7 +31,7 @@ class Step(NamedTuple):
 
 def outline_of(fields: Body) -> Outline:
     """Return a short hash of each field of a request."""
-    return {name: fingerprint(value, _HASH_LENGTH) for name, value in fields.items()}
+    return {name: zlib.crc32(marshal.dumps(value, _MARSHAL_VERSION)) for name, value in fields.items()}
 
 
 class Departure(NamedTuple):

@@ -21,6 +21,7 @@ from .claude import ClaudeProvider
 from .platforms import ClientProvider
 from .sdk import without_secrets
 from .sdk_internals import SdkClient
+from ..tokens import TokenCount
 
 # %% ../../../nbs/api/models/providers/application.ipynb #57ea3b94
 LONGEST_CALL = 3600  # The API ends any call after so many seconds.
@@ -105,6 +106,7 @@ class ApplicationProvider(ClaudeProvider):
 
     written: ApplicationRequest
     rejection: Rejection | None = None  # This is how the API answered the latest attempt, if with an error.
+    _input_tokens: TokenCount | None = None
 
     def _take(self, written: ApplicationRequest) -> None:
         self.written = written
@@ -123,6 +125,19 @@ class ApplicationProvider(ClaudeProvider):
 
     def headers(self, body: Body) -> Headers:
         return {}
+
+    def input_tokens(self, body: Body, request: Request) -> TokenCount:
+        if (
+            self._input_tokens is None
+        ):  # The budget asks several times, and a large request is slow to measure.
+            self._input_tokens = super().input_tokens(body, request)
+        return self._input_tokens
+
+    @property
+    def meaningful_fields(self) -> Body:
+        """Return the parts of the request that can change its reply."""
+        betas = {"anthropic-beta": list(map(_in_sorted_order, self.betas))} if self.betas else {}
+        return _meaningful_fields(self.written.body) | betas
 
     def cache_key(self, body: Body, repeat: int, *more: object) -> str | None:
         if not self.cacheable:
