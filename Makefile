@@ -1,7 +1,7 @@
 # uv installs everything else, except the Node.js that lints the report's script.
 # Where uv is missing, it goes into .tools/.
 UV := $(shell command -v uv 2>/dev/null || echo .tools/bin/uv)
-RUN := $(UV) run --locked --all-extras
+RUN := $(UV) run --locked --all-extras --no-extra agent
 
 .PHONY: demo live test lint
 

@@ -13,6 +13,7 @@ import json
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
+from pathlib import Path
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar, cast, runtime_checkable
 
 from .block_text import result_text
@@ -86,6 +87,17 @@ class Request:
     # This is true if later requests of the row may begin with this one.
     continues: bool = field(default=False, repr=False)
     _open_gateway: "Callable[[], Gateway] | None" = field(default=None, repr=False, compare=False)
+    _open_workspace: Callable[[], Path] | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def workspace(self) -> Path:
+        """Return the row's own folder, which is a copy of `Prompt(workspace=)` or else empty at first."""
+        if self._open_workspace is None:
+            raise EvalError(
+                "request.workspace exists only in a function model that a run calls in its own process. "
+                "If you passed executor=, leave it out."
+            )
+        return self._open_workspace()
 
     @property
     def gateway(self) -> "Gateway":
@@ -211,6 +223,18 @@ class Trace:
     system: str | None = None
     tools: Any = field(default=None, repr=False)
     start: int = field(default=0, repr=False)  # The messages before this index came with the prompt.
+    _open_workspace: Callable[[], Path] | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def workspace(self) -> Path:
+        """Return the row's folder, with whatever was left in it. It is removed once the row is scored."""
+        if self._open_workspace is None:
+            raise EvalError(
+                "trace.workspace exists only during a run. "
+                "Run the experiment again with this scorer: cached replies are free."
+            )
+        return self._open_workspace()
+
     # These are the default values of each tool's arguments, by the tool's name and the argument's path.
     tool_defaults: Mapping[str, Mapping[str, object]] = field(default_factory=dict, repr=False)
 
@@ -283,9 +307,10 @@ class ScoringContext:
     def trace(self) -> Trace:
         """Return what happened in the row."""
         request = self.request
-        return self.conversation or Trace(
+        trace = self.conversation or Trace(
             [*request.messages, self.reply.message], system=request.system, tools=request.tools or None
         )
+        return replace(trace, _open_workspace=request._open_workspace)
 
 # %% ../../nbs/api/core/records.ipynb #dfd3146b
 @runtime_checkable

@@ -13,6 +13,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from ..client.budget import Halted, Skipped, total
 from ..client.prepared_request import PreparedRequest
@@ -151,6 +152,17 @@ def shown_name(model: Model) -> str:
     return model.label or model_name(model)
 
 
+def _offer_workspace(call: PreparedRequest) -> None:
+    """Keep a function's reply out of the cache if it uses the workspace, or a rerun would lack its files."""
+    request = call.request
+
+    def open_workspace() -> Path:
+        call.key = None
+        return request.workspace
+
+    call.request = replace(request, _open_workspace=open_workspace)
+
+
 def _call_record(call: PreparedRequest, reply: Reply, *, cached: bool) -> Call:
     """Return the line of `results.calls` for a call that was answered."""
     return Call(
@@ -242,7 +254,11 @@ class CallLog:
         name = shown_name(call.provider.model)
         function_scope = Scope(self, call.purpose, name)
         meter = function_scope.meter
-        self._offer_gateway(call, function_scope)
+        if isinstance(self.context.options.executor, ThreadPoolExecutor | None):
+            self._offer_gateway(call, function_scope)
+            _offer_workspace(call)
+        else:  # The request is sent to another process, and perhaps to another machine.
+            call.request = replace(call.request, _open_workspace=None)
         outer_scope = scope.set(function_scope)
         outer_meter = current_meter.set(meter)
         reply = None
@@ -263,8 +279,6 @@ class CallLog:
         return reply if meter.replies else self._record(call, reply, cached=cached)
 
     def _offer_gateway(self, call: PreparedRequest, function_scope: Scope) -> None:
-        if not isinstance(self.context.options.executor, ThreadPoolExecutor | None):
-            return  # The request is sent to another process, and perhaps to another machine.
         owner = (function_scope.purpose, function_scope.owner)
         gateway_key = self._gateway_keys.setdefault(owner, _GatewayKey(function_scope))
         gateway_key.scope = function_scope

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from ..agents.loop import run_prompt
+from ..agents.workspace import Workspace
 from ..client.budget import Skipped, total
 from ..client.prepared_request import PreparedRequest
 from ..core.errors import describe
@@ -24,12 +25,13 @@ from claude_evals.core.records import (
     ScoringContext,
     Trace,
     Usage,
+    fingerprint,
     own_copy,
 )
 from ..core.table import returned_column, trace_columns
 from ..core.threads import offload
-from ..models.model import Model
-from ..prompts.prompt import Prompt
+from ..models.model import Model, settings
+from ..prompts.prompt import Prompt, workspace_source
 from .call_log import CallLog, Scope, running_user_code, scope
 from .context import RunContext
 from .row_values import RowValues
@@ -173,13 +175,27 @@ def _record_usage(values: RowValues, log: CallLog) -> None:
         values.set_columns({"trace.user_cost": log.cost("user")})
 
 # %% ../../nbs/api/runner/row.ipynb #ae1ac84d
+def _workspace_of(row: Row) -> Workspace:
+    """Return the row's workspace, under a name that the same row has in every run."""
+    values = row.values
+    case = row.case
+
+    def name() -> str:
+        variant = [values.prompt, values.model, settings(row.model)]
+        return fingerprint([values.case_id, values.repeat, values.request, variant])
+
+    return Workspace(name, lambda: workspace_source(row.prompt.workspace, case) if row.prompt else None)
+
+
 async def run_row(row: Row, context: RunContext, scorers: Mapping[str, Scorer]) -> dict[str, Exception]:
     """Fill in `row.values`. Return what the transform or the deciding scorers raised, by name."""
     values = row.values
     log = CallLog(context, values.repeat, row.baseline)
     row.calls = log.calls
     row.case = own_copy(row.case)
-    row.request = replace(row.request, case=row.case)
+    workspace = _workspace_of(row)
+    open_workspace = workspace.open if row.first_call else None  # The files of a stored answer are gone.
+    row.request = replace(row.request, case=row.case, _open_workspace=open_workspace)
     row_scope = Scope(log, "answer")  # Tools and the transform make their tracked calls in this scope.
     scope.set(row_scope)
 
@@ -205,6 +221,7 @@ async def run_row(row: Row, context: RunContext, scorers: Mapping[str, Scorer]) 
     finally:  # A row that is cancelled half way has still cost something.
         _record_usage(values, log)
         log.close()
+        workspace.close()
 
     if log.halted:
         values.withdraw(str(log.halted))
