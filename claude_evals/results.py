@@ -65,6 +65,12 @@ def _leaderboard_and_verdict(run: RunTable) -> list[Block]:
     table = summary(run)
     if only_reported(run.df):
         return [marked_leaderboard(table), str(nothing_scored(run.df))]
+    if "log" in run.info and not run.scorer_records:
+        unscored = table.assign(coverage=1.0)  # This hides a column that would only say 0%.
+        return [
+            marked_leaderboard(unscored),
+            "Nothing is scored yet. To score it, use results.rescore(scorers).",
+        ]
     if len(table) < 2 or not table["scored"].any():
         return [marked_leaderboard(table)]
     advice = recommend(run, scorer=default_scorer(run.df))
@@ -135,6 +141,17 @@ class Results(Displayed):
     def spent(self) -> float | None:
         """The dollars that this run paid, judging included, or `None` if unknown. Cached replies are free."""
         return self.info.get("spent")
+
+    @property
+    def cases(self) -> pd.DataFrame:
+        """A table of the cases with their `id`, ready for another `Experiment` that pairs with this run.
+
+        The cases of logged conversations also have `messages`, which is the chat before the reply that was scored.
+        `Prompt("{{messages}}", system=...)` sends it under a new system prompt.
+        """
+        from claude_evals.inputs.logs.replay import run_cases
+
+        return run_cases(self.to_table())
 
     def where(self, mask: ArrayLike | None = None, /, **columns: object) -> Results:
         """Return the results for the matching rows, as in `where(language="de")` or `where(tier=[1, 2])`.

@@ -143,6 +143,8 @@ def _log_table(
     cases = {number: Case({name: records[number][name] for name in case_columns}) for number in rows}
     ids = case_ids(cases, {number: row["variant"] for number, row in rows.items()}, roles["case"])
     row_columns += _varying_columns(cases, ids, case_columns)
+    # The request as it was logged holds the old prompt. `Results.cases` puts the chat alone in its place.
+    row_columns += first_of(["messages"], next(iter(cases.values())))
 
     repeats = Counter[tuple[str, str]]()
     for number, row in rows.items():

@@ -91,9 +91,10 @@ def request_conversation(value: object) -> list[Message]:
     return with_system_prompt([Message.of("user", question)], value) if isinstance(question, str) else []
 
 
-def request_messages(value: object) -> list[Message]:
-    """Return a traced input as messages. Any input that is no conversation is the user's message."""
-    text = as_text(unquoted(value))
+def request_messages(value: object, *, sent_to_model: bool) -> list[Message]:
+    """Return a traced input as messages. Other data is the user's message only if an application received it."""
+    is_data = isinstance(decoded(value), dict | list)
+    text = "" if is_data and sent_to_model else as_text(unquoted(value))
     return request_conversation(value) or ([Message.of("user", text)] if text else [])
 
 # %% ../../../nbs/api/inputs/logs/envelopes.ipynb #1719fb29

@@ -12,6 +12,7 @@ from ...core.messages import Message, MessageDict, ThinkingBlock, read_messages
 from ...core.table import RunTable, returned_values, table_cases
 from ..cases import cases_frame, id_column
 from .conversation import last_exchange
+from ..usual_columns import first_of
 
 # %% ../../../nbs/api/inputs/logs/replay.ipynb #d525967c
 def _without_thinking(message: Message) -> Message:
@@ -36,9 +37,10 @@ def run_cases(run: RunTable) -> pd.DataFrame:
         for row in answered_first.drop_duplicates("case_id").to_dict("records"):
             case = cases[row["case_id"]]
             case.update(returned_values({str(name): value for name, value in row.items()}))
-            if "trace.messages" in row and not case.get("messages"):
+            if "trace.messages" in row:
                 question = [{"role": "user", "content": row["request"]}] if row["request"] else None
-                case["messages"] = _question(row["trace.messages"] or []) or question
+                [column] = first_of(["messages"], case) or ["messages"]
+                case[column] = _question(row["trace.messages"] or []) or question
     column = id_column(next(iter(cases.values()), ())) or "id"
     # The id comes first, and takes the place of any id that the case had in its file.
     return cases_frame({column: None, **case} | {column: case_id} for case_id, case in cases.items())

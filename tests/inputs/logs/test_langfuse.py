@@ -45,3 +45,16 @@ def test_traces_that_continue_a_session_are_one_conversation():
         ["t1", "d", 3],
         ["t3", "f", 4],
     ]
+
+
+def test_generations_may_have_unreadable_inputs_and_replies_without_a_role():
+    call = {"id": "c1", "type": "function", "function": {"name": "delete", "arguments": "{}"}}
+    outputs = [{"content": None, "tool_calls": [call]}, [call | {"id": "c2"}], "Done."]
+    observations = [
+        {"id": f"g{n}", "type": "GENERATION", "startTime": f"2026-03-01T10:00:0{n}Z"}
+        | {"input": {"content": "role"}, "output": output}
+        for n, output in enumerate(outputs)
+    ]
+    [row] = ce.score_logs([trace(1, None, observations=observations)]).df.to_dict("records")
+    assert (row["input"], row["output"], row["trace.tool_calls"]) == ("Question 1", "Done.", 2)
+    assert [message["role"] for message in row["trace.messages"]] == ["user", *3 * ["assistant"]]

@@ -60,7 +60,7 @@ def _input(attributes: Attributes, fields: Fields, events: Sequence[Event]) -> l
     whole = fields.first(
         "gen_ai.input.messages", "gen_ai.prompt", "ai.prompt.messages", "gcp.vertex.agent.llm_request"
     )
-    messages = request_messages(whole)
+    messages = request_messages(whole, sent_to_model=True)
     for turn in [] if messages else numbered(attributes, "gen_ai.prompt"):
         messages += _turn_messages(turn, "user")
     for name, event in [] if messages else events:

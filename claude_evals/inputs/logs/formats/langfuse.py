@@ -58,7 +58,7 @@ def _span(observation: object) -> Span:
         span.kind = "model"
         span.call = LoggedCall(fields.first("model", "provided_model_name"), _usage(fields), _cost(fields))
     if kind == "GENERATION" or (kind in ("SPAN", "AGENT", "CHAIN") and not span.parent):
-        span.input = request_messages(fields.first("input"))
+        span.input = request_messages(fields.first("input"), sent_to_model=kind == "GENERATION")
         span.set_output(output)
     return span
 
@@ -75,7 +75,8 @@ _READ_FIELDS = {
 def _conversation(trace: dict[str, Any], observations: Sequence[object], place: str) -> LoggedConversation:
     fields = Fields(trace)
     spans = [_span(observation) for observation in observations]
-    whole = Span("", None, -math.inf, math.inf, input=request_messages(fields.first("input")))
+    whole = Span("", None, -math.inf, math.inf)
+    whole.input = request_messages(fields.first("input"), sent_to_model=False)
     whole.set_output(fields.first("output"))
     conversation = spans_conversation([whole, *spans], place)
     if not any(call.usage for call in conversation.calls):

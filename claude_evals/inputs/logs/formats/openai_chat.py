@@ -68,6 +68,8 @@ def _response_turns(value: object) -> list[Turn]:
             return []
         case {"choices": [{"message": dict(message)}, *_]}:
             return [{"role": "assistant", "content": None, **message}]
+        case [{"id": str(), "function": dict()}, *_]:
+            return [{"role": "assistant", "tool_calls": value}]
         case {"object": "text_completion", "choices": [{"text": text}, *_]}:
             return [{"role": "assistant", "content": text}]
     return []
@@ -75,6 +77,9 @@ def _response_turns(value: object) -> list[Turn]:
 
 def read(value: object) -> list[Message] | None:
     """Return the messages in `value`, or `None` if it is not in this format."""
+    match value:
+        case {"tool_calls": [{"id": str()}, *_]}:  # A reply is sometimes logged without its role.
+            value = {"role": "assistant", **value}
     turns = find_turns(value)
     if not any(map(_needs_translating, turns)):
         turns = _response_turns(value)

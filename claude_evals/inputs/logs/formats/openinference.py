@@ -79,7 +79,9 @@ def describe(span: Span, attributes: Attributes, name: str) -> None:
         span.kind = "model" if kind == "LLM" else "other"
         span.call = _call(fields)
         span.stop_reason = fields.first("llm.finish_reason")
-        span.input = _messages(attributes, "llm.input_messages", "user") or request_messages(raw_input)
+        span.input = _messages(attributes, "llm.input_messages", "user")
+        if not span.input:
+            span.input = request_messages(raw_input, sent_to_model=kind == "LLM")
         span.output = _messages(attributes, "llm.output_messages", "assistant")
         if not span.output:
             span.set_output(raw_output)
