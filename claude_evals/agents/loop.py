@@ -13,14 +13,13 @@ from .context import AgentContext
 from .tools import make_tools, run_call
 from .users import user_for
 from claude_evals.core.messages import (
-    FileBlock,
     Message,
     MessageDict,
     TextBlock,
+    ThinkingBlock,
     ToolResultBlock,
     ToolUseBlock,
     read_blocks,
-    walk_blocks,
 )
 from ..core.records import Reply, Request, Trace
 from ..prompts.argument_defaults import argument_defaults
@@ -153,9 +152,9 @@ async def converse(
 def exchange_trace(prompt: Prompt, request: Request, reply: Reply) -> Trace | None:
     """Return the trace of one question and its answer, or `None` if their texts say it all."""
     messages = [*request.messages, *(reply.steps or ()), reply.message]
-    blocks = (block for message in messages for block in walk_blocks(Message(message).blocks))
-    has_files_or_calls = any(isinstance(block, FileBlock | ToolUseBlock) for block in blocks)
-    if has_files_or_calls or reply.steps is not None or prompt.files is not None:
+    blocks = (block for message in messages for block in Message(message).blocks)
+    is_only_text = all(isinstance(block, TextBlock | ThinkingBlock) for block in blocks)
+    if not is_only_text or reply.steps is not None or prompt.files is not None:
         return replace(_new_trace(request), messages=messages)
     return None
 

@@ -31,7 +31,8 @@ def _swap_roles(messages: Sequence[MessageDict]) -> list[MessageDict]:
     """Return the visible text of a conversation, in alternating turns that start and end with "user"."""
     turns = [Message.of("user", "(The conversation begins.)")]
     for message in read_messages(messages):
-        if text := message.text.strip():
+        text = message.text.strip()
+        if text and message.role != "system":
             turns.append(Message.of("user" if message.role == "assistant" else "assistant", text))
     if turns[-1].role == "assistant":
         turns.append(Message.of("user", "(The assistant said nothing.)"))

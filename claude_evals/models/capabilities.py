@@ -42,12 +42,15 @@ class Capabilities:
     refuses_scratchpads: bool = True  # Asking it to write out its reasoning invites a billed refusal.
     forced_tools: bool = False  # Whether it takes a tool_choice of "any" or "tool".
     hides_thinking: bool = True  # Whether its thinking comes back empty unless a summary is asked for.
+    system_turns: bool = True  # Whether it takes a system message in mid-conversation.
     regions: bool = True  # Whether it can be kept in the US, which costs a tenth more.
     fast_factor: float | None = None  # What fast speed multiplies the price by, where that is known.
     capacity: Capacity = _NEWEST_CAPACITY
 
 # %% ../../nbs/api/models/capabilities.ipynb #b5c40b68
-_V4_7 = Capabilities(thinks=False, thinking_off="disabled", refuses_scratchpads=False, forced_tools=True)
+_V4_7 = Capabilities(
+    thinks=False, thinking_off="disabled", refuses_scratchpads=False, forced_tools=True, system_turns=False
+)
 _V4_6 = replace(
     _V4_7,
     sampling=True,
@@ -77,7 +80,7 @@ _CATALOGUE = {
     "haiku-5-5": Capabilities(thinking_off="disabled", forced_tools=True),
     "opus-5": Capabilities(thinking_off="disabled", forced_tools=True, fast_factor=2),
     "sonnet-5": replace(_V4_7, thinks=True, min_cached=1024),
-    "opus-4-8": replace(_V4_7, min_cached=1024),
+    "opus-4-8": replace(_V4_7, system_turns=True, min_cached=1024),
     "opus-4-7": replace(_V4_7, min_cached=2048),
     "opus-4-6": replace(_V4_6, min_cached=4096),
     "sonnet-4-6": replace(_V4_6, min_cached=1024),

@@ -36,6 +36,18 @@ def _is_sendable(message: object) -> bool:
     )
 
 
+def _split_system(messages: list[Message]) -> tuple[list[Message], list[Message]]:
+    """Return the messages that make up the system prompt, and the turns of the conversation.
+
+    A system message in mid-conversation is a turn. One after a prefill cannot be, so it joins the system prompt.
+    """
+    spoken = [index for index, message in enumerate(messages) if message.role != "system"]
+    if not spoken:
+        return messages, []
+    end = spoken[-1] + 1 if messages[spoken[-1]].role == "assistant" else len(messages)
+    return [*messages[: spoken[0]], *messages[end:]], messages[spoken[0] : end]
+
+
 def make_request(
     content: Messages, *, system: str | None = None, prefill: str | None = None, **options: Any
 ) -> Request:
@@ -47,13 +59,9 @@ def make_request(
             f"and content, not {content!r:.200}."
         )
 
+    system_messages, turns = _split_system(without_thinking(read_messages(written)))
     system_texts = [system] if system else []
-    turns = []
-    for message in without_thinking(read_messages(written)):
-        if message.role == "system":
-            system_texts.append(message.text)
-        else:
-            turns.append(message)
+    system_texts += [message.text for message in system_messages]
     if prefill is None and turns and turns[-1].role == "assistant":
         prefill = turns.pop().text
     if not turns:

@@ -241,3 +241,13 @@ def test_a_pairwise_judge_is_told_which_turns_are_the_prompts(server):
     reloaded(run({"a": ce.Prompt(WITH_EXAMPLE), "b": ce.Prompt()})).pairwise("a", "b", judge=HAIKU)
     assert all("_prompt_tool_call_2" in user_text(request) for request in judge_requests(server))
     assert len(judge_requests(server)) == 2
+
+
+def test_a_judge_gets_an_image_that_the_prompt_wrote_in_openais_form(server):
+    answering(server, "White.")
+    prompt = ce.Prompt(
+        [{"role": "user", "content": [{"type": "image_url", "image_url": {"url": "{{photo}}"}}]}]
+    )
+    scorer = JUDGES["rubric"]()
+    results = run(prompt, scorer, [{"input": "Hi", "photo": DATA_URL}], models=lambda request: "White.")
+    assert files_in(the_one_request(server, results, scorer)) == [PHOTO]

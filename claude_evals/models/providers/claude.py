@@ -46,6 +46,7 @@ from claude_evals.models.providers.claude_billing import (
 from .claude_body import model_fields, outgoing_body, request_body
 from .sdk import MALFORMED_REPLY_ERRORS, ApiProvider, endpoint_of
 from .streams import LONGEST_UNSTREAMED, gather
+from ..system_turns import with_system_turns_before_replies, with_system_turns_on_top
 from ..tokens import TokenCount, all_blocks, check_files, request_tokens
 
 # %% ../../../nbs/api/models/providers/claude.ipynb #c499e9eb
@@ -184,6 +185,10 @@ class ClaudeProvider(ApiProvider):
     def adapt(self, request: Request) -> Request:
         if request.without_scratchpad and refuses_scratchpads(self._listed_name):
             request = replace(request, messages=request.without_scratchpad, without_scratchpad=None)
+        if self.capabilities and self.capabilities.system_turns:
+            request = with_system_turns_before_replies(request)
+        else:
+            request = with_system_turns_on_top(request)
         if request.prefill_optional and not self._takes_prefill:
             return replace(request, prefill=None, stop=())
         return request

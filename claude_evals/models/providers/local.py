@@ -28,6 +28,7 @@ from .base import Body, CallError, Headers, Provider
 from .chat_format import chat_messages, chat_tools, read_completion
 from .gguf_file import gguf_path, weights_source
 from .payloads import as_json
+from ..system_turns import with_system_turns_on_top
 
 # %% ../../../nbs/api/models/providers/local.ipynb #f924fec2
 _one_at_a_time = threading.Lock()
@@ -130,9 +131,11 @@ def _read_response(response: dict[str, Any], prefill: str | None, latency: float
 def _text_only_messages(request: Request, model_name: str) -> list[MessageDict]:
     """Return the request's messages, each with a plain string as its content."""
     messages = []
-    for message in map(Message, chat_messages(request)):
+    for message in map(Message, chat_messages(with_system_turns_on_top(request))):
         if not all(isinstance(block, TextBlock) for block in message.blocks):
-            raise EvalError(f"{model_name} reads text only, and this prompt holds other blocks.")
+            raise EvalError(
+                f"{model_name} reads text only, and this request holds a file or another kind of block."
+            )
         fields = {
             name: message.raw[name] for name in ("role", "tool_calls", "tool_call_id") if name in message.raw
         }

@@ -91,7 +91,12 @@ def check_messages(body, model):
         check_content(body["system"], "system")
     for index, message in enumerate(messages):
         check_fields(message, f"messages.{index}", ("role", "content"))
-        require(message["role"] in ("user", "assistant"), f"messages.{index}: Unexpected role")
+        require(message["role"] in ("user", "assistant", "system"), f"messages.{index}: Unexpected role")
+        if message["role"] == "system":
+            require(model.version >= 4.8, "role 'system' is not supported on this model")
+            follows_user = index > 0 and messages[index - 1]["role"] == "user"
+            before_reply = all(later["role"] == "assistant" for later in messages[index + 1 : index + 2])
+            require(follows_user and before_reply, f"messages.{index}: a system message must follow the user")
         check_content(message["content"], f"messages.{index}.content")
     if any(not isinstance(message["content"], str) for message in messages):
         check_history(body, model)
