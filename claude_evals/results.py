@@ -18,9 +18,10 @@ from typing import TYPE_CHECKING, Any, Unpack, overload
 import pandas as pd
 
 from .analysis.columns import failed, nothing_scored, only_reported
-from .analysis.comparison.between_runs import compare_runs
+from .analysis.comparison.between_runs import align_runs, compare_runs
+from .analysis.comparison.by_category import compare_by, pairs_in_run
 from .analysis.comparison.compare import Side, compare, compare_all
-from .analysis.comparison.options import ComparisonKeywords
+from .analysis.comparison.options import ChoiceOptions, ComparisonKeywords
 from .analysis.comparison.temperature import temperature_effect, temperature_verdict
 from .analysis.comparison.verdict import Comparison
 from .analysis.leaderboard import marked_leaderboard
@@ -184,6 +185,15 @@ class Results(Displayed):
     ) -> Comparison: ...
     @overload
     def compare(self, a: Side | None = ..., **options: Unpack[ComparisonKeywords]) -> pd.DataFrame: ...
+    @overload
+    def compare(
+        self,
+        a: Side | Results | None = ...,
+        b: Side | None = ...,
+        *,
+        by: str,
+        **options: Unpack[ComparisonKeywords],
+    ) -> pd.DataFrame: ...
     def compare(
         self,
         a: Side | Results | None = None,
@@ -194,6 +204,7 @@ class Results(Displayed):
         margin: float | None = None,
         paired: bool = True,
         metric: str | None = None,
+        by: str | None = None,
     ) -> Comparison | pd.DataFrame:
         """Say whether `b` is better than `a`, worse, or undecided, by comparing them case by case.
 
@@ -204,15 +215,21 @@ class Results(Displayed):
 
         `margin=0.02` asks whether `b` loses no more than two points: `within_margin` is `True`, `False`, or
         `None` for not yet. `paired=False` compares sides with different cases. `metric` is "macro_f1", or one
-        class's recall, as in "recall:Billing".
+        class's recall, as in "recall:Billing". `by="language"` gives a table with one comparison for each value
+        of that column, corrected for their number.
         """
         options = ComparisonKeywords(
             scorer=scorer, cluster=cluster, margin=margin, paired=paired, metric=metric
         )
         if isinstance(a, Results) and (b is None or isinstance(b, str)):
-            return compare_runs(a._sample, self._sample, b, **options)
+            if by is None:
+                return compare_runs(a._sample, self._sample, b, **options)
+            runs = align_runs(a._sample, self._sample, b, paired=paired)
+            return compare_by({("old", "new"): (runs.old, runs.new)}, by, ChoiceOptions(**options))
         if isinstance(a, Results) or isinstance(b, Results):
             raise EvalError("To compare two runs, write new.compare(old).")
+        if by is not None:
+            return compare_by(pairs_in_run(self._sample, a, b), by, ChoiceOptions(**options))
         if a is None or b is None:
             return compare_all(self._sample, a or b, **options)
         return compare(self._sample, a, b, **options)
@@ -389,12 +406,18 @@ class Results(Displayed):
 
         return write_report(self._sample, path)
 
-    def archive(self, folder: PathLike) -> Path:
-        """Write the run file, report, plots and CSV to a new dated folder in `folder`, which `history` reads."""
+    def archive(self, folder: PathLike, note: str | None = None) -> Path:
+        """Write the run file, report, plots and CSV to a new dated folder in `folder`, which `history` reads.
+
+        `note` says what this run tried. The history shows it beside what changed in the prompt.
+        """
         from claude_evals.views.plots.collection import save_plots
 
+        if not isinstance(note, str | None):
+            raise EvalError(f'A note is text, such as "Ask for the reason first", not {note!r:.100}.')
+        noted = Results(self.df, self.info | {"note": note}, self._recorded_calls) if note else self
         run_folder = dated_folder(Path(folder).expanduser(), self.info)
-        self.save(run_folder / RUN_FILE_NAME)
+        noted.save(run_folder / RUN_FILE_NAME)
         self.export(run_folder / "results.csv")
         self.report(run_folder / "report.html")
         save_plots(self._sample, run_folder)

@@ -132,7 +132,7 @@ def with_fitting_record(run: RunTable) -> RunTable:
     df, info = run.df, run.info
     if "table" in info and info["table"]["rows"] != len(df):
         return _as_part(run)
-    if "table" not in info and (info.get("spent") or info.get("totals")):
+    if info.get("spent") or info.get("totals"):
         info = info | {"table": _table_size(df)}
     if "variants" not in info:
         has_prompt = df["prompt"].notna()

@@ -41,7 +41,10 @@ def _limits(context: click.Context, option: click.Parameter, values: tuple[str, 
                 f"{flag} is given twice{f' for {scorer}' if scorer else ''}. To give each scorer its own limit, "
                 f"name it in the value, as in {flag} safe=0.99 {flag} quality=0.8."
             )
-        limits[scorer] = click.FLOAT.convert(number, option, context)
+        try:
+            limits[scorer] = float(number)
+        except ValueError:
+            raise click.BadParameter(f"{number!r} is not a valid float.", context, option) from None
     return limits or None
 
 

@@ -21,7 +21,7 @@ _TOLERANCE = 1e-9  # Two p-values that are this close, in proportion, count as e
 def _moves(changes: Floats) -> Floats:
     """Return the changes that are not zero, scaled so that the largest has a size of 1."""
     moves = changes[np.round(changes, DECIMALS) != 0]
-    return np.round(moves / np.abs(moves).max(initial=0), DECIMALS)
+    return np.asarray(np.round(moves / np.abs(moves).max(initial=0), DECIMALS), float)
 
 
 def _drop_p(moves: Floats) -> float:
@@ -61,7 +61,7 @@ def adjusted_drop_p_values(family: Sequence[tuple[Sequence[object], Floats]]) ->
     keys = []
     for names, changes in family:
         moves = _moves(changes)
-        moved = tuple(names[position] for position in np.flatnonzero(np.round(changes, DECIMALS)))
+        moved = tuple(names[position] for position in np.flatnonzero(np.round(changes, DECIMALS)).tolist())
         key = (moved, moves.tobytes())
         distinct[key] = moves
         keys.append(key)

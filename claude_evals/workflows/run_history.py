@@ -7,22 +7,29 @@ __all__ = ['History', 'history']
 
 # %% ../../nbs/api/workflows/run_history.ipynb #9107438c
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import lru_cache
+from numbers import Integral
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import pandas as pd
 
+from ..analysis.comparison.between_runs import compare_runs
+from ..analysis.comparison.options import ComparisonKeywords
 from ..analysis.comparison.variant_matching import match_variants
+from ..analysis.comparison.verdict import Comparison
 from ..core.errors import EvalError, describe, unknown
 from ..core.files import PathLike
 from ..core.records import fingerprint
-from ..core.run_file import read_header
+from ..core.run_file import read_header, read_run
 from ..core.table import GUESSES
-from ..display.displayed import Block, Displayed
-from ..display.formatting import counted, dollars, percent
+from ..display.displayed import Block, Displayed, Explanation
+from ..display.formatting import counted, dollars, listed, percent
+from .prompt_changes import prompt_changes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -77,6 +84,7 @@ def _read_run(path: Path) -> _SavedRun:
             "scorers": fingerprint(info.get("scorers")),
             "transform": info.get("transform"),
             "embedders": ", ".join(sorted(info.get("embedders") or ())),
+            "note": info.get("note"),
             "path": str(path),
             "baseline": bool(variant.get("baseline")),
         }
@@ -111,7 +119,7 @@ def _lines_with_changes(runs: list[_SavedRun]) -> Iterator[_Line]:
         for name, line in run.lines.items():
             before = previous_run[counterparts[name]] if name in counterparts else last_seen.get(name, line)
             changed = ", ".join(part for part in _FINGERPRINTS if line[part] != before[part])
-            yield {"run": number, **line, "changed": changed}
+            yield {"run": number, **line, "changed": changed, "earlier": (before["path"], before["variant"])}
         previous_run = run.lines
         last_seen |= run.lines
 
@@ -136,17 +144,61 @@ def _display_table(df: pd.DataFrame) -> pd.DataFrame:
         for row in df.to_dict("records")
     )
 
+# %% ../../nbs/api/workflows/run_history.ipynb #15ea77a6
+def _notes_and_edits(shown: pd.DataFrame, earlier: list[tuple[str, str]]) -> Iterator[Explanation]:
+    read = lru_cache(maxsize=2)(read_run)  # A run is read for its own changes, and again for the next run's.
+    for number, lines in shown.groupby("run"):
+        edits = defaultdict(list)
+        for position, line in zip(lines.index, lines.to_dict("records"), strict=True):
+            if "prompt" in line["changed"]:
+                path, variant = earlier[position]
+                try:
+                    old, new = (
+                        read(path).only_variants([variant]),
+                        read(line["path"]).only_variants([line["variant"]]),
+                    )
+                    changes = prompt_changes(old, new)
+                except EvalError as error:
+                    changes = [f"The change cannot be shown. {error}"]
+                edits[tuple(changes)].append(line["variant"])
+        note = lines["note"].dropna()
+        if len(note):
+            yield Explanation.of(f"Run {number}:", str(note.iloc[0]), [])
+        for edit, variants in edits.items():
+            yield Explanation.of("", f"In run {number}, the prompt of {listed(variants)} changed:", edit)
 
+# %% ../../nbs/api/workflows/run_history.ipynb #323e9d5b
 @dataclass(frozen=True, repr=False, eq=False)
 class History(Displayed):
     """Saved runs, oldest first.
 
-    `df` has a row for each run and variant, and its column `changed` says what was new. `skipped` says why
-    each file that is not in the table was left out.
+    `df` has a row for each run and variant, and its column `changed` says what was new. Printing it also
+    shows each run's `note`, and what changed in its prompt. `skipped` says why each file was left out.
     """
 
     df: pd.DataFrame
     skipped: list[str]
+    # For each row of `df`, this has the file and the variant that the row was found to have changed from.
+    _earlier: list[tuple[str, str]] = field(default_factory=list)
+
+    def compare(
+        self, a: int, b: int, variant: str | None = None, **options: Unpack[ComparisonKeywords]
+    ) -> Comparison:
+        """Compare run number `b` with run number `a`, on the cases that they share.
+
+        The options are those of `Results.compare`. If the history shows one variant, that one is compared.
+        """
+        paths = dict(zip(self.df["run"], self.df["path"], strict=True))
+        for number in (a, b):
+            if not isinstance(number, Integral) or number not in paths:
+                raise unknown("run number", number, paths)
+        if a == b:
+            raise EvalError(f"Run {a} would always match itself. Give two different run numbers.")
+        variants = self.df.loc[self.df["run"] == b, "variant"].tolist()
+        if variant is None and len(variants) == 1:
+            variant = variants[0]
+        run_a, run_b = (read_run(paths[number]).fair_sample() for number in (a, b))
+        return compare_runs(run_a, run_b, variant, names=(f"run {a}", f"run {b}"), **options)
 
     def plot(self, measure: str = "pass_rate", *, ax: "Axes | None" = None) -> "Axes":
         """Plot the trend of "pass_rate", "score", "cost" or "latency", and mark each change."""
@@ -160,12 +212,13 @@ class History(Displayed):
         heading = f"{counted(len(runs), 'run')}."
         if runs_shown < len(runs):
             heading += f" These are the last {runs_shown}."
-        blocks: list[Block] = [heading, _display_table(self.df[self.df["run"].isin(runs[-runs_shown:])])]
+        shown = self.df[self.df["run"].isin(runs[-runs_shown:])]
+        blocks: list[Block] = [heading, _display_table(shown), *_notes_and_edits(shown, self._earlier)]
         if self.skipped:
             blocks.append(f"Left out {counted(len(self.skipped), 'file')}. {self.skipped[0]}")
         return blocks
 
-# %% ../../nbs/api/workflows/run_history.ipynb #15ea77a6
+# %% ../../nbs/api/workflows/run_history.ipynb #8e2bbc3f
 def history(folder: PathLike, *, variant: str | None = None) -> History:
     """Read the runs that `results.archive(folder)` wrote, and any run files saved in `folder` itself.
 
@@ -187,4 +240,5 @@ def history(folder: PathLike, *, variant: str | None = None) -> History:
         df = df[df["variant"] == variant]
     elif not is_guess.all():
         df = df[~is_guess]
-    return History(df.reset_index(drop=True), skipped)
+    earlier = df.pop("earlier").tolist()
+    return History(df.reset_index(drop=True), skipped, earlier)

@@ -86,3 +86,46 @@ def test_the_trend_marks_changes_and_the_command_writes_it():
     assert Path("trend.png").read_bytes().startswith(b"\x89PNG")
     assert ce.read_cases("history.xlsx")["changed"].tolist() == [None, None, "prompt", None]
     assert cli("history", "runs", "--plot", "trend.pdf").exit_code == 1
+
+
+def test_a_day_of_edits_shows_notes_and_prompt_changes_and_any_two_runs_compare(monkeypatch):
+    monkeypatch.setattr("claude_evals.views.plots.collection.save_plots", lambda *_: None)  # They are slow.
+    monkeypatch.setattr(ce.Results, "report", lambda *_: None)
+
+    def model(request):
+        return "yes" if "Say yes." in request.system or int(request.text) % 2 else "no"
+
+    edits = [
+        ("Be brief.", 20, None),
+        ("Be <b>kind</b>.", 20, "A softer tone"),
+        ("Be <b>kind</b>.\nSay yes.", 30, None),
+    ]
+    for system, size, note in edits:
+        prompts = {"support": ce.Prompt("{{n}}", system=system)}
+        experiment = ce.Experiment([{"n": n} for n in range(size)], prompts, model, ce.scorers.equals("yes"))
+        results = experiment.run(progress=False, cache=False)
+        results.archive("runs", note=note)
+        assert "note" not in results.info
+
+    runs = ce.history("runs")
+    assert runs.df["note"].fillna("").tolist() == ["", "A softer tone", ""]
+    assert repr(runs).endswith(
+        'Run 2: A softer tone\n\nIn run 2, the prompt of "support" changed:\n- Removed: Be brief.\n'
+        '- Added: Be <b>kind</b>.\n\nIn run 3, the prompt of "support" changed:\n- Added: Say yes.'
+    )
+    assert "<b>" not in runs._repr_html_()
+    with pytest.warns(UserWarning, match="10 cases were added"):
+        comparison = runs.compare(1, 3)
+    assert (comparison.a, comparison.b, comparison.cases, comparison.difference) == (
+        "run 1",
+        "run 3",
+        20,
+        0.5,
+    )
+    for numbers, message in (
+        ((1, 4), "no run number 4"),
+        (("1", 2), "no run number"),
+        ((2, 2), "match itself"),
+    ):
+        with pytest.raises(ce.EvalError, match=message):
+            runs.compare(*numbers)

@@ -51,7 +51,7 @@ def same_cases(inputs: GateInputs) -> Iterator[GateFinding]:
     accepted = settings.allow_removed or not (changes.removed or changes.edited or removed_variants)
     old_rows = baseline.only_variants(old_names).df
     failed_before = set(old_rows.loc[failed(old_rows), "case_id"])
-    message = messages.changed_cases(changes, removed_variants, failed_before)
+    message = " ".join([messages.changed_cases(changes, removed_variants, failed_before), *inputs.edit_notes])
     status: GateStatus = "pass" if accepted else "inconclusive"
     yield GateFinding("same_cases", "", status, message, messages.ACCEPT_THE_CASES)
 

@@ -24,6 +24,8 @@ from claude_evals.analysis.columns import (
     only_reported,
     verdict_column,
 )
+from ..comparison.case_matching import with_matched_ids
+from ..comparison.references import on_todays_cases
 from ..comparison.rereading import reread
 from ..comparison.run_changes import Changes, run_changes
 from ..comparison.variant_matching import match_variants
@@ -194,6 +196,7 @@ class GateInputs:
     pairs: list[VariantPair] = field(default_factory=list)  # A variant without a counterpart has no pair.
     changes: Changes | None = None  # It is `None` if there are no pairs.
     rescorings: list[Rescoring] = field(default_factory=list)
+    edit_notes: list[str] = field(default_factory=list)  # These say how the pairs score the edited cases.
 
     @property
     def comparable(self) -> bool:
@@ -261,7 +264,19 @@ def prepare_inputs(run: RunTable, baseline: RunTable | None, settings: GateSetti
         settings.check_usable_without_baseline()
         return GateInputs(settings, run, _gated_variants(run, settings))
     run, baseline, rescorings = _bring_up_to_date(run, baseline)
+    if settings.paired:
+        baseline = with_matched_ids(baseline, run)
     variants = _gated_variants(run, settings)
     pairs = _pair_variants(run, baseline, [variant.name for variant in variants], settings)
-    changes = _changes(run, baseline, pairs, settings) if pairs else None
-    return GateInputs(settings, run, variants, baseline, pairs, changes, rescorings)
+    if not pairs:
+        return GateInputs(settings, run, variants, baseline, rescorings=rescorings)
+    changes = _changes(run, baseline, pairs, settings)
+    current, edit_notes = on_todays_cases(
+        baseline.only_variants(pair.old_name for pair in pairs), run, changes
+    )
+    if edit_notes:
+        pairs = [
+            VariantPair(pair.name, pair.old_name, pair.new, current.only_variants([pair.old_name]))
+            for pair in pairs
+        ]
+    return GateInputs(settings, run, variants, baseline, pairs, changes, rescorings, edit_notes)

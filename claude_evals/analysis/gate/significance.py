@@ -42,7 +42,7 @@ def _whole_tolerances(inputs: GateInputs) -> dict[str, float]:
     """Return the columns to test over all cases, each with its tolerance."""
     settings = inputs.settings
     margins = settings.limits("margin")
-    tolerances = {}
+    tolerances: dict[str, float] = {}
     for gated in settings.scorers if settings.significance else []:
         scorers = [gated]
         if gated is None and len(inputs.deciding) > 1:
@@ -56,7 +56,7 @@ def _whole_tolerances(inputs: GateInputs) -> dict[str, float]:
 def _category_tolerances(inputs: GateInputs) -> dict[str, float]:
     """Return the columns to test in each category, each with its tolerance."""
     settings = inputs.settings
-    tolerances = {}
+    tolerances: dict[str, float] = {}
     if settings.significance and settings.paired and settings.metric is None:
         for scorer in settings.scorers:
             margin = settings.limits("margin").get(scorer, 0.0)

@@ -23,6 +23,7 @@ from ..overview import written_note
 from .decision import Choice, beaten_by
 from .evidence import Evidence
 from .factors import compare_factor, factor_grid, temperature_matters
+from .weak_spots import weak_spots
 from ...display.displayed import Explanation
 from ...display.formatting import counted, format_gap, format_score, listed, percent
 from ...stats.looks import MIN_CASES_FOR_A_LOOK
@@ -245,7 +246,8 @@ def _reasons(evidence: Evidence, choice: Choice) -> Iterator[str]:
 
 def reason(evidence: Evidence, choice: Choice) -> Explanation:
     """State the decision, the reasons for it and the next step, each on its own line."""
-    points = [*_reasons(evidence, choice), f"Next step: {_next_step(evidence, choice)}"]
+    warnings = [] if choice.decision == "none" else weak_spots(evidence, choice.variant)
+    points = [*_reasons(evidence, choice), *warnings, f"Next step: {_next_step(evidence, choice)}"]
     return Explanation.of(_decision_sentence(evidence, choice), _score_sentence(evidence, choice), points)
 
 # %% ../../../nbs/api/analysis/recommendation/messages.ipynb #f4808374
