@@ -223,6 +223,8 @@ class Trace:
     system: str | None = None
     tools: Any = field(default=None, repr=False)
     start: int = field(default=0, repr=False)  # The messages before this index came with the prompt.
+    # This is true for an application that made no call through us, and did not return its messages.
+    tool_calls_unseen: bool = field(default=False, repr=False)
     _open_workspace: Callable[[], Path] | None = field(default=None, repr=False, compare=False)
 
     @property
@@ -257,6 +259,11 @@ class Trace:
     @property
     def tool_calls(self) -> list[ToolCall]:
         """Return the model's own calls in order, including those of server and MCP tools."""
+        if self.tool_calls_unseen:
+            raise EvalError(
+                "We cannot see which tools the application called. Let it call Claude through request.gateway "
+                'or claude_evals.track(), or return its conversation under "messages" ([] if it called none).'
+            )
         calls: list[ToolCall] = []
         # Some servers reuse an id, so a result belongs to the latest call that has it.
         index_by_id: dict[str, int] = {}
@@ -302,6 +309,7 @@ class ScoringContext:
     repeat: int = 0
     scores: dict[str, Score] = field(default_factory=dict)  # These come from the scorers that ran earlier.
     conversation: Trace | None = None  # This is set only if there is more than `request` and `reply`.
+    tool_calls_unseen: bool = False
 
     @property
     def trace(self) -> Trace:
@@ -310,7 +318,9 @@ class ScoringContext:
         trace = self.conversation or Trace(
             [*request.messages, self.reply.message], system=request.system, tools=request.tools or None
         )
-        return replace(trace, _open_workspace=request._open_workspace)
+        return replace(
+            trace, tool_calls_unseen=self.tool_calls_unseen, _open_workspace=request._open_workspace
+        )
 
 # %% ../../nbs/api/core/records.ipynb #dfd3146b
 @runtime_checkable

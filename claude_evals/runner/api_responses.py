@@ -71,7 +71,7 @@ def _status_of(error: Exception) -> int:
     return 400 if isinstance(error, EvalError) else 500
 
 
-def error_response(error: Exception, rejection: Rejection | None = None) -> ApiResponse:
+def error_response(error: Exception, rejection: Rejection | None = None, *, code: str = "") -> ApiResponse:
     """Return the response for a call that raised `error`. `rejection` is the API's last answer to it."""
     if rejection is None or not isinstance(error, CallError):
         rejection = Rejection(_status_of(error), {}, "")
@@ -79,5 +79,6 @@ def error_response(error: Exception, rejection: Rejection | None = None) -> ApiR
     headers = {name: value for name, value in rejection.headers.items() if name in _HEADERS_PASSED_ON}
     headers |= {"content-type": JSON_TYPE, "x-should-retry": "false"}
     error_type = _ERROR_TYPES.get(status, "api_error" if status >= 500 else "invalid_request_error")
-    own_body = {"type": "error", "error": {"type": error_type, "message": describe(error)}}
+    details = {"details": {"error_code": code}} if code else {}
+    own_body = {"type": "error", "error": {"type": error_type, "message": describe(error), **details}}
     return ApiResponse(status, headers, rejection.text or json.dumps(own_body))

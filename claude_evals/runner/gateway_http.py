@@ -16,14 +16,13 @@ from aiohttp import web
 
 from ..core.errors import EvalError
 from claude_evals.models.providers.application import (
-    ApplicationRequest,
     Caller,
     GatewayProvider,
     Upstream,
-    invalid_request,
     rejection_in,
 )
 from ..models.providers.base import CallError
+from .api_requests import invalid_request, read_json, read_request
 from claude_evals.runner.api_responses import (
     JSON_TYPE,
     STREAM_TYPE,
@@ -121,16 +120,19 @@ async def _message_response(caller: Caller, provider: GatewayProvider) -> ApiRes
 
 async def _count_response(request: web.Request, content: bytes, upstream: Upstream) -> ApiResponse:
     try:
-        body = json.loads(content)
-    except (ValueError, RecursionError):
-        return error_response(invalid_request("The request's body is not valid JSON."))
-    try:
+        body = read_json(content)
         upstream.open()
         response = await upstream.fetch("post", request.path_qs, body, _api_headers(request))
     except EvalError as error:
         rejection = rejection_in(error, upstream.client) if isinstance(error, CallError) else None
         return error_response(error, rejection)._replace(headers={"content-type": JSON_TYPE})
     return ApiResponse(200, {"content-type": JSON_TYPE}, response.text)
+
+# %% ../../nbs/api/runner/gateway_http.ipynb #8764a5e0
+def _refuse_thread(caller: Caller) -> ApiResponse:
+    error = invalid_request("The gateway does not support threads. Send the whole conversation each time.")
+    caller.record_failure(error)
+    return error_response(error, code="thread_unsupported_request")
 
 # %% ../../nbs/api/runner/gateway_http.ipynb #27887c17
 _SECONDS_TO_FINISH = 0.05  # When the run ends, responses that are under way get so long.
@@ -143,6 +145,8 @@ class HttpServer:
         self._callers = callers
         self._upstream = upstream
         self._answers: set[asyncio.Task[ApiResponse]] = set()
+        # These errors came too late to be sent. Each is found by its caller and a hash of its request.
+        self._late_errors: dict[tuple[Caller, int], ApiResponse] = {}
         application = web.Application(client_max_size=_LARGEST_BODY)
         application.router.add_route("*", "/{path:.*}", self._handle)
         self._runner = web.AppRunner(application, access_log=None, shutdown_timeout=_SECONDS_TO_FINISH)
@@ -161,7 +165,7 @@ class HttpServer:
             content = await _content_of(request)
             if request.path == _COUNT_TOKENS:
                 return _whole(await _count_response(request, content, self._upstream))
-            written = ApplicationRequest.read(request.rel_url.path_qs, _api_headers(request), content)
+            written = read_request(request.rel_url.path_qs, _api_headers(request), content)
             provider = GatewayProvider(written, self._upstream)
         except EvalError as error:
             if request.method == "POST":  # A client may probe with other methods, and carry on.
@@ -169,10 +173,23 @@ class HttpServer:
             return _whole(error_response(error))
         except ConnectionError:  # The application left before it had sent everything.
             return web.Response(status=400)
+        if written.body.get("thread"):
+            return _whole(_refuse_thread(caller))
+        return await self._answer(request, caller, provider, content)
+
+    async def _answer(
+        self, request: web.Request, caller: Caller, provider: GatewayProvider, content: bytes
+    ) -> web.StreamResponse:
+        is_retry = request.headers.get("x-stainless-retry-count", "0") != "0"
+        if is_retry and (late_error := self._late_errors.pop((caller, hash(content)), None)):
+            return _whole(late_error)
         answer = asyncio.create_task(_message_response(caller, provider))
         self._answers.add(answer)
         answer.add_done_callback(self._answers.discard)
-        return await _respond_in_time(request, answer, streams=written.streams)
+        response = await _respond_in_time(request, answer, streams=provider.written.streams)
+        if response.status == 200 and answer.done() and answer.result().status != 200:
+            self._late_errors[caller, hash(content)] = answer.result()
+        return response
 
     async def stop(self) -> None:
         """Close every connection, and give up the calls that are still out."""

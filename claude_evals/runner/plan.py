@@ -16,7 +16,7 @@ from ..inputs.templates import placeholders
 from ..models.model import Model
 from ..prompts.checks import refuse_unattached_files, warn_of_mistakes
 from ..prompts.prompt import Prompt, make_request
-from .call_log import shown_name
+from .call_log import claim_earlier_reply, shown_name
 from .context import RunContext
 from .row import Row
 from .row_values import RowValues
@@ -161,6 +161,7 @@ def plan_rows(
             text = texts.setdefault(text, text)
             for repeat, call in enumerate(calls):
                 row = _new_row(case_id, variant, model, call, repeat, text, transform)
+                claim_earlier_reply(call, context)
                 row.first_is_cached = context.is_cached(call)
                 rows.append(row)
         if rows:

@@ -32,9 +32,11 @@ from ..core.table import returned_column, trace_columns
 from ..core.threads import offload
 from ..models.model import Model, settings
 from ..prompts.prompt import Prompt, workspace_source
-from .call_log import CallLog, Scope, running_user_code, scope
+from .call_log import CallLog
 from .context import RunContext
+from .replays import Departure
 from .row_values import RowValues
+from .scopes import Scope, running_user_code, scope
 from .scoring import score_answer
 from .transforms import Transform, transformed_output
 from .untracked import is_user_code
@@ -65,6 +67,8 @@ class Row:
     baseline: bool = False
     first_is_cached: bool = False  # Whether the cache had the first reply when the plan was made.
     finished: bool = False
+    left_cache: Departure | None = None
+    tool_calls_unseen: bool = False  # Whether an application answered without showing us its calls.
     prefix_use: PrefixUse | None = None
     calls: list[Call] = field(default_factory=list)
 
@@ -95,6 +99,7 @@ class Row:
             request=self.request,
             reply=reply,
             conversation=trace,
+            tool_calls_unseen=self.tool_calls_unseen,
             case_id=self.values.case_id,
             variant=self.values.variant,
             repeat=self.values.repeat,
@@ -157,8 +162,13 @@ async def _answer_with_prompt(row: Row, log: CallLog) -> Solution:
         log.calls[:] = [call for call in log.calls if call.cost]
         values.cost = 0.0
     values.set_columns({"raw": reply.text, "thinking": reply.thinking or None})
+    if callable(row.model.name) and not row.baseline:
+        showed_calls = reply.usage or reply.steps is not None or (trace and trace.tool_calls)
+        row.tool_calls_unseen = not showed_calls
     if trace:
         values.set_columns(trace_columns(trace))
+        if row.tool_calls_unseen:
+            values.set_columns({"trace.tool_calls": None})
     if reply.extras:
         values.set_columns({returned_column(name): value for name, value in reply.extras.items()})
     return replace(reply, cost=log.cost("answer"), latency=values.latency), trace
@@ -220,6 +230,7 @@ async def run_row(row: Row, context: RunContext, scorers: Mapping[str, Scorer]) 
             raised["transform"] = error
     finally:  # A row that is cancelled half way has still cost something.
         _record_usage(values, log)
+        row.left_cache = log.left_cache
         log.close()
         workspace.close()
 

@@ -30,7 +30,7 @@ from ..core.errors import EvalError
 from ..core.records import Reply
 from ..core.threads import on_worker
 from ..models.pricing import Price
-from ..models.providers.application import LONGEST_CALL, ApplicationRequest, TrackedProvider
+from ..models.providers.application import LONGEST_CALL, TrackedProvider
 from ..models.providers.base import CallError
 from ..models.providers.failures import causes
 from ..models.providers.platforms import platform_of
@@ -40,10 +40,11 @@ from claude_evals.models.providers.sdk_internals import (
     forbid_retry,
     response_arguments,
 )
+from .api_requests import read_request
 from .api_responses import ApiResponse, error_response, reply_response
-from .call_log import Scope, running_scopes, scope
 from .context import RunContext
 from .gateway import KEY_PREFIX
+from .scopes import Scope, running_scopes, scope
 
 # %% ../../nbs/api/runner/tracking.ipynb #d3c48a33
 def _call_headers(client: SdkClient, request: APIRequest) -> dict[str, str]:
@@ -72,7 +73,7 @@ def _provider_for(client: SdkClient, request: APIRequest, price: Price | None) -
     path = str(httpx2.URL(request.url).copy_merge_params(request.query_params))  # type: ignore[arg-type]
     # The body may hold the SDK's typed blocks, taken from an earlier reply.
     content = json.dumps(request.json, default=lambda part: part.to_dict(mode="json"))
-    written = ApplicationRequest.read(path, _call_headers(client, request), content)
+    written = read_request(path, _call_headers(client, request), content)
     return TrackedProvider(written, client, _timeout_of(client, request), price)
 
 # %% ../../nbs/api/runner/tracking.ipynb #3b94c906

@@ -4,6 +4,7 @@ import asyncio
 import http.client
 import json
 import os
+import random
 import shutil
 import socket
 import threading
@@ -16,9 +17,9 @@ import anthropic
 import pytest
 
 import claude_evals as ce
-from tests.support.applications import PROGRAMS, ask, asking, program, through
+from tests.support.applications import PROGRAMS, apologising, ask, asking, program, through
 from tests.support.jobs import HAIKU, echo_job, ticket_number, wait_until
-from tests.support.stand_in import Answer, Failure, user_text
+from tests.support.stand_in import Answer, Failure, by_turn, user_text
 
 
 def post(gateway, body, path="/v1/messages", method="POST", headers=None):
@@ -166,6 +167,74 @@ def test_a_long_call_does_not_trip_the_applications_timeout(server, streams, fai
     df = echo_job(1, through("gateway", server, work, timeout=1, max_retries=0)).run().df
     assert "Too long." in df["error"][0] if fails else df["passed"][0], df["error"][0]
     assert len(server.requests) == 1
+
+
+def test_an_sdk_that_retries_after_a_late_error_gets_its_status(server):
+    server.latency = 1
+    server.reply = Failure(400, "Too long.")
+    caught = []
+    echo_job(1, through("gateway", server, apologising(caught), timeout=1.5, max_retries=2)).run()
+    assert isinstance(caught[0], anthropic.BadRequestError) and len(server.requests) == 1
+
+
+def test_the_sdks_tool_runner_is_cached_and_capped(server):
+    server.reply = by_turn(Answer("", tools=[("add", {"a": 2, "b": 3})]), "5")
+
+    @anthropic.beta_tool
+    def add(a: int, b: int) -> str:
+        """Add two numbers."""
+        return str(a + b)
+
+    def work(client, request):
+        runner = client.beta.messages.tool_runner(**asking(request.text), tools=[add])
+        return runner.until_done().content[0].text
+
+    for _ in range(2):
+        df = echo_job(1, through("gateway", server, work)).run(budget=1).df
+        assert df["output"][0] == "5" and df["trace.tool_calls"][0] == 1, df["error"][0]
+    assert len(server.bodies) == 2
+
+
+def test_a_malformed_request_gets_an_error_and_stops_nothing(server):
+    server.fault_rate, server.faults = 1, (Failure(400, "Malformed.", code="invalid_prompt"),)
+    generator = random.Random(0)
+    odd_values = [
+        None,
+        -1,
+        "x",
+        [],
+        [3],
+        {},
+        {"type": 3},
+        [{"type": []}],
+        [{"type": "tool_result", "content": 3}],
+    ]
+    names = [
+        "system",
+        "tools",
+        "thinking",
+        "output_config",
+        "max_tokens",
+        "content",
+        "cache_control",
+        "speed",
+    ]
+    bodies = []
+    for _ in range(150):
+        changes = {name: generator.choice(odd_values) for name in generator.sample(names, 2)}
+        messages = [{"role": "user", "content": changes.pop("content", "Hi")}]
+        bodies.append(asking("", messages=messages) | changes)
+    responses = []
+
+    def app(request):
+        responses.extend(post(request.gateway, body) for body in bodies)
+        return "Sorry."
+
+    results = echo_job(1, app).run(budget=10)
+    assert len(responses) == len(bodies) and results.df["status"][0] == "error"
+    assert not [
+        (body, answer) for body, (status, answer) in zip(bodies, responses, strict=True) if status != 400
+    ]
 
 
 @pytest.mark.parametrize("ending", ["success", "failure", "stop"])
