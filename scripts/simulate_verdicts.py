@@ -1,30 +1,24 @@
-"""How often the verdicts are right where the truth is known. It takes some minutes; the tests run a small part."""
+"""How often the verdicts are right where the truth is known. It takes some minutes; the tests run a small part.
+
+Name some parts to run only those, as in `python scripts/simulate_verdicts.py looks until`.
+"""
 
 import sys
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from tests.support import simulations as s
+from tests.support import simulations, working_habits
+from tests.support.paths import ROOT
 
-BAD = 0.8 - s.MARGIN - 1e-4  # just too far behind a best of 0.8
+TRIALS = 1000
+ZEROEVAL = ROOT.parent / "shared" / "data" / "zeroeval.csv"
+BAD = 0.8 - simulations.MARGIN - 1e-4  # just too far behind a best of 0.8
 RECOMMENDATIONS = {
     "1 variant": ([0.8], 68, 1000, {}),
-    "15 equal variants": ([0.8] * 15, 68, 300, {}),
-    "50 equal variants": ([0.8] * 50, 68, 200, {}),
-    "50 equal and independent variants": ([0.6] * 50, 30, 200, {"correlation": 0}),
-    "a cheaper variant just outside the margin": ([0.8, BAD], 500, 1000, {"cheap": True}),
-    "14 cheaper variants just outside it": (
-        [0.8] + [BAD] * 14,
-        2000,
-        200,
-        {"cheap": True, "correlation": 0.9},
-    ),
-    "a worse variant with 8% errors": ([0.8, BAD], 1000, 400, {"errors": 0.08}),
-    "a better variant with 15% errors": ([BAD, 0.8], 1000, 200, {"errors": 0.15}),
-    "a lead of 10 points": ([0.8, 0.7], 500, 300, {"correlation": 0}),
-    "a lead of 10 points over 14": ([0.8] + [0.7] * 14, 500, 200, {}),
-    "a lead of 10 points over a variant with 8% errors": ([0.8, 0.7], 500, 200, {"errors": 0.08}),
+    "15 equal variants": ([0.8] * 15, 68, 200, {}),
+    "a worse variant with 8% errors": ([0.8, BAD], 1000, 200, {"errors": 0.08}),
+    "a lead of 10 points over 14": ([0.8] + [0.7] * 14, 500, 100, {}),
 }
 
 
@@ -35,20 +29,54 @@ def show(title, shares, trials):
     print(f"{title} ({trials:,} trials): {', '.join(figures)}", flush=True)
 
 
-if __name__ == "__main__":
+def looks():
+    show("An equal model at the first look", working_habits.first_look_power(10 * TRIALS), 10 * TRIALS)
+    for name, setting in working_habits.SETTINGS.items():
+        show(f"False over 30 looks, {name}", working_habits.false_yes_over_looks(setting, TRIALS), TRIALS)
+
+
+def until():
+    for name, setting in working_habits.SETTINGS.items():
+        show(f"False under until, {name}", working_habits.false_yes_under_until(setting, TRIALS), TRIALS)
+
+
+def editing():
+    for name, (habit, edits) in working_habits.HABITS.items():
+        show(f"Worse by the margin, {name}", working_habits.editing(habit, edits, TRIALS, gap=0.0201), TRIALS)
+    gain = working_habits.editing(working_habits.independent_edits, 10, TRIALS, gap=-0.08)
+    show("A true gain of 8 points", gain, TRIALS)
+
+
+def zeroeval():
+    if not ZEROEVAL.exists():
+        print("ZeroEval is left out, because ../shared/data is absent.")
+        return
+    saved = working_habits.saved_by_until(ZEROEVAL, samples=67)
+    print(
+        f"On 67 samples of 1,000 cases for each of ZeroEval's 15 pairs, until saves {saved:.1%} of the calls"
+    )
+
+
+def choice():
     for title, (rates, cases, trials, options) in RECOMMENDATIONS.items():
-        show(f"{title}, {cases:,} cases", s.recommendations(rates, cases, trials, **options), trials)
-    for cases in (30, 68, 200):
-        covered = {f"{zeros:.0%} zeros": s.rare_zeros(cases, zeros, 4000) for zeros in (0.02, 0.05, 0.1, 0.2)}
-        show(f"A mean's interval covers, {cases} cases", covered, 4000)
-    sizes = [*range(100, 400, 3), 500, 1000, 1319]
-    worst = max((s.exact_approvals(n, gains), n, gains) for n in sizes for gains in (0, 0.005, 0.02, 0.05))
-    print("A pass-or-fail swap at the margin is approved at most {:.2%} ({} cases, gains {})".format(*worst))
-    for swap in s.SWAPS:
         show(
-            f"Approved at the margin, {swap.__name__}",
-            {n: s.approvals(swap, n, 2000) for n in (150, 1000)},
-            2000,
+            f"{title}, {cases:,} cases", simulations.recommendations(rates, cases, trials, **options), trials
         )
-    for cases, classes in ((68, 10), (500, 10)):
-        show(f"Macro F1, {cases} cases of {classes} classes", s.macro_f1(cases, classes, 200), 200)
+
+
+def intervals():
+    for cases in (30, 68, 200):
+        shares = (0.02, 0.05, 0.1, 0.2)
+        covered = {f"{zeros:.0%} zeros": simulations.rare_zeros(cases, zeros, 4000) for zeros in shares}
+        show(f"A mean's interval covers, {cases} cases", covered, 4000)
+    for swap in simulations.SWAPS:
+        approved = {cases: simulations.approvals(swap, cases, TRIALS) for cases in (150, 1000)}
+        show(f"Approved at the margin, {swap.__name__}", approved, TRIALS)
+    show("Macro F1, 500 cases of 10 classes", simulations.macro_f1(500, 10, 200), 200)
+
+
+PARTS = {part.__name__: part for part in (looks, until, editing, zeroeval, choice, intervals)}
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or PARTS:
+        PARTS[name]()

@@ -49,7 +49,7 @@ def look_between(a: VariantsOfRun, b: VariantsOfRun) -> Look:
     """Return which look at the data a comparison of `a` with `b` is."""
     if a.info.get("created") == b.info.get("created"):
         return Look(1 + len(a.earlier_looks & b.earlier_looks), _share_of_level(b.info))
-    newer = max(a, b, key=lambda side: ("looks" in side.info, side.info.get("created", "")))
+    newer = max(a, b, key=lambda side: ("variants" in side.info, side.info.get("created", "")))
     return Look(1 + len(newer.earlier_looks))
 
 

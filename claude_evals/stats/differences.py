@@ -84,7 +84,6 @@ class Difference(NamedTuple):
     high: float
     p_value: float
     verdict: Verdict
-    cases_needed: int | None  # This many cases in all would settle an undecided difference that is not zero.
 
 
 def _excludes_zero(interval: Interval) -> bool:
@@ -118,6 +117,5 @@ def conclude(test: DifferenceTest, p_value: float | None = None, alpha: float | 
     low, high = max(interval.low, -test.limit), min(interval.high, test.limit)
 
     if decided:
-        return Difference(difference, low, high, p_value, "better" if difference > 0 else "worse", None)
-    cases_needed = more_cases_needed(test, 0, alpha) if difference else None
-    return Difference(difference, low, high, p_value, "undecided", cases_needed)
+        return Difference(difference, low, high, p_value, "better" if difference > 0 else "worse")
+    return Difference(difference, low, high, p_value, "undecided")

@@ -31,7 +31,7 @@ def interval_alpha(family_size: float, level: float = ALPHA) -> float:
     return level / max(family_size, 1)
 
 # %% ../../nbs/api/stats/multiple_comparisons.ipynb #7e9b427a
-NOTHING_TO_COMPARE = Difference(math.nan, math.nan, math.nan, 1.0, "undecided", None)
+NOTHING_TO_COMPARE = Difference(math.nan, math.nan, math.nan, 1.0, "undecided")
 
 
 def conclude_family(tests: Sequence[DifferenceTest | None], family_size: int = 0) -> list[Difference]:

@@ -31,6 +31,7 @@ from ..inputs.logs.turns import is_from_person
 from ..inputs.logs.values import Fields, letters, reading
 from ..inputs.usual_columns import LABEL_NAMES, TEXT_NAMES, first_of
 from ..results import Results
+from ..runner.earlier_runs import count_looks
 from ..runner.provenance import identity, stamp
 from ..runner.variants import Scorers
 from .log_rows import Roles, RowDict, column_error, log_row
@@ -223,4 +224,6 @@ def score_logs(
     logged = Results(_with_output(table, transform), info)
     if scorers is None or (isinstance(scorers, Sized) and not scorers):
         return logged
-    return logged.rescore(scorers, cache=cache, budget=budget, concurrency=concurrency, progress=progress)
+    scored = logged.rescore(scorers, cache=cache, budget=budget, concurrency=concurrency, progress=progress)
+    scored.info.update(count_looks(scored.to_table(), cache))
+    return scored

@@ -68,6 +68,12 @@ def test_looks_are_counted_against_a_baseline_that_was_run_once():
         assert run(range(80), "good").compare(baseline).looks == 2
 
 
+def test_a_growing_log_is_looked_at_again():
+    log = [{"input": f"Ticket {n}", "model": name, "reply": "right"} for n in range(120) for name in "ab"]
+    scored = [ce.score_logs(log[:size], ce.scorers.equals("right")) for size in (80, 160, 160, 240)]
+    assert [results.compare("a", "b").looks for results in scored] == [1, 2, 2, 3]
+
+
 def test_cases_that_a_prompt_was_tuned_on_cannot_ship_it():
     a_day_of_edits()
     results = run(range(200), "base", "patch 200", columns={"tier": "gold"})

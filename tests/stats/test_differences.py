@@ -4,14 +4,15 @@ import numpy as np
 import pytest
 from statsmodels.stats.power import NormalIndPower
 
-from claude_evals.stats.paired import paired_difference
+from claude_evals.stats.differences import more_cases_needed
+from claude_evals.stats.paired import paired_difference, paired_test
 
 
 def test_cases_needed_agrees_with_a_power_calculation():
     differences = np.array([1] * 8 + [-1] * 5 + [0] * 87)
     expected = NormalIndPower().solve_power(0.03 / differences.std(), alpha=0.025, power=0.8, ratio=0)
     # Adding cases makes a second look, at 2.5%. The count is rounded up to two digits.
-    assert expected <= paired_difference(differences).cases_needed <= 1.1 * expected
+    assert expected <= more_cases_needed(paired_test(differences), 0, 0.05) <= 1.1 * expected
 
 
 def test_the_interval_and_the_verdict_never_disagree():

@@ -16,7 +16,7 @@ from .options import ComparisonOptions
 from ..looks import Tuning, VariantsOfRun, tuning_against, without_cases
 from ..unfinished import scores_counting, variants_with_many
 from ...core.table import RunTable
-from ...stats.differences import Difference, cases_to_settle, conclude
+from ...stats.differences import Difference, cases_to_settle, conclude, more_cases_needed
 from ...stats.intervals import ALPHA, DECIMALS
 from ...stats.looks import MIN_CASES_FOR_A_LOOK
 from ...stats.margins import NonInferiorityResult, margin_test
@@ -107,25 +107,26 @@ class Conclusion:
     on_unseen_cases: bool
     doubt: Doubt | None = None
 
-    @property
-    def cases_needed(self) -> int | None:
-        """About how many cases would settle the question. For a tuned side, these are new cases."""
-        return (self.margin or self.result).cases_needed
-
-
-def _fresh_cases_needed(figures: Figures, doubt: Doubt, threshold: float) -> int | None:
-    if doubt.cause != "tuned":
-        return None
-    return cases_to_settle(figures.test, threshold, ALPHA, at_least=MIN_CASES_FOR_A_LOOK)
+    def cases_needed(self, options: ComparisonOptions) -> int | None:
+        """Return about how many cases would settle the question. For a tuned side, these are new cases."""
+        test = self.figures.test
+        if self.doubt and self.doubt.cause == "tuned":
+            return cases_to_settle(test, -(options.margin or 0), ALPHA, at_least=MIN_CASES_FOR_A_LOOK)
+        if self.doubt:
+            return None
+        if self.margin:
+            return self.margin.cases_needed
+        is_open = self.result.verdict == "undecided" and self.result.difference != 0
+        return more_cases_needed(test, 0, test.look.level) if is_open else None
 
 
 def _withhold(conclusion: Conclusion, measured: _Measured, options: ComparisonOptions) -> Conclusion:
     """Return the conclusion without the claims that are in doubt."""
-    result, margin, figures = conclusion.result, conclusion.margin, conclusion.figures
+    result, margin = conclusion.result, conclusion.margin
     ahead = B if result.difference > 0 else A
     doubt = _doubt(measured, options, ahead, 0) if result.difference else None
     if doubt:
-        result = result._replace(verdict="undecided", cases_needed=_fresh_cases_needed(figures, doubt, 0))
+        result = result._replace(verdict="undecided")
     if margin is None or options.margin is None:
         return replace(conclusion, result=result, doubt=doubt)
 
@@ -134,9 +135,7 @@ def _withhold(conclusion: Conclusion, measured: _Measured, options: ComparisonOp
     else:
         doubt = _doubt(measured, options, A, options.margin)
     if doubt:
-        margin = margin._replace(
-            within=None, cases_needed=_fresh_cases_needed(figures, doubt, -options.margin)
-        )
+        margin = margin._replace(within=None, cases_needed=None)
     return replace(conclusion, result=result, margin=margin, doubt=doubt)
 
 # %% ../../../nbs/api/analysis/comparison/conclusions.ipynb #77d5b3d0

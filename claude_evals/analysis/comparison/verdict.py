@@ -177,7 +177,7 @@ def compare_if_scored(
         high=result.high,
         p_value=result.p_value,
         verdict=result.verdict,
-        cases_needed=conclusion.cases_needed,
+        cases_needed=conclusion.cases_needed(options),
         changed=changed,
         usage=usage,
         notes=_notes(names, runs, figures),

@@ -146,8 +146,9 @@ _MATCH_THE_CASES = (
 def _step_to_settle(conclusion: Conclusion, options: ComparisonOptions) -> str:
     """Say how to get an answer where there is none yet."""
     figures, doubt, margin = conclusion.figures, conclusion.doubt, conclusion.margin
+    cases_needed = conclusion.cases_needed(options)
     if doubt and doubt.cause == "tuned":
-        return confirm_on_new_cases(conclusion.cases_needed)
+        return confirm_on_new_cases(cases_needed)
     if doubt and doubt.cause == "truncated":
         return raise_the_limit(figures.sides[doubt.side])
     compared = len(figures.scores)
@@ -157,10 +158,8 @@ def _step_to_settle(conclusion: Conclusion, options: ComparisonOptions) -> str:
     has_errors = any(rows["status"].eq("error").any() for rows in figures.sides)
     if doubt or (margin and margin.held_by_errors) or (many_unscored and has_errors):
         return FIX_THE_ERRORS
-    if conclusion.cases_needed and is_practical(conclusion.cases_needed, figures.test.cases):
-        return run_more_cases(
-            conclusion.cases_needed, paired=options.paired, unseen=conclusion.on_unseen_cases
-        )
+    if cases_needed and is_practical(cases_needed, figures.test.cases):
+        return run_more_cases(cases_needed, paired=options.paired, unseen=conclusion.on_unseen_cases)
     if margin:
         return (
             "The loss is too close to your margin for any practical test to settle. "

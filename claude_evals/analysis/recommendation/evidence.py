@@ -27,17 +27,19 @@ _DECIMALS = 12  # Rounding makes equal means compare as equal, whatever the orde
 
 def _leads(scores: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Return the lead of each row's variant over each column's, and whether the two are pairable."""
-    scored = scores.notna().astype(float)
+    values = scores.to_numpy()
+    scored = (~np.isnan(values)).astype(float)
     shared_cases = scored.T @ scored
-    sizes = scored.sum().to_numpy()
+    sizes = scored.sum(axis=0)
     pairable = shared_cases >= np.maximum(np.minimum.outer(sizes, sizes) / 2, 1)
 
     # Each cell is the sum of the row's scores over the cases that the column has a score for.
-    totals = scores.fillna(0).T @ scored
-    paired_leads = (totals - totals.T) / shared_cases
-    means = scores.mean().round(_DECIMALS)
-    unpaired_leads = pd.DataFrame({name: means - mean for name, mean in means.items()})
-    return paired_leads.where(pairable, unpaired_leads).round(_DECIMALS), pairable
+    totals = np.nan_to_num(values).T @ scored
+    paired_leads = (totals - totals.T) / np.maximum(shared_cases, 1)
+    means = scores.mean().round(_DECIMALS).to_numpy()
+    leads = np.where(pairable, paired_leads, means[:, None] - means).round(_DECIMALS)
+    names = scores.columns
+    return pd.DataFrame(leads, names, names), pd.DataFrame(pairable, names, names)
 
 # %% ../../../nbs/api/analysis/recommendation/evidence.ipynb #ff220ae7
 class Evidence:

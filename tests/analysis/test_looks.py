@@ -1,0 +1,15 @@
+"""A small part of the simulations of looks, `until` and edited prompts."""
+
+from tests.support import working_habits
+
+PASS_OR_FAIL = working_habits.SETTINGS["pass or fail"]
+
+
+def test_looking_again_rarely_buys_a_false_yes():
+    shares = working_habits.false_yes_over_looks(PASS_OR_FAIL, trials=60, looks=10)
+    assert max(shares.values()) <= 0.1
+
+
+def test_patching_failures_does_not_ship_a_worse_prompt():
+    shares = working_habits.editing(working_habits.patching_failures, edits=10, trials=10, gap=0.0201)
+    assert shares["ship"] <= 0.2 and shares["better"] <= 0.1
