@@ -30,7 +30,6 @@ from .runner.run import Run, make_plan
 from .runner.spec import ExperimentSpec
 from .runner.turn_estimates import turn_notes
 from .runner.until import margin_to_settle
-from .runner.untracked import coded_scorers
 from claude_evals.runner.variants import (
     Models,
     Prompts,
@@ -49,9 +48,7 @@ if TYPE_CHECKING:
 def _estimate(spec: ExperimentSpec, options: RunOptions) -> Estimate:
     with RunContext(options) as context, dry_run() as embedding:
         rows = make_plan(spec, context).rows
-        context.untracked.add(
-            [*(row.values.model for row in rows if row.awaits_user_function), *coded_scorers(spec.scorers)]
-        )
+        context.untracked.add(row.values.model for row in rows if row.awaits_user_function)
         table, guesses = estimate_table(rows, spec.scorers, context)
         notes = [*guesses, *embedding.notes(), *(turn_notes(rows) if table["calls"].any() else ())]
         return Estimate(table, notes, context.untracked.names)

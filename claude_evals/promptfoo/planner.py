@@ -7,7 +7,7 @@ __all__ = ['ProjectCase', 'ProjectPlanner']
 
 # %% ../../nbs/api/promptfoo/planner.ipynb #b133b1b4
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from ..core.errors import EvalError
 from ..core.records import Case, Request
@@ -21,7 +21,6 @@ from .config.prompts import ProjectPrompt, PromptSource, is_named, text_request
 from .config.settings import as_list
 from .config.test_cases import ProjectTest
 from .providers.loader import ProjectProvider
-from .runtime.hooks import Hook, Snippet
 from .runtime.templates import BrokenTemplate
 from .runtime.values import as_string
 from ..prompts.prompt import Prompt, make_request
@@ -62,16 +61,6 @@ def _render_request(
     context.text = prefix + text + suffix
     context.prompt["config"] = config | options
     return text_request(context.text, case=context) if chat else make_request(context.text, case=context)
-
-# %% ../../nbs/api/promptfoo/planner.ipynb #66ba0e51
-def _hooks_that_may_spend(test: ProjectTest, *others: Hook | None) -> Iterator[str]:
-    """Yield the name of each hook that could call a model by itself."""
-    hooks = [*others, test.transform, test.transform_variables, *test.values.values()]
-    for leaf in leaves(test.assertions):
-        hooks += [leaf.hook, leaf.transform, leaf.context_transform]
-        if leaf.kind == "python" and not leaf.hook and "import" in as_string(leaf.value):
-            yield "inline Python"
-    yield from (str(hook) for hook in hooks if isinstance(hook, Hook) and not isinstance(hook, Snippet))
 
 # %% ../../nbs/api/promptfoo/planner.ipynb #d47b214e
 def _first_problem(inputs: AssertionInputs, test: ProjectTest) -> EvalError | None:
@@ -117,7 +106,6 @@ class ProjectPlanner(Planner):
         self._planned: dict[tuple[object, ...], tuple[Model, Request] | None] = {}
         self._problems: dict[ProjectTest, EvalError | None] = {}
         self._stand_in_models: dict[str, Model] = {}
-        self._hooks: set[str] = set()
 
     def variants(self, crossed: list[Variant]) -> list[Variant]:
         def is_wanted(variant: Variant) -> bool:
@@ -142,9 +130,6 @@ class ProjectPlanner(Planner):
             self._planned[key] = self._plan(variant, case, repeats)
         return self._planned[key]
 
-    def untracked_code(self) -> list[str]:
-        return sorted(self._hooks)
-
     def check(self, rows: Sequence[Row], pays: Callable[[], bool]) -> None:
         super().check(rows, pays)
         _refuse_problems(rows, pays)
@@ -160,9 +145,6 @@ class ProjectPlanner(Planner):
         provider = test.provider or self._unreplaced_provider(variant.model_label)
         model = test.provider.model() if test.provider else variant.model
         context = self._context(case, variant, provider, repeats)
-        self._hooks.update(
-            _hooks_that_may_spend(test, context.provider_transform, source.hook if source else None)
-        )
 
         # promptfoo gives echo, code and URLs a conversation as JSON text.
         chat = provider is None or provider.function is None

@@ -50,10 +50,6 @@ class Planner:
             self._rendered[prompt] = prompt.render(own_copy(case)) if prompt else make_request("", case=case)
         return variant.model, self._rendered[prompt]
 
-    def untracked_code(self) -> list[str]:
-        """Name any code, beside the experiment's own functions, whose spending the run cannot track."""
-        return []
-
     def check(self, rows: Sequence[Row], pays: Callable[[], bool]) -> None:
         """Raise `EvalError` to refuse the finished plan. `pays()` tells whether the run would spend money."""
         self._current_case = None  # The next plan renders its requests anew.

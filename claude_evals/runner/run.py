@@ -25,7 +25,7 @@ from .shared_prefixes import mark_prefixes, share_cache_writes
 from .spec import ExperimentSpec
 from .transforms import as_transform
 from .until import UntilSettled
-from .untracked import functions_in
+from .untracked import warn_of_unbatched
 from ..stats.racing import Race
 
 # %% ../../nbs/api/runner/run.ipynb #64c414be
@@ -49,9 +49,8 @@ def make_plan(spec: ExperimentSpec, context: RunContext) -> Plan:
     rows_by_case = plan_rows(spec.cases, variants, context, spec.planner, spec.repeats, transform)
     rows = [row for case_rows in rows_by_case for row in case_rows]
     mark_prefixes(rows)
-    context.untracked.add(
-        [*functions_in([*spec.prompts.values(), spec.transform]), *spec.planner.untracked_code()]
-    )
+    if context.options.batch:
+        warn_of_unbatched(row.values.model for row in rows if row.awaits_user_function)
 
     def would_spend() -> bool:
         return any(call.provider.billed for row in rows for call in needed_calls(row, spec.scorers, context))

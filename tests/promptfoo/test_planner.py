@@ -10,7 +10,7 @@ from tests.support.projects import HAIKU, asserting, load, rows, script
 from tests.support.recorded import application
 
 
-def test_a_run_names_the_code_whose_spending_it_cannot_see(server):
+def test_a_run_names_only_the_providers_whose_spending_it_cannot_see(server):
     code = (
         "def ask(context): return 'Hi'\ndef trim(output, context): return output\n"
         "def get_assert(output, context): return True\ndef get_var(*given): return {'output': 'a'}\n"
@@ -30,8 +30,7 @@ def test_a_run_names_the_code_whose_spending_it_cannot_see(server):
         )
         with pytest.warns(UserWarning, match="budget cannot cover"):
             unseen = experiment.run(budget=1).info["unseen"]
-    hooks = [f"p.py:{name}" for name in ("ask", "get_assert", "get_var", "trim")]
-    assert sorted(unseen) == ["inline Python", *hooks, "program", "url"]
+    assert sorted(unseen) == ["program", "url"]
 
 
 def test_a_project_without_such_code_names_none(server):

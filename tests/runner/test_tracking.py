@@ -285,18 +285,6 @@ def test_a_stated_cost_counts_against_the_budget():
     assert 0.5 < results.spent <= 1 and "used up" in results.info["stopped"]
 
 
-def test_spending_that_we_cannot_see_is_never_called_nothing(server):
-    def polite(output, case):
-        return True
-
-    job = echo_job(2, two_steps(server.client("anthropic")), scorers=polite)
-    assert "No API is billed" not in repr(job.estimate()) and "app" in repr(job.estimate())
-    with pytest.warns(UserWarning, match="budget cannot cover.*polite.*app"):
-        results = job.run(budget=0.0001)
-    assert results.spent == 0 < server.spent and "$0 spent" not in repr(results)
-    assert "$0 spent" not in results.report("report.html").read_text(encoding="utf-8")
-
-
 def test_a_change_to_a_case_reaches_no_other_row():
     def vandal(request):
         request.case["tags"].append("seen")
