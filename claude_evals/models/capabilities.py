@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['EFFORTS', 'HIGHEST_EFFORTS', 'HIGHEST_EFFORT_TOKENS', 'KNOWN_MODELS', 'DATE_SUFFIX', 'RETIREMENTS', 'SAMPLING',
-           'Capabilities', 'capabilities_of', 'refuses_scratchpads', 'retirement_notice', 'thinking_field',
-           'is_thinking', 'check_fields', 'server_tools']
+           'Capabilities', 'capabilities_of', 'is_up_to_4_6', 'refuses_scratchpads', 'retirement_notice',
+           'thinking_field', 'is_thinking', 'check_fields', 'server_tools']
 
 # %% ../../nbs/api/models/capabilities.ipynb #8fcc08e3
 import re
@@ -92,11 +92,17 @@ KNOWN_MODELS = tuple(f"claude-{name}" for name in _CATALOGUE)
 # %% ../../nbs/api/models/capabilities.ipynb #25257395
 DATE_SUFFIX = re.compile(r"-\d{8}$")
 _NEWER_MODEL = re.compile(r"claude-(?:mythos|fable|[a-z]+-(?:[6-9]|5-[5-9])\b)")  # Version 5.5 or later.
+_UP_TO_4_6 = re.compile(r"claude-(?:3-|[a-z]+-4(?:-[0-6])?(?:-\d{8}|-latest)?$)")
 
 
 def capabilities_of(name: str) -> Capabilities | None:
     """Return what the model accepts, or `None` if the table lacks it."""
     return _CATALOGUE.get(DATE_SUFFIX.sub("", name.removeprefix("claude-")))
+
+
+def is_up_to_4_6(name: str) -> bool:
+    """Tell whether this is Claude 4.6 or an older model, even one that the table lacks."""
+    return bool(_UP_TO_4_6.match(name))
 
 
 def refuses_scratchpads(name: str) -> bool:

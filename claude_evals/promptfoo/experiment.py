@@ -6,7 +6,7 @@
 __all__ = ['ProjectExperiment']
 
 # %% ../../nbs/api/promptfoo/experiment.ipynb #ebf55100
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ..core.errors import EvalError
@@ -14,7 +14,7 @@ from ..core.records import fingerprint
 from ..experiment import Experiment
 from ..models.model import Model
 from .assertions.contexts import Transforms
-from .assertions.loader import leaves, without_keys
+from .assertions.loader import Assertion, leaves, without_keys
 from .assertions.scorer import AssertionScorer
 from .assertions.tool_checks import OUTPUT_SHAPE_SETTINGS
 from .config.project import Project
@@ -22,10 +22,11 @@ from .config.prompts import ProjectPrompt, PromptSource
 from .config.test_cases import ProjectTest
 from .config.written_tests import WrittenTest
 from .planner import ProjectCase, ProjectPlanner
+from .providers.functions import CodeProvider, HttpProvider
 from .providers.hosted_models import HostedModel
 from .providers.loader import ProjectProvider
 from .results_reader import distinct
-from .runtime.hooks import Hook
+from .runtime.hooks import Hook, Snippet
 from ..results import Results
 from ..scorers.judging import model_settings
 from ..views.estimate import Estimate
@@ -33,6 +34,17 @@ from ..views.estimate import Estimate
 # %% ../../nbs/api/promptfoo/experiment.ipynb #75668279
 def _digests(hooks: Iterable[Hook | None]) -> list[str]:
     return sorted({hook.fingerprint() for hook in set(hooks) if hook})
+
+
+def _grading_code(assertion: Assertion) -> Iterator[str]:
+    """Yield a hash of each file or URL, of the project's own, that takes part in grading."""
+    grader = assertion.grader.name if assertion.grader else None
+    if isinstance(grader, CodeProvider | HttpProvider):
+        yield grader.digest
+    if assertion.embedder_hook:
+        yield assertion.embedder_hook.fingerprint()
+    if assertion.context_transform and not isinstance(assertion.context_transform, Snippet):
+        yield assertion.context_transform.fingerprint()
 
 
 def _scoring_settings(default: WrittenTest, tests: Mapping[str, ProjectTest]) -> dict[str, object]:
@@ -44,11 +56,14 @@ def _scoring_settings(default: WrittenTest, tests: Mapping[str, ProjectTest]) ->
     files = {fingerprint([leaf.value, leaf.rubric_prompt]) for leaf in assertions if leaf.from_file}
     files |= {leaf.rubric_prompt for leaf in assertions if leaf.rubric_prompt}
     code = _digests(hook for leaf in assertions for hook in (leaf.hook, leaf.transform))
-    return {
+    settings: dict[str, object] = {
         "default": fingerprint([without_keys(default.fields.get("assert")), default.fields.get("threshold")]),
         "files": fingerprint([sorted(files), code]),
         "graders": sorted(graders),
     }
+    if grading_code := {digest for leaf in assertions for digest in _grading_code(leaf)}:
+        settings["grading_code"] = fingerprint(sorted(grading_code))
+    return settings
 
 # %% ../../nbs/api/promptfoo/experiment.ipynb #0ac7c2bf
 def _transform(

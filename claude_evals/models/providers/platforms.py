@@ -21,7 +21,7 @@ from ...core.errors import EvalError, describe
 from ...core.messages import FileBlock
 from ...core.records import Request
 from ...core.threads import Threads, lasting_loop
-from ..capabilities import SAMPLING, server_tools
+from ..capabilities import SAMPLING, is_up_to_4_6, server_tools
 from ..model import Model
 from ..pricing import PriceList, scaled
 from .base import Body, CallError, beta_headers
@@ -93,8 +93,7 @@ _BEDROCK_VERSION = re.compile(r"-v\d$")
 _BEDROCK_GLOBAL_PROFILE = re.compile(r"(^|/)global\.")
 
 
-# Bedrock's older integration serves these versions. It has structured outputs for the 4.5 and 4.6 models.
-_UP_TO_4_6 = re.compile(r"claude-(?:3-|[a-z]+-4(?:-[0-6])?(?:-\d{8})?$)")
+# Bedrock is documented to have structured outputs for these models.
 _BEDROCK_HAS_SCHEMAS = re.compile(r"claude-[a-z]+-4-[56]\b")
 
 
@@ -192,7 +191,7 @@ class ClientProvider(ClaudeProvider):
 
     def outgoing(self, body: Body) -> Body:
         # Bedrock's older models may reject the new API version even without a temperature.
-        is_older_model = self.platform.name == "Bedrock" and _UP_TO_4_6.match(self._listed_name)
+        is_older_model = self.platform.name == "Bedrock" and is_up_to_4_6(self._listed_name)
         if self.platform.old_version and (is_older_model or any(setting in body for setting in SAMPLING)):
             body = {"anthropic_version": self.platform.old_version} | body
         return super().outgoing(body)

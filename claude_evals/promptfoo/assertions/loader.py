@@ -79,6 +79,7 @@ class Assertion:
     grader: Model | None = None
     rubric_prompt: str | None = None
     similarity: Similarity | None = None
+    embedder_hook: Hook | None = None
     scorer: Scorer | None = None  # This is set if one of our own scorers does the work.
 
 # %% ../../../nbs/api/promptfoo/assertions/loader.ipynb #7d7be614

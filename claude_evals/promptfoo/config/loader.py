@@ -63,6 +63,7 @@ _NOT_RUN = {
     "redteam": "Red teaming is not run here. Remove the section.",
     "extensions": "Extension hooks are not run here. Do their work before and after the run.",
     "nunjucksFilters": "Filters of your own are not run here. Use a prompt function.",
+    "basePath": "Paths start from the config's folder here. Remove the setting, and adjust the paths.",
 }
 _SECTIONS = {"description", "tags", "metadata", "prompts", "providers", "targets", "tests", "scenarios"}
 _SECTIONS |= {"env", "defaultTest", "outputPath", "evaluateOptions", "commandLineOptions"}
@@ -73,6 +74,17 @@ _OPTIONS = {"repeat", "maxConcurrency", "cache", "timeoutMs", "envPath", "grader
 _OPTIONS |= {"showProgressBar", "progressBar", "table", "verbose", "write"}  # These change no result.
 _OPTIONS |= {"filterFirstN", "filterSample", "filterPattern", "filterMetadata", "filterFailing"}
 _OPTIONS |= {"filterPrompts", "filterProviders"}
+# In promptfoo, these options change which rows there are, or what is sent for them.
+_OPTIONS_NOT_RUN = {"prompts", "providers", "tests", "vars", "assertions", "modelOutputs", "extension"}
+_OPTIONS_NOT_RUN |= {
+    "filterErrorsOnly",
+    "filterFailingOnly",
+    "filterRange",
+    "filterSampleSeed",
+    "filterTargets",
+}
+_OPTIONS_NOT_RUN |= {"promptPrefix", "promptSuffix", "maxEvalTimeMs", "retryErrors", "safeMode"}
+_OPTIONS_NOT_RUN |= {"generateSuggestions", "interactiveProviders", "isRedteam"}
 
 
 def _check_sections(project: Project, config: Mapping[str, object]) -> None:
@@ -101,9 +113,11 @@ def _open_project(
         project.problems.ignore(
             "delay", "Calls slow down when a server answers 429, and maxConcurrency caps them."
         )
-    project.problems.ignore_unknown(
-        {key: value for key, value in options.items() if key not in overrides}, _OPTIONS, "run"
-    )
+    written = {key: value for key, value in options.items() if key not in overrides}
+    for key in sorted(_OPTIONS_NOT_RUN & written.keys()):
+        if written.pop(key):
+            project.problems.refuse(key, "This option is not run here. Remove it.")
+    project.problems.ignore_unknown(written, _OPTIONS, "run")
     if milliseconds := read_number(options.get("timeoutMs"), "timeoutMs"):
         project.timeout_seconds = milliseconds / 1000
     return project, config, options

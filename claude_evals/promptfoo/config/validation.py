@@ -17,7 +17,7 @@ from .settings import as_list
 from .test_cases import ProjectTest
 from ..providers.loader import ProjectProvider
 from ..providers.vendor_settings import split_settings
-from ..runtime.templates import PLACEHOLDER
+from ..runtime.templates import PLACEHOLDER, check_syntax, map_text
 from ..runtime.values import as_string
 
 # %% ../../../nbs/api/promptfoo/config/validation.ipynb #1939843e
@@ -93,6 +93,12 @@ def _refuse_conversations(
             )
 
 
+# promptfoo would add these to a provider's own settings, and send or run them.
+_PROVIDER_SETTINGS_NOT_RUN = {"functionToolCallbacks", "mcp", "omitDefaults", "instructions", "reasoning"}
+_PROVIDER_SETTINGS_NOT_RUN |= {"systemInstruction", "safetySettings", "toolConfig", "thinkingConfig", "topK"}
+_PROVIDER_SETTINGS_NOT_RUN |= {"search_parameters", "previous_response_id", "max_tool_calls", "num_ctx"}
+
+
 def _note_unused_options(
     project: Project,
     sources: Sequence[PromptSource],
@@ -102,7 +108,8 @@ def _note_unused_options(
     """Record the options of tests and prompts that neither we nor any provider would read."""
     options = {key: value for test in tests for key, value in test.entry.fields["options"].items()}
     overrides = {key: value for source in sources if not source.hook for key, value in source.config.items()}
-    project.problems.ignore_unknown({"runSerially": options.pop("runSerially", None)}, (), "test")
+    if options.pop("runSerially", None):
+        project.problems.refuse("runSerially", "Tests do not run in their order here. Remove the option.")
     if any(provider.is_custom for provider in providers):  # The user's own code may read any option.
         return
     for kind, settings in {"prompt": overrides, "test": options}.items():
@@ -110,20 +117,48 @@ def _note_unused_options(
         for provider in providers:
             if provider.hosted:
                 unused &= set(split_settings(provider.hosted, settings).unknown)
+        if any(provider.hosted for provider in providers):
+            for key in sorted(unused & _PROVIDER_SETTINGS_NOT_RUN):
+                project.problems.refuse(f"The {kind} setting {key}", "It is not run here. Remove it.")
+            unused -= _PROVIDER_SETTINGS_NOT_RUN
         project.problems.ignore_unknown({key: settings[key] for key in sorted(unused)}, _TEST_OPTIONS, kind)
 
 # %% ../../../nbs/api/promptfoo/config/validation.ipynb #ee94fd63
 _IGNORED_VARIABLES = re.compile(
-    r"PROMPTFOO_(PYTHON|CSV_\w+|\w+_MS|SHORT_CIRCUIT\w+|PROMPT_SEPARATOR|SAFE_MODE|STRICT_FILES|REQUIRE_JSON\w+"
-    r"|CA_CERT_PATH|INSECURE_SSL|DISABLE_(\w*TEMPLAT|JSON|VAR|OBJECT|MULTIMEDIA|REF|AJV)\w+)"
-    r"|OPENAI_(TOP_P|\w+_PENALTY|MAX_COMPLETION_TOKENS|ORGANIZATION)"
+    r"PROMPTFOO_(PYTHON|\w+_MS|STRICT_FILES|CA_CERT_PATH|INSECURE_SSL)|OPENAI_ORGANIZATION"
 )
+_VARIABLES_NOT_RUN = re.compile(
+    r"PROMPTFOO_(CSV_\w+|SHORT_CIRCUIT\w+|PROMPT_SEPARATOR|SAFE_MODE|REQUIRE_JSON\w+"
+    r"|DISABLE_(\w*TEMPLAT|JSON|VAR|OBJECT|MULTIMEDIA|REF|AJV)\w+)"
+)
+_OPENAI_VARIABLES_NOT_RUN = re.compile(r"OPENAI_(TOP_P|\w+_PENALTY|MAX_COMPLETION_TOKENS)")
 
 
-def _note_ignored_variables(project: Project) -> None:
+def _check_variables(project: Project, providers: Sequence[ProjectProvider]) -> None:
+    asks_openai = any(provider.hosted and not provider.hosted.claude for provider in providers)
     for name in sorted({*os.environ, *project.templates.variables}):
-        if _IGNORED_VARIABLES.fullmatch(name) and project.templates.variable(name):
+        if as_string(project.templates.variables.get(name, os.environ.get(name))) in ("", "false", "0"):
+            continue
+        is_for_openai = _OPENAI_VARIABLES_NOT_RUN.fullmatch(name)
+        if _VARIABLES_NOT_RUN.fullmatch(name) or (is_for_openai and asks_openai):
+            project.problems.refuse(
+                name, "This variable changes promptfoo's results, but not ours. Unset it."
+            )
+        elif _IGNORED_VARIABLES.fullmatch(name) or is_for_openai:
             project.problems.ignore(name)
+
+
+def _check_templates(project: Project, sources: Sequence[PromptSource], tests: Sequence[ProjectTest]) -> None:
+    """Refuse syntax that would mean something else here, wherever the config itself wrote a template."""
+    for source in sources:
+        if not source.hook:
+            with project.problems.at(source.label):
+                check_syntax(source.raw)
+    for test in tests:
+        fields = test.entry.fields
+        variables = [fields["vars"].get(name) for name in test.entry.authored]
+        with project.problems.at(test.entry.place):
+            map_text([variables, fields["assert"], fields["options"]], check_syntax)
 
 
 def validate(
@@ -138,4 +173,5 @@ def validate(
     _warn_of_missing_variables(sources, providers, tests)
     _refuse_conversations(project, sources, tests)
     _note_unused_options(project, sources, providers, tests)
-    _note_ignored_variables(project)
+    _check_variables(project, providers)
+    _check_templates(project, sources, tests)

@@ -19,7 +19,13 @@ from ..config.project import Project
 from ..config.settings import as_list, read_mapping
 from .functions import function_provider
 from .hosted_models import hosted_model
-from .vendor_settings import SECRET_SETTINGS, refuse_unknown, split_settings
+from claude_evals.promptfoo.providers.vendor_settings import (
+    SECRET_SETTINGS,
+    dropped_settings,
+    refuse_other_meanings,
+    refuse_unknown,
+    split_settings,
+)
 from .vendors import VendorModel, vendor_model
 from ..runtime.hooks import Hook, split_reference
 from ..runtime.templates import TAG_START, map_text
@@ -108,6 +114,7 @@ def _vendor_config(
     project: Project, name: str, model: VendorModel, config: Mapping[str, object]
 ) -> dict[str, Any]:
     """Return the settings of the vendor's model `name`, with environment variables and tools filled in."""
+    refuse_other_meanings(model, config)
     split = split_settings(model, config)
     if not model.embeds:
         refuse_unknown(model, split.unknown)
@@ -122,8 +129,8 @@ def _vendor_config(
         ]
     if config.get("showThinking"):
         project.problems.ignore("showThinking", "The answer alone is graded.")
-    if model.rejects_temperature and config.get("temperature") is not None:
-        project.problems.ignore(f"The temperature of {name}", "That model takes none.")
+    for key in dropped_settings(model, settings):
+        project.problems.ignore(f"The {key} of {name}", "promptfoo does not send it to that model either.")
     return settings
 
 

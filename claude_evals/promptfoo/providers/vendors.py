@@ -9,6 +9,9 @@ __all__ = ['VENDORS', 'Vendor', 'VendorModel', 'vendor_model']
 import re
 from typing import NamedTuple
 
+from ...core.errors import EvalError
+from ...models.openai_models import gpt_version, is_reasoning_model
+
 # %% ../../../nbs/api/promptfoo/providers/vendors.ipynb #2d7136f8
 class Vendor(NamedTuple):
     """This says how to reach a vendor's models. An empty `url` leaves the address to the vendor's SDK."""
@@ -43,7 +46,6 @@ VENDORS = {
     "nvidia": Vendor("https://integrate.api.nvidia.com/v1", "NVIDIA_API_KEY"),
     "ollama": Vendor("http://localhost:11434", "OLLAMA_API_KEY", "", "OLLAMA_BASE_URL", "/v1"),
     "openrouter": Vendor("https://openrouter.ai/api/v1", "OPENROUTER_API_KEY", "openrouter"),
-    "perplexity": Vendor("https://api.perplexity.ai", "PERPLEXITY_API_KEY"),
     "togetherai": Vendor("https://api.together.xyz/v1", "TOGETHER_API_KEY", "together"),
     "voyage": Vendor("", "VOYAGE_API_KEY", "", "VOYAGE_BASE_URL"),
     "xai": Vendor("https://api.x.ai/v1", "XAI_API_KEY", "x-ai"),
@@ -51,7 +53,6 @@ VENDORS = {
 
 # %% ../../../nbs/api/promptfoo/providers/vendors.ipynb #99c5ec38
 _CLAUDE_NAME = re.compile(r"(?:.*anthropic\.)?(claude-(?!agent-sdk|code)[\w.-]+?)(?:-v\d(?::\d)?)?(?:@\w+)?")
-_REJECTS_TEMPERATURE = re.compile(r"o\d|gpt-5(?![.\d]|-chat)")
 
 
 class VendorModel(NamedTuple):
@@ -60,6 +61,7 @@ class VendorModel(NamedTuple):
     vendor: str
     name: str
     embeds: bool
+    kind: str = ""  # This is the kind of API that the id names, such as "chat".
 
     @property
     def claude(self) -> str | None:
@@ -72,7 +74,17 @@ class VendorModel(NamedTuple):
     @property
     def rejects_temperature(self) -> bool:
         """Return whether this is one of OpenAI's models that reject any temperature."""
-        return self.vendor == "openai" and bool(_REJECTS_TEMPERATURE.match(self.name))
+        return self.reasons
+
+    @property
+    def reasons(self) -> bool:
+        """Return whether this is one of OpenAI's reasoning models, on any host."""
+        return not self.claude and is_reasoning_model(self.name)
+
+    @property
+    def defaults_to_responses(self) -> bool:
+        """Return whether promptfoo would ask this model through the Responses API, although the id names no API."""
+        return self.vendor == "openai" and not self.kind and gpt_version(self.name) >= (5, 6)
 
 # %% ../../../nbs/api/promptfoo/providers/vendors.ipynb #f18f0bb0
 _API_KINDS = (
@@ -94,16 +106,24 @@ def _is_supported(model: VendorModel, kind: str) -> bool:
         return False
     if not kind:
         return not (model.vendor in _VENDORS_WITH_OTHER_APIS and _OTHER_API.match(model.name))
-    return model.embeds or kind in ("chat", "responses") or (model.vendor, kind) == ("ollama", "completion")
+    return model.embeds or kind == "chat" or (model.vendor, kind) == ("ollama", "completion")
 
 
 def vendor_model(provider_id: str) -> VendorModel | None:
     """Return the vendor's model that an id names, or `None` if it names none that we run."""
     match = _PROVIDER_ID.fullmatch(re.sub("^azureopenai:", "azure:", provider_id))
+    if match and match["vendor"] == "perplexity":
+        raise EvalError(
+            "Perplexity has retired its Chat Completions API. Call its new one from a Python provider."
+        )
     if not match or match["vendor"] not in VENDORS:
         return None
     kind = match["kind"] or ""
-    model = VendorModel(
-        match["vendor"], match["name"], embeds=kind.startswith("embedding") or match["vendor"] == "voyage"
-    )
+    if kind == "responses":
+        raise EvalError(
+            f"{provider_id:.100} is not run here, because its settings and outputs are those of the Responses API. "
+            f"Write {match['vendor']}:chat:{match['name']:.80}, which also reaches a model that needs that API."
+        )
+    embeds = kind.startswith("embedding") or match["vendor"] == "voyage"
+    model = VendorModel(match["vendor"], match["name"], embeds, kind)
     return model if _is_supported(model, kind) else None

@@ -9,7 +9,6 @@ __all__ = ['SCRIPT_SECONDS', 'Workspace', 'split_reference', 'HookError', 'Hook'
 import os
 import pickle
 import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -212,6 +211,10 @@ class Script(Hook):
         return {"value": process.stdout.decode(errors="replace").replace("\r\n", "\n").strip()}
 
 
+# As in promptfoo, on every system, quotes group words and a backslash is an ordinary character.
+_COMMAND_WORD = re.compile(r"""([^\s"']+)|"([^"]*)"|'([^']*)\'""")
+
+
 @dataclass(frozen=True)
 class Program(Script):
     """This hook runs any program. `name` is the command line, whose files are found in the folder `path`."""
@@ -221,7 +224,7 @@ class Program(Script):
 
     @property
     def command(self) -> list[str]:
-        words = shlex.split(self.name, posix=os.name == "posix")
+        words = ["".join(groups) for groups in _COMMAND_WORD.findall(self.name)]
         return [str(self.path / word) if os.path.isfile(self.path / word) else word for word in words]
 
     def fingerprint(self) -> str:
