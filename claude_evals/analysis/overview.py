@@ -47,6 +47,12 @@ def spending(info: RunInfo) -> str:
         if spent:
             amount += " more"
         phrases.append(f"perhaps {amount} for calls whose replies were lost")
+    if batches := info.get("uncollected_batches"):
+        costs = [batch["likely"] for batch in batches]
+        amount = "an unknown sum" if None in costs else f"about {dollars(sum(filter(None, costs)))}"
+        phrases.append(
+            f"{amount} to come for {counted(sum(batch['calls'] for batch in batches), 'batched call')}"
+        )
     if untracked:
         phrases.append(f"any spending inside {listed(untracked)} is not counted")
     return "; ".join(phrases)

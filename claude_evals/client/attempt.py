@@ -118,24 +118,27 @@ async def _send_and_charge(
 ) -> Reply:
     reply = None
     maybe_billed = False
+    stays_in_batch = False
     try:
         state.stops.check(call)
         if permit:
             maybe_billed = True  # If we are cancelled from here on, the server bills the call anyway.
             reply = await _send_now(call, connection, state, permit)
         else:
-            assert connection.batcher and call.key
-            shortened = call.reply_limit is not None
-            reply = await connection.batcher.send(call.key, call.marked_body(), shortened=shortened)
+            assert connection.batcher
+            stays_in_batch = True  # If we are cancelled, the batch goes on, and has its own bill.
+            reply = await connection.batcher.send(call)
+            stays_in_batch = False
         reply = checked_reply(call, reply)
         state.reserver.learn(call, reply)
         return reply
     except CallError as error:
-        maybe_billed = error.maybe_billed
+        maybe_billed = error.maybe_billed and not call.batched
+        stays_in_batch = False
         raise
     finally:
         used = _charge(call, state.budget, reserved, reply, maybe_billed=maybe_billed)
-        state.budget.settle(reserved, used)
+        state.budget.settle(reserved, reserved if stays_in_batch else used)
 
 # %% ../../nbs/api/client/attempt.ipynb #d3835133
 async def _reserve_and_send(

@@ -54,10 +54,6 @@ class Ledger:
         rows = self._database.query("SELECT key FROM batch_items WHERE claim = ?", (claim_id,))
         return {key for (key,) in rows}
 
-    def all_keys(self) -> set[str]:
-        """Return the calls of all claims."""
-        return {key for (key,) in self._database.query("SELECT key FROM batch_items")}
-
     def claims(self) -> dict[str, Claim]:
         """Return every claim that was ever made, by its id."""
         rows = self._database.query("SELECT claim, created, id FROM batches")

@@ -180,7 +180,24 @@ class _Collector:
         return None if keep_waiting else {}
 
 
-async def collect(provider: ClaudeProvider, ledger: Ledger, claim_id: str) -> BatchResults:
-    """Wait for the results of a claim. They are empty if its batch never reached the server, or has expired."""
+async def collect(
+    provider: ClaudeProvider, ledger: Ledger, claim_id: str, *, wait: bool = True
+) -> BatchResults:
+    """Return the results of a claim. They are empty if its batch never reached the server, or has expired.
+
+    Without `wait`, a batch that has not ended stops the run.
+    """
     collector = _Collector(provider, ledger, claim_id)
-    return await _poll(collector.check) if collector.keys else {}
+
+    async def check() -> BatchResults | None:
+        results = await collector.check()
+        if results is None and not wait:
+            batch_id = ledger.claims()[claim_id].batch_id or "a batch"
+            raise CallError(
+                f"Some of these calls are in {batch_id}, which has not ended. Run with batch=True to collect "
+                "it, or with another cache to pay for them again.",
+                "stop run",
+            )
+        return results
+
+    return await _poll(check) if collector.keys else {}

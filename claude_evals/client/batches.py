@@ -11,6 +11,7 @@ import json
 from collections.abc import Collection, Iterator
 from typing import cast
 
+from .batch_bill import BatchBill
 from .batch_ledger import Ledger
 from claude_evals.client.batch_results import (
     ATTEMPTS_IN_BATCHES,
@@ -20,6 +21,7 @@ from claude_evals.client.batch_results import (
     custom_id,
 )
 from .cache import Store
+from .prepared_request import PreparedRequest
 from .reservation import CUT_BY_BUDGET
 from ..core.records import Reply
 from ..models.providers.base import Body, CallError, Provider, Unreachable
@@ -90,62 +92,73 @@ class Batcher:
         self._provider = cast(ClaudeProvider, provider)
         self._store = store
         self._ledger = Ledger(store)
-        self._gathered: dict[str, Body] = {}
-        self._shortened: set[str] = set()
+        self.bill = BatchBill(provider, self._ledger)
+        self._gathered: dict[str, PreparedRequest] = {}
         self._open_round: asyncio.Task[BatchResults] | None = None
         self._rounds: set[asyncio.Task[BatchResults]] = set()
+        self._collecting: dict[str, asyncio.Task[BatchResults]] = {}  # By claim.
 
-    async def send(self, key: str, body: Body, *, shortened: bool = False) -> Reply:
-        """Add a call to the next batch, and return its reply. `shortened` says that a budget lowered its limit."""
-        self._gathered[key] = body
-        if shortened:
-            self._shortened.add(key)
-        else:
-            self._shortened.discard(key)
+    async def send(self, call: PreparedRequest) -> Reply:
+        """Add a call to the next batch, and return its reply."""
+        key = call.key
+        assert key
+        self._gathered[key] = self.bill.awaited[key] = call
         if self._open_round is None:
             self._open_round = asyncio.create_task(self._run_round())
             self._rounds.add(self._open_round)
             self._open_round.add_done_callback(self._rounds.discard)
         results = await asyncio.shield(self._open_round)  # A call that gives up must not cancel the others.
-        result = results.get(key) or self._store.get(key)  # Another process may have collected it.
+        self.bill.hand_over(key)
+        result = results.get(key) or self._store.get(key)  # Another round or process may have collected it.
         if isinstance(result, Reply):
             return result
         raise result or CallError(
             "The batch did not reach the server.", "retry", attempts=ATTEMPTS_IN_BATCHES
         )
 
-    async def _gather(self) -> dict[str, Body]:
+    async def collect(self, claim_id: str, *, wait: bool = True) -> BatchResults:
+        """Store the replies of a claim, and return its results. All who ask at once share one download."""
+        if claim_id not in self._collecting:
+            task = self._collecting[claim_id] = asyncio.create_task(self._collect(claim_id, wait))
+            task.add_done_callback(lambda task: self._collecting.pop(claim_id))
+        return await asyncio.shield(self._collecting[claim_id])
+
+    async def _collect(self, claim_id: str, wait: bool) -> BatchResults:
+        results = await collect(self._provider, self._ledger, claim_id, wait=wait)
+        replies = {key: reply for key, reply in results.items() if isinstance(reply, Reply)}
+        self._store.put((key, reply) for key, reply in replies.items() if reply.stop_reason != CUT_BY_BUDGET)
+        self._ledger.release(claim_id)
+        self.bill.add_collected(replies)
+        return results
+
+    async def _gather(self) -> dict[str, PreparedRequest]:
         """Wait until calls stop arriving, and return them. Any later call starts a new round."""
         count = 0
         while count < len(self._gathered):
             count = len(self._gathered)
             await asyncio.sleep(QUIET)
-        bodies = self._gathered
+        calls = self._gathered
         self._gathered = {}
         self._open_round = None
-        return bodies
+        return calls
 
     async def _run_round(self) -> BatchResults:
-        bodies = await self._gather()
+        calls = await self._gather()
         ledger = self._ledger
         results: BatchResults = {}
         new = {
-            key: body for key, body in bodies.items() if not (ledger.claim_of(key) or self._store.get(key))
+            key: call.marked_body()
+            for key, call in calls.items()
+            if not (ledger.claim_of(key) or self._store.get(key))
         }
+        shortened = {key for key in new if calls[key].reply_limit is not None}
         for keys in split(new):
-            results |= await _submit(self._provider, ledger, {key: new[key] for key in keys}, self._shortened)
-        for claim_id in filter(None, {ledger.claim_of(key) for key in bodies}):
-            collected = await collect(self._provider, ledger, claim_id)
-            self._store.put(
-                (key, reply)
-                for key, reply in collected.items()
-                if isinstance(reply, Reply) and reply.stop_reason != CUT_BY_BUDGET
-            )
-            ledger.release(claim_id)
-            results |= collected
+            results |= await _submit(self._provider, ledger, {key: new[key] for key in keys}, shortened)
+        for claim_id in filter(None, {ledger.claim_of(key) for key in calls}):
+            results |= await self.collect(claim_id)
         return results
 
     def close(self) -> None:
         """Stop waiting. The batches go on at the server, and the next run collects them."""
-        for task in self._rounds:
+        for task in [*self._rounds, *self._collecting.values()]:
             task.cancel()

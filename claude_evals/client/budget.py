@@ -85,10 +85,18 @@ class Budget:
                 began = time.monotonic()
                 await self._settled.wait()
                 self.waited += time.monotonic() - began
-        if amount:  # A free call has nothing to give back, so no other call should wait for it.
-            self._reserved += amount
-            self._reservations += 1
+        self.reserve_now(amount)
         return amount
+
+    def reserve_now(self, amount: float) -> None:
+        """Reserve `amount` without waiting. Raise `Halted` if that much is not free."""
+        if not amount:  # A free call has nothing to give back, so no other call should wait for it.
+            return
+        if amount > self.left - self._reserved + _ROUNDING_ERROR:
+            self.exhausted = True
+            raise Halted(self.refusal)
+        self._reserved += amount
+        self._reservations += 1
 
     def _offer(self, need: Need, leave_half: bool) -> float | None:
         """Return the dollars that a call can have now, or `None` if it can have none."""

@@ -102,12 +102,16 @@ class StopReasons:
             model = call.provider.name if error.status == 404 else repr(call.provider.model)
             self._by_kind.setdefault(call.kind, f"{model} was stopped: {str(error).rstrip('.')}.")
 
-    def check(self, call: PreparedRequest) -> None:
-        """Raise `Halted` if all calls have been stopped, or `Skipped` if calls of this kind have."""
+    def check_all(self) -> None:
+        """Raise `Halted` if all calls have been stopped."""
         if self.for_all_calls is not None:
             raise Halted(self.for_all_calls)
         if self.interrupted:
             raise Halted(INTERRUPTED)
+
+    def check(self, call: PreparedRequest) -> None:
+        """Raise `Halted` if all calls have been stopped, or `Skipped` if calls of this kind have."""
+        self.check_all()
         if self._by_kind and call.kind in self._by_kind:
             raise Skipped(self._by_kind[call.kind])
 

@@ -10,15 +10,17 @@ from .attempt import SharedState
 from .batch_ledger import Ledger
 from .budget import Halted, Need
 from .cache import as_cache
-from .connection import ConnectionPool
+from .connection import Connection, ConnectionPool
+from .embedding_payer import EmbeddingPayer
 from .options import ClientOptions
 from .prepared_request import PreparedRequest
 from .retry import Retrier, WaitListener
 from .reuse import ClientReply, ReplyLengths, ReplyReuse
 from ..core.errors import EvalError
 from ..core.records import Purpose, Reply, Request
+from ..core.table import UncollectedBatch
 from ..models.model import Model
-from ..models.providers.base import Provider
+from ..models.providers.base import CallError, Provider
 from ..models.providers.routing import provider_for
 
 # %% ../../nbs/api/client/client.ipynb #ff9a22cc
@@ -32,13 +34,15 @@ class ModelClient:
         self._batch = options.batch
         self._state = SharedState(options)
         self.budget = self._state.budget
+        self.embedding_payer = EmbeddingPayer(self._state)
+        self.uncollected_batches: list[UncollectedBatch] = []  # `disconnect` fills this in.
         self._stops = self._state.stops
         cache = as_cache(options.cache)
         self._store = cache._open() if cache else None
         self._providers: dict[Model, Provider] = {}
         self._connections = ConnectionPool(options, self._store)
         self._retrier = Retrier(self._state, on_wait)
-        self._reuse = ReplyReuse(self._store, self._send, self._stops)
+        self._reuse = ReplyReuse(self._store, self._send, self._stops, on_wait)
         self._lengths = ReplyLengths(self._store)
 
     # Making a call
@@ -60,22 +64,43 @@ class ModelClient:
         """Return the dollars that `call` needs from the budget. They are all 0 if there is no budget."""
         return self._state.reserver.need(call)
 
+    def expect_batches_of(self, calls: int) -> None:
+        """Say how many calls will be batched together, so that a budget can be shared among them."""
+        self._state.reserver.batch_size = calls
+
     def amount_to_reserve(self, call: PreparedRequest) -> float:
         """Return the dollars to plan on reserving for `call`, which are enough for an ample reply."""
         return self.need(call).ample
 
     async def reply(self, call: PreparedRequest) -> ClientReply:
         """Return the reply to `call`. Raise `CallError` if it fails, and `Skipped` if it is not sent."""
+        if call.provider.can_batch and not call.batched:
+            await self._collect_earlier_batch(call)
         return await self._reuse.get(call)
 
-    async def _send(self, call: PreparedRequest) -> Reply:
+    async def _collect_earlier_batch(self, call: PreparedRequest) -> None:
+        """If an earlier run left `call` in a batch, bring that batch into the cache, or else stop the run."""
+        claim_id = Ledger(self._store).claim_of(call.key) if self._store and call.key else None
+        if claim_id is None or self.is_cached(call):
+            return
+        batcher = self._connect(call).batcher
+        assert batcher
+        try:
+            await batcher.collect(claim_id, wait=False)
+        except CallError as error:
+            self.halt(str(error))
+            raise Halted(str(error)) from error
+
+    def _connect(self, call: PreparedRequest) -> Connection:
         self._stops.check(call)
         try:
-            connection = self._connections.connect(call.provider)
+            return self._connections.connect(call.provider)
         except EvalError as error:
             self.halt(str(error))
             raise Halted(str(error)) from error
-        reply = await self._retrier.send(call, connection)
+
+    async def _send(self, call: PreparedRequest) -> Reply:
+        reply = await self._retrier.send(call, self._connect(call))
         self._lengths.add(call, reply)
         return reply
 
@@ -93,10 +118,6 @@ class ModelClient:
         """Delete the stored reply to `call`, so that it will be asked for again."""
         if self._store and call.key:
             self._store.forget(call.key)
-
-    def keys_in_batches(self) -> set[str]:
-        """Return the cache keys of the calls that are in a batch that has not been collected."""
-        return Ledger(self._store).all_keys() if self._store else set()
 
     def typical_reply_length(self, call: PreparedRequest) -> float | None:
         """Return the mean output tokens of similar calls in an earlier run, if there was one."""
@@ -130,11 +151,15 @@ class ModelClient:
         return self._stops.messages()
 
     async def disconnect(self) -> None:
-        """Close the connections. This must run on the event loop that made the calls."""
+        """Close the connections, and settle their batches. This must run on the loop that made the calls."""
+        for bill in self._connections.batch_bills():
+            self.budget.pay(bill.unreported_cost(), "answer")
+            self.uncollected_batches += bill.uncollected()
         await self._connections.close()
 
     def close(self) -> None:
         """Close the cache."""
         self._lengths.save()
+        self._reuse.close()
         if self._store:
             self._store.close()

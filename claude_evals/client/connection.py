@@ -9,6 +9,7 @@ __all__ = ['Connection', 'ConnectionPool']
 from collections.abc import Hashable
 from dataclasses import dataclass
 
+from .batch_bill import BatchBill
 from .batches import Batcher
 from .cache import Store
 from .options import ClientOptions
@@ -49,7 +50,7 @@ class Connection:
     provider: Provider
     rate_limiter: RateLimiter
     outage: OutageBreaker
-    batcher: Batcher | None  # It is `None` unless calls go to the Message Batches API.
+    batcher: Batcher | None  # It is `None` without a cache, or if the provider has no batches.
 
 
 class ConnectionPool:
@@ -80,9 +81,13 @@ class ConnectionPool:
             for other in self._connections.values()
         )
         batcher = None
-        if self._store and self._options.batch and provider.can_batch:
+        if self._store and provider.can_batch:
             batcher = Batcher(provider, self._store)
         return Connection(provider, rate_limiter, OutageBreaker(endpoint_has_answered), batcher)
+
+    def batch_bills(self) -> list[BatchBill]:
+        """Return the bill of each connection's batches."""
+        return [connection.batcher.bill for connection in self._connections.values() if connection.batcher]
 
     async def close(self) -> None:
         """Close every connection. This must run on the event loop that used them."""

@@ -110,6 +110,7 @@ class Reserver:
     """The reserver takes money from the budget for each call, and learns how long replies are."""
 
     def __init__(self, budget: Budget) -> None:
+        self.batch_size = 1  # The number of calls that a batch should be able to hold.
         self._budget = budget
         self._longest: dict[tuple[str, Purpose], int] = {}
 
@@ -131,8 +132,15 @@ class Reserver:
             return Reservation(call, 0)
 
         def current_need() -> Need:
-            need = quote.need(self._longest_reply(call))
-            return need._replace(ample=need.full) if was_cut else need
+            longest_reply = self._longest_reply(call)
+            need = quote.need(longest_reply)
+            if was_cut:
+                return need._replace(ample=need.full)
+            if call.batched and longest_reply:
+                even_share = self._budget.left / 2 / self.batch_size
+                twice_the_longest = quote.need(2 * longest_reply).least
+                return need._replace(ample=min(need.ample, max(even_share, twice_the_longest)))
+            return need
 
         dollars = await self._budget.reserve(current_need, leave_half=call.batched)
         return Reservation(quote.call_for(dollars), dollars)

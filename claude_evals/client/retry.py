@@ -22,6 +22,8 @@ _ROUNDS_OF_FAILURES_IN_AN_OUTAGE = 2
 
 def _is_outage(error: CallError, connection: Connection) -> bool:
     """Tell whether so many calls have failed that the service must be down."""
+    if connection.outage.is_losing_replies(error):
+        return True
     limiter = connection.rate_limiter
     calls_in_a_round = limiter.window if limiter.in_flight else 1
     return (

@@ -6,7 +6,7 @@
 __all__ = ['COLUMNS', 'STATUSES', 'CALL_COLUMNS', 'GUESSES', 'column_type', 'score_column', 'passed_column', 'reason_column',
            'error_column', 'returned_column', 'score_names', 'score_parts', 'is_score_column', 'make_table',
            'case_columns', 'table_cases', 'returned_values', 'trace_columns', 'stored_trace', 'row_trace',
-           'calls_table', 'implied_calls', 'RunInfo', 'RunTable']
+           'calls_table', 'implied_calls', 'UncollectedBatch', 'RunInfo', 'RunTable']
 
 # %% ../../nbs/api/core/table.ipynb #f58c9390
 from collections.abc import Iterable, Mapping, Sequence
@@ -243,6 +243,15 @@ def implied_calls(df: pd.DataFrame) -> pd.DataFrame:
     return answered[list(CALL_COLUMNS)].astype(CALL_COLUMNS).reset_index(drop=True)
 
 # %% ../../nbs/api/core/table.ipynb #bfbe0d03
+class UncollectedBatch(TypedDict):
+    """This describes a batch that was still out when its run ended. The costs are in dollars."""
+
+    id: str | None  # It is `None` if the run ended before the server had given one.
+    calls: int
+    likely: float | None
+    worst: float | None
+
+
 class RunInfo(TypedDict, total=False):
     """The record of what a run measured, when it ran, and how it ended."""
 
@@ -254,9 +263,10 @@ class RunInfo(TypedDict, total=False):
     scorers: dict[str, dict[str, Any]]  # Each scorer has `kind`, `decides`, `threshold` and its settings.
     transform: str | None  # This is a fingerprint of the transform.
     embedders: list[str]  # The prompts retrieve with these embedders.
-    spent: float | None  # The run paid this many dollars, judging included. `None` means unknown.
+    spent: float | None  # The run paid this many dollars, with judging and embedding. `None` means unknown.
     judge_spent: float | None
     maybe_spent: float | None  # Calls whose replies were lost may have cost up to this much more.
+    uncollected_batches: list[UncollectedBatch]  # The run that collects one counts it in its `spent`.
     unseen: list[str]  # These functions of the user's may have spent money that we did not track.
     stopped: str | None  # This says why the run, or a part of it, ended early.
     beyond_sample: dict[str, list[str]]  # Each variant of a stopped run finished these cases out of turn.

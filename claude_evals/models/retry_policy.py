@@ -20,6 +20,7 @@ FIRST_PAUSE = 0.25  # seconds
 LONGEST_OUTAGE = 600.0  # seconds
 _OUTAGE_STATUSES = (502, 503, 529)
 _FAILING_CALLS_IN_AN_OUTAGE = 5
+_FIRST_PAUSES_OF_CAUTION = 120
 
 
 @dataclass
@@ -48,6 +49,13 @@ class OutageBreaker:
         if isinstance(error, Unreachable) or error.status in _OUTAGE_STATUSES:
             return True
         return self.failing_calls >= _FAILING_CALLS_IN_AN_OUTAGE
+
+    def is_losing_replies(self, error: CallError) -> bool:
+        """Tell whether `error` is one of several dropped connections, so that only one call should try again."""
+        was_dropped = error.maybe_billed and error.attempts >= DEFAULT_ATTEMPTS
+        if not was_dropped or self.failures < _FAILING_CALLS_IN_AN_OUTAGE:
+            return False
+        return self.is_down(error) or self.seconds_down < _FIRST_PAUSES_OF_CAUTION * FIRST_PAUSE
 
     @property
     def seconds_down(self) -> float:

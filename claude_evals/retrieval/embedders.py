@@ -12,7 +12,7 @@ import re
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from typing import Any
@@ -22,11 +22,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..core.errors import EvalError, warn
 from ..core.sqlite import Database, cache_folder
+from ..models.pricing import Price
 from ..models.providers.base import environment
 from ..models.providers.payloads import packed, whole_characters
 from . import encoders
-from .dry_run import current_dry_run, is_process_dry
+from .dry_run import WithheldText, current_dry_run, is_process_dry
 from .encoders import FREE_TIER_TOKENS, Kind, TooMuchAtOnce, most_tokens
+from .spending import HostedModel, is_on_event_loop
 
 # %% ../../nbs/api/retrieval/embedders.ipynb #8b3fe007
 Vectors = NDArray[np.float32]
@@ -101,7 +103,7 @@ class Embedder:
     _: KW_ONLY
     endpoint: str | None = field(default=None, repr=False)  # With `None`, nothing is stored on disk.
     english_only: bool = False
-    paid: bool = False
+    hosted: HostedModel | None = field(default=None, repr=False)  # With `None`, embedding is free.
     request_tokens: int = field(default=_MOST_TOKENS, repr=False)
     memory: dict[Kind, dict[str, Vectors]] = field(
         default_factory=lambda: {"document": {}, "query": {}}, repr=False
@@ -112,7 +114,7 @@ class Embedder:
         if not len(texts):
             return np.empty((0, 0), np.float32)
         if self._missing(texts, kind):
-            with _embedding_lock:
+            with nullcontext() if is_on_event_loop() else _embedding_lock:
                 self._fill(self._missing(texts, kind), kind)
             if self._missing(texts, kind):  # This happens only in a dry run.
                 return np.zeros((len(texts), 1), np.float32)
@@ -126,13 +128,14 @@ class Embedder:
     def withholds(self, texts: Sequence[str], kind: Kind = "document") -> set[str]:
         """Return the texts that a dry run must do without, because embedding them would cost money."""
         dry_run = current_dry_run()
-        if dry_run is None or not self.paid:
+        if dry_run is None or self.hosted is None:
             return set()
-        unchecked = [t for t in self._missing(texts, kind) if (self.name, kind, t) not in dry_run.withheld]
+        withheld = partial(WithheldText, self.hosted, kind)
+        unchecked = [text for text in self._missing(texts, kind) if withheld(text) not in dry_run.withheld]
         if unchecked:
             with closing(_DiskCache(self.name, self.endpoint, kind)) as disk:
                 self.memory[kind].update(disk.read(unchecked))
-            dry_run.withheld.update((self.name, kind, text) for text in self._missing(unchecked, kind))
+            dry_run.withheld.update(map(withheld, self._missing(unchecked, kind)))
         return set(self._missing(texts, kind))
 
     def _missing(self, texts: Iterable[str], kind: Kind) -> list[str]:
@@ -148,8 +151,9 @@ class Embedder:
         with closing(_DiskCache(self.name, self.endpoint, kind)) as disk:
             self.memory[kind].update(disk.read(texts))
             missing = self._missing(texts, kind)
-            if missing and self.paid:
+            if missing and self.hosted:
                 if is_process_dry():
+                    self.withholds(missing, kind)
                     warn(f"A dry run embeds nothing with {self.name}: other examples stand in.")
                     return
                 if dry_run := current_dry_run():
@@ -203,16 +207,15 @@ def _function_embedder(function: EmbeddingFunction, name: str | None) -> Embedde
     return Embedder(f"function {getattr(function, '__name__', type(function).__name__)}", encode)
 
 
-def _hosted_embedder(name: str, base_url: str | None, api_key: str | None) -> Embedder:
+def _hosted_embedder(name: str, base_url: str | None, api_key: str | None, price: Price | None) -> Embedder:
+    model = HostedModel(name.removeprefix("openai:"), price)
     if name.startswith("openai:"):
-        encode = partial(
-            encoders.openai, model=name.removeprefix("openai:"), base_url=base_url, api_key=api_key
-        )
+        encode = partial(encoders.openai, model=model, base_url=base_url, api_key=api_key)
         endpoint = base_url or environment("OPENAI_BASE_URL")
     else:
-        encode = partial(encoders.voyage, model=name, base_url=base_url, api_key=api_key)
+        encode = partial(encoders.voyage, model=model, base_url=base_url, api_key=api_key)
         endpoint = base_url
-    return Embedder(name, encode, endpoint=(endpoint or "").rstrip("/"), paid=True)
+    return Embedder(name, encode, endpoint=(endpoint or "").rstrip("/"), hosted=model)
 
 
 def _local_embedder(name: str) -> Embedder:
@@ -222,12 +225,19 @@ def _local_embedder(name: str) -> Embedder:
 
 # %% ../../nbs/api/retrieval/embedders.ipynb #7b9e161b
 def as_embedder(
-    spec: EmbedderLike, *, name: str | None = None, base_url: str | None = None, api_key: str | None = None
+    spec: EmbedderLike,
+    *,
+    name: str | None = None,
+    base_url: str | None = None,
+    api_key: str | None = None,
+    price: Price | None = None,
 ) -> Embedder:
     """Return the embedder for a name or a function. Nothing is loaded or called yet."""
     is_hosted = isinstance(spec, str) and spec.startswith(("voyage-", "openai:"))
-    if (base_url or api_key) and not is_hosted:
-        raise EvalError("base_url and api_key are for 'voyage-...' and 'openai:...' embedders.")
+    if (base_url or api_key or price) and not is_hosted:
+        raise EvalError("price, base_url and api_key are for 'voyage-...' and 'openai:...' embedders.")
+    if not isinstance(price, Price | None):
+        raise EvalError(f"price is dollars for a million tokens, as in Price(0.06, 0), not {price!r}.")
     if callable(spec):
         return _function_embedder(spec, name)
     if name:
@@ -235,7 +245,7 @@ def as_embedder(
     if isinstance(spec, Embedder):
         return spec
     if is_hosted:
-        return _hosted_embedder(spec, base_url, api_key)
+        return _hosted_embedder(spec, base_url, api_key, price)
     if isinstance(spec, str) and spec.partition(":")[0] == "local":
         return _local_embedder(spec)
     raise EvalError(

@@ -7,9 +7,9 @@ __all__ = ['Kind', 'FREE_TIER_TOKENS', 'MINILM', 'TooMuchAtOnce', 'most_tokens',
 
 # %% ../../nbs/api/retrieval/encoders.ipynb #f81cc50e
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from numpy.typing import ArrayLike
 
@@ -18,6 +18,7 @@ from ..models.providers.base import CallError, Headers, Unreachable, environment
 from ..models.providers.failures import causes, retry_after
 from ..models.providers.sdk_internals import drop_environment_headers
 from ..models.retry_policy import call_with_retries
+from .spending import HostedModel, paid_request
 
 if TYPE_CHECKING:
     from fastembed import TextEmbedding
@@ -44,19 +45,39 @@ def _failure(
         never_connected = isinstance(cause, OSError) and not isinstance(
             cause, TimeoutError | ConnectionResetError
         )
-        return Unreachable(message, "retry") if never_connected else CallError(message, "retry")
+        if never_connected:
+            return Unreachable(message, "retry")
+        return CallError(message, "retry", maybe_billed=True)
     if status == 429:
         return CallError(message, "slow down", wait=retry_after(headers))
     if status >= 500 or status in (408, 409):
         return CallError(message, "retry", wait=retry_after(headers))
-    return CallError(message, "fail")
+    return CallError(message, "fail", maybe_billed=status == 200)
+
+# %% ../../nbs/api/retrieval/encoders.ipynb #9a5098e2
+class _Embedded(NamedTuple):
+    """This is a service's answer. Not every service says how many tokens it billed."""
+
+    vectors: ArrayLike
+    billed_tokens: int | None
+
+
+def _pay_and_retry(send: Callable[[], _Embedded], model: HostedModel, most_tokens: int) -> ArrayLike:
+    """Call `send` until it returns the vectors, and charge each attempt to the run that wants them."""
+
+    def attempt() -> ArrayLike:
+        with paid_request(model, most_tokens) as charge:
+            vectors, charge.billed_tokens = send()
+        return vectors
+
+    return call_with_retries(attempt)
 
 # %% ../../nbs/api/retrieval/encoders.ipynb #b15d1bef
 FREE_TIER_TOKENS = 10_000
 _VOYAGE_PREFIX_TOKENS = 16  # Voyage puts a few words before each text.
 
 
-class TooMuchAtOnce(EvalError):
+class TooMuchAtOnce(CallError):
     """The request may be larger than the account's limit for a whole minute."""
 
 
@@ -66,7 +87,7 @@ def most_tokens(text: str) -> int:
 
 
 def voyage(
-    texts: list[str], kind: Kind, *, model: str, base_url: str | None, api_key: str | None
+    texts: list[str], kind: Kind, *, model: HostedModel, base_url: str | None, api_key: str | None
 ) -> ArrayLike:
     """Embed one request's worth of texts with a Voyage model."""
     key = find_key("VOYAGE_API_KEY", api_key)
@@ -74,30 +95,32 @@ def voyage(
     from voyageai.error import APIConnectionError, Timeout, VoyageError
 
     client = Client(api_key=key, base_url=base_url, timeout=_TIMEOUT)
-    exceeds_free_tier = len(texts) > 1 and sum(map(most_tokens, texts)) > FREE_TIER_TOKENS
+    tokens = sum(map(most_tokens, texts))
+    exceeds_free_tier = len(texts) > 1 and tokens > FREE_TIER_TOKENS
     times_limited = 0
 
-    def attempt() -> ArrayLike:
+    def send() -> _Embedded:
         nonlocal times_limited
         try:
-            return client.embed(_without_empty(texts), model=model, input_type=kind).embeddings
+            response = client.embed(_without_empty(texts), model=model.name, input_type=kind)
+            return _Embedded(response.embeddings, response.total_tokens)
         except (VoyageError, AttributeError) as error:  # The SDK turns a 529 into an AttributeError.
             got_response = not isinstance(error, APIConnectionError | Timeout)
             status = (getattr(error, "http_status", None) or 500) if got_response else None
             if status == 429:
                 times_limited += 1
             if exceeds_free_tier and times_limited == 2:
-                raise TooMuchAtOnce from None
+                raise TooMuchAtOnce("The request is too large for the account.") from None
             headers = getattr(error, "headers", {})
             raise _failure(
-                error, status, headers, model=model, key=key, key_source="VOYAGE_API_KEY"
+                error, status, headers, model=model.name, key=key, key_source="VOYAGE_API_KEY"
             ) from None
 
-    return call_with_retries(attempt)
+    return _pay_and_retry(send, model, tokens)
 
 # %% ../../nbs/api/retrieval/encoders.ipynb #ce1b8b15
 def openai(
-    texts: list[str], kind: Kind, *, model: str, base_url: str | None, api_key: str | None
+    texts: list[str], kind: Kind, *, model: HostedModel, base_url: str | None, api_key: str | None
 ) -> ArrayLike:
     """Embed one request's worth of texts through OpenAI's embeddings API."""
     sdk = require("openai", "openai")
@@ -105,22 +128,23 @@ def openai(
     default_url = environment("OPENAI_BASE_URL") or "https://api.openai.com/v1"  # The SDK ignores .env.
     url = base_url or default_url
 
-    def attempt() -> ArrayLike:
+    def send() -> _Embedded:
         status: int | None
         try:
-            response = client.embeddings.create(model=model, input=_without_empty(texts))
-            return [item.embedding for item in sorted(response.data, key=lambda item: item.index)]
+            response = client.embeddings.create(model=model.name, input=_without_empty(texts))
+            vectors = [item.embedding for item in sorted(response.data, key=lambda item: item.index)]
+            return _Embedded(vectors, response.usage.total_tokens if response.usage else None)
         except (sdk.OpenAIError, AttributeError, ValueError) as error:
             # An error with no status is a broken connection, or else a reply of another shape.
             status = None if isinstance(error, sdk.APIConnectionError) else getattr(error, "status_code", 200)
             headers = error.response.headers if isinstance(error, sdk.APIStatusError) else {}
             key_source = "api_key or OPENAI_API_KEY"
-            raise _failure(error, status, headers, model=model, key=key, key_source=key_source) from None
+            raise _failure(error, status, headers, model=model.name, key=key, key_source=key_source) from None
 
     with sdk.OpenAI(api_key=key, base_url=url, timeout=_TIMEOUT, max_retries=0) as client:
         if url.rstrip("/") != default_url.rstrip("/"):
             drop_environment_headers(client, keep={})
-        return call_with_retries(attempt)
+        return _pay_and_retry(send, model, sum(map(most_tokens, texts)))
 
 # %% ../../nbs/api/retrieval/encoders.ipynb #aa2b319b
 MINILM = "Xenova/all-MiniLM-L6-v2"

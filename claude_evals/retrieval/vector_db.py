@@ -21,6 +21,7 @@ from ..core.records import Case
 from ..core.text import as_text
 from ..inputs.cases import as_cases
 from ..inputs.usual_columns import usual_text
+from ..models.pricing import Price
 from ..parsing.same_text import wording_key
 from .dry_run import is_process_dry
 from .embedders import Embedder, EmbedderLike, Vectors, as_embedder
@@ -84,7 +85,8 @@ class VectorDB:
 
     `embedder` is a Voyage model such as "voyage-4", "local", "local:NAME" (fastembed), "openai:NAME", or a
     function from a list of texts to an array. Without one, it is "local", or whatever `load_db` finds.
-    Embeddings are cached on disk. Those of a function are cached only if you give it a `name`.
+    Embeddings are cached on disk. Those of a function are cached only if you give it a `name`. A hosted model
+    that has no list price needs a `price` in order to run under a budget.
     """
 
     def __init__(
@@ -94,10 +96,15 @@ class VectorDB:
         name: str | None = None,
         base_url: str | None = None,
         api_key: str | None = None,
+        price: Price | None = None,
     ) -> None:
         self._embedder_was_given = embedder is not None
         self.embedder = as_embedder(
-            "local" if embedder is None else embedder, name=name, base_url=base_url, api_key=api_key
+            "local" if embedder is None else embedder,
+            name=name,
+            base_url=base_url,
+            api_key=api_key,
+            price=price,
         )
         self._set_examples([], "text", np.empty((0, 0), np.float32))
 

@@ -19,6 +19,7 @@ from ..scorers.base import Scorer
 CaseRows = Sequence[Row]  # The rows of one case: all its variants and repeats.
 _SAFETY_FACTOR = 1.5
 _SHARE_FOR_A_FUNCTION = 0.25
+_SAFETY_FACTOR_AFTER_ONE_CASE = 3
 
 
 class CaseCosts:
@@ -53,13 +54,20 @@ class CaseCosts:
         self._highest_cost = max(self._highest_cost, sum(call.cost or 0 for call in calls))
         self._highest_paid = max(self._highest_paid, sum(call.cost or 0 for call in calls if not call.cached))
         self._first_guess /= 2
+        if self._knows_batched_cost:
+            self._first_guess = min(self._first_guess, _SAFETY_FACTOR_AFTER_ONE_CASE * self._highest_cost)
+
+    @property
+    def _knows_batched_cost(self) -> bool:
+        return self._context.options.batch and self._highest_cost > 0
 
     def allows_at_once(self, cases: int) -> bool:
         """Tell whether so many cases may be under way together."""
         if self._budget.exhausted:  # Only cached cases will still run, so there is nothing to wait for.
             return True
         allowance = max(_SAFETY_FACTOR * self._highest_cost, self._first_guess)
-        return cases * allowance + self._budget.most_expensive_call <= self._budget.left
+        spare = 0 if self._knows_batched_cost else self._budget.most_expensive_call
+        return cases * allowance + spare <= self._budget.left
 
     def rules_out(self, rows: CaseRows) -> bool:
         """Tell whether a case needs money that the budget probably lacks. A cached case needs none."""

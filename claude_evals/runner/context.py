@@ -20,6 +20,7 @@ from ..client.options import ClientOptions
 from ..core.errors import warn
 from ..core.threads import Threads
 from ..display.formatting import counted
+from ..retrieval.spending import current_payer
 from .gateway import GatewayServer
 from .interrupts import Stopped, end_cell, wait_for
 from .progress import Progress
@@ -123,7 +124,7 @@ class RunContext(ModelClient):
 
     async def serve(self, work: Coroutine[Any, Any, _Result]) -> _Result:
         """Await `work` on the caller's event loop, and then close the connections."""
-        self.loop = asyncio.get_running_loop()
+        self.loop = self.embedding_payer.loop = asyncio.get_running_loop()
         self.thread = threading.get_ident()
         self.gateway = GatewayServer()
         task = asyncio.create_task(work)
@@ -141,6 +142,7 @@ class RunContext(ModelClient):
             await asyncio.gather(task, return_exceptions=True)
             await self.gateway.close()
             await self.disconnect()
+            self.embedding_payer.loop = None
 
     def wait(self, work: Coroutine[Any, Any, None]) -> None:
         """Block until `work` is done or the user interrupts it."""
@@ -155,10 +157,12 @@ class RunContext(ModelClient):
 
     def __enter__(self) -> Self:
         self.active.add(self)
+        self._outer_payer = current_payer.set(self.embedding_payer)
         return self
 
     def __exit__(self, *error: object) -> None:
         self.active.discard(self)
+        current_payer.reset(self._outer_payer)
         self.threads.shutdown()
         self.progress.close()
         self.close()

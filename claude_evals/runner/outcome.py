@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
+from ..client.batch_bill import advice_on
 from ..client.circuit_breakers import INTERRUPTED
 from ..core.errors import EvalError, warn
 from ..core.table import RunInfo, calls_table
@@ -40,6 +41,8 @@ def _stop_reasons(schedule: Schedule) -> list[str]:
         reasons.append(f"{context.budget.refusal} Run again to go on from the cache.")
     if context.interrupted:
         reasons.append("It was interrupted. Run again to go on from the cache.")
+    if context.uncollected_batches:
+        reasons.append(advice_on(context.uncollected_batches))
     return reasons
 
 
@@ -76,6 +79,7 @@ def outcome(schedule: Schedule) -> RunInfo:
         "judge_spent": budget.judge_spent,
         # Calls that are still in flight have not been charged, so their cost is unknown.
         "maybe_spent": None if context.billed_calls_in_flight else budget.maybe_spent,
+        "uncollected_batches": context.uncollected_batches,
         "unseen": context.untracked.names,
         "stopped": " ".join(reasons) or None,
         "beyond_sample": beyond,

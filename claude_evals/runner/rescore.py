@@ -90,13 +90,13 @@ def rescore(run: RunTable, scorers: Scorers, **options: Any) -> RunTable:
         raise EvalError("rescore needs a scorer, such as scorers.equals('{{label}}').")
     cases = table_cases(run.df)
     rows = _unscored_rows(run.df)
-    _check_cases(named, rows, cases)
 
     rows_by_case: dict[str, list[Row]] = defaultdict(list)
     for row in rows:
         if row.output is not None:
             rows_by_case[row.case_id].append(SolvedRow(row, cases[row.case_id]))
     with RunContext(RunOptions(**options)) as context:
+        _check_cases(named, rows, cases)  # A check may embed a text, which the budget must cover.
         schedule = Schedule(list(rows_by_case.values()), named, context)
         context.wait(schedule.run())
 

@@ -106,6 +106,7 @@ class Schedule:
             if not any(row.first_is_cached for row in self.rows):
                 _check_budget_covers(self.cases[0], self._costs, context)
             self._costs.guess_from(self.cases[0], self._budget.limit)
+            context.expect_batches_of(len(self.rows))
         context.progress.expect(len(self.rows))
 
     async def run(self, cases: Sequence[CaseRows] | None = None) -> None:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ..client.budget import Skipped
+from ..client.budget import Halted, Skipped
 from ..core.errors import EvalError, describe
 from ..core.records import Reply, ScoringContext
 from ..core.threads import offload
@@ -75,6 +75,8 @@ async def score_answer(answer: ScoringContext, scorers: Mapping[str, Scorer], lo
     columns = scoring_columns(results)
     raised = {}
     for result in results:
+        if isinstance(result.error, Halted):  # An embedding request does not go through the log.
+            log.halted = result.error
         if result.decides and result.error is not None:
             raised[result.name] = result.error
             columns["status"] = "skipped" if isinstance(result.error, Skipped) else "error"

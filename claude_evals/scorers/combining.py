@@ -15,6 +15,7 @@ from typing import Any, Self
 from ..core.errors import EvalError
 from ..core.records import Case, Score, ScoringContext, fingerprint
 from claude_evals.scorers.base import (
+    EmbeddingRequest,
     FunctionScorer,
     JudgeRequest,
     Scorer,
@@ -64,6 +65,9 @@ class _Combined(Scorer):
 
     def questions(self, answer: ScoringContext) -> list[JudgeRequest]:
         return [question for part in self.parts.values() for question in part.questions(answer)]
+
+    def embeddings(self, answer: ScoringContext) -> list[EmbeddingRequest]:
+        return [request for part in self.parts.values() for request in part.embeddings(answer)]
 
 # %% ../../nbs/api/scorers/combining.ipynb #bf01c0b3
 def _call_directly(name: str, part: Scorer, output: str, case: Case) -> Score | None:
@@ -147,6 +151,9 @@ class Sampled(_Combined):
 
     def questions(self, answer: ScoringContext) -> list[JudgeRequest]:
         return self._scorer.questions(answer) if self._is_in_sample(answer) else []
+
+    def embeddings(self, answer: ScoringContext) -> list[EmbeddingRequest]:
+        return self._scorer.embeddings(answer) if self._is_in_sample(answer) else []
 
     async def score(self, answer: ScoringContext, services: Services) -> Score | None:
         return await self._scorer.score(answer, services) if self._is_in_sample(answer) else None

@@ -16,7 +16,8 @@ import regex
 from ..core.errors import warn
 from ..core.records import Case, Score, ScoringContext
 from ..core.text import as_text
-from .base import Scorer, Services, as_score
+from ..retrieval.spending import Payer, current_payer
+from .base import EmbeddingRequest, Scorer, Services, as_score
 from .expected import as_references, check_each, expected_value, fraction, sorted_if_set
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 # %% ../../nbs/api/scorers/semantic.ipynb #348434d8
 _Item = TypeVar("_Item")
 _GATHERING_SECONDS = 0.02
+_RunKey = tuple[asyncio.AbstractEventLoop, Payer | None]
 
 
 @dataclass
@@ -39,7 +41,7 @@ class _Batcher(Generic[_Item]):
 
     def __init__(self, work: Callable[[list[_Item]], list[float]]) -> None:
         self._work = work
-        self._latest: dict[asyncio.AbstractEventLoop, _Batch[_Item]] = {}
+        self._latest: dict[_RunKey, _Batch[_Item]] = {}
 
     async def submit(self, item: _Item) -> float:
         batch = self._open_batch(asyncio.get_running_loop())
@@ -49,14 +51,15 @@ class _Batcher(Generic[_Item]):
         return results[position]
 
     def _open_batch(self, loop: asyncio.AbstractEventLoop) -> _Batch[_Item]:
-        previous = self._latest.get(loop)
+        run = (loop, current_payer.get())
+        previous = self._latest.get(run)
         if previous is not None and previous.is_open:
             return previous
-        batch = self._latest[loop] = _Batch()
+        batch = self._latest[run] = _Batch()
 
         def forget(task: object) -> None:
-            if self._latest.get(loop) is batch:
-                del self._latest[loop]
+            if self._latest.get(run) is batch:
+                del self._latest[run]
 
         batch.task = loop.create_task(self._run(batch, previous))
         batch.task.add_done_callback(forget)
@@ -91,6 +94,7 @@ class Similarity(Scorer):
     def __post_init__(self) -> None:
         self._batcher = _Batcher(self._best_cosines)
         self._has_warned = False
+        self._trial_texts: list[str] = []  # Every check uses the same text, so only the first pays for it.
 
     def settings(self) -> dict[str, Any]:
         return super().settings() | {"embedder": self.embedder.name}
@@ -99,8 +103,14 @@ class Similarity(Scorer):
         check_each(cases, self.name, self._references)
         references = [text for case in cases for text in self._references(case)]
         self._warn_of_language(references)
-        if not self.embedder.withholds(references[:1]):
-            self.embedder.embed(references[:1])  # a missing key or model shows before any reply is paid for
+        self._trial_texts = self._trial_texts or references[:1]
+        if not self.embedder.withholds(self._trial_texts):
+            self.embedder.embed(
+                self._trial_texts
+            )  # a missing key or model shows before any reply is paid for
+
+    def embeddings(self, answer: ScoringContext) -> list[EmbeddingRequest]:
+        return [EmbeddingRequest(self.embedder, answer.output, self._references(answer.case))]
 
     def __call__(self, output: str, case: Mapping[str, Any] | None = None) -> Score:
         texts = _Texts(as_text(output), self._references(case or {}))

@@ -6,6 +6,7 @@ import pytest
 
 import claude_evals as ce
 from claude_evals.client import batch_results, batches
+from claude_evals.client.prepared_request import PreparedRequest
 from claude_evals.core.records import Request
 from claude_evals.models import retry_policy
 from claude_evals.models.providers.routing import provider_for
@@ -106,8 +107,9 @@ def test_a_server_that_stays_down_ends_the_wait_and_the_batch_is_collected_later
 
 def test_a_call_that_gives_up_leaves_the_batch_to_the_others(server):
     async def both(batcher):
-        bodies = {key: provider.body(Request([{"role": "user", "content": "Hello"}])) for key in "ab"}
-        first, second = (asyncio.create_task(batcher.send(key, body)) for key, body in bodies.items())
+        request = Request([{"role": "user", "content": "Hello"}])
+        calls = [PreparedRequest(provider, request, repeat, "answer", batch=True) for repeat in range(2)]
+        first, second = (asyncio.create_task(batcher.send(call)) for call in calls)
         await asyncio.sleep(0)
         first.cancel()
         try:

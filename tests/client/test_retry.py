@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 import claude_evals as ce
@@ -61,3 +63,23 @@ def test_a_request_that_always_breaks_the_server_is_no_outage(server, hasty):
     server.reply = lambda body: Failure(500) if ticket_number(body) % 10 == 0 else user_text(body)
     df = echo_job(100).run(concurrency=4).df
     assert df["status"].value_counts().to_dict() == {"ok": 90, "error": 10}
+
+
+@pytest.mark.parametrize("replies_before", [0, 20])
+def test_while_connections_are_dropped_only_one_call_tries(server, monkeypatch, replies_before):
+    monkeypatch.setattr(retry_policy, "FIRST_PAUSE", 0.05)
+    began = []
+
+    def next_fault(path):
+        if len(server.requests) < replies_before:
+            return None
+        began.append(time.monotonic())
+        return "late drop" if began[-1] - began[0] < 1.5 else None
+
+    monkeypatch.setattr(server, "_next_fault", next_fault)
+    server.latency = 0.02
+    results = echo_job(96).run(budget=5, concurrency=24)
+    assert results.df["passed"].all()
+    in_flight, before_caution, probes = 24, 5, 18
+    assert server.statuses["drop"] <= in_flight + before_caution + probes
+    assert results.spent < server.spent <= results.spent + results.info["maybe_spent"]

@@ -17,7 +17,7 @@ from ...models.model import Model
 from ..config.project import Project
 from ..config.settings import read_mapping
 from ..providers.connections import connection
-from ..providers.hosted_models import LARGE_MAX_TOKENS
+from ..providers.hosted_models import LARGE_MAX_TOKENS, model_price
 from ..providers.loader import read_provider
 from ..providers.vendors import vendor_model
 from ..runtime.hooks import Hook, split_reference
@@ -78,7 +78,12 @@ def _embedder(project: Project, entry: object) -> Embedder:
     if access.missing_key:
         return as_embedder(partial(_without_key, access.missing_key))
     prefix = "" if provider.hosted.vendor == "voyage" else "openai:"
-    return as_embedder(prefix + provider.hosted.name, base_url=access.base_url, api_key=access.api_key)
+    return as_embedder(
+        prefix + provider.hosted.name,
+        base_url=access.base_url,
+        api_key=access.api_key,
+        price=model_price(provider.hosted, provider.config),
+    )
 
 # %% ../../../nbs/api/promptfoo/assertions/graders.ipynb #a89edaa3
 _VENDORS_WITH_SCHEMAS = ("anthropic", "bedrock", "vertex", "openai", "azure", "google", "ollama")

@@ -18,8 +18,9 @@ from .inputs import AssertionInputs, for_own_scorer, judge_request
 from .loader import Assertion, combine, leaves
 from .runner import AssertionRunner
 from ..config.project import Project
+from ..config.settings import as_list
 from ..config.test_cases import ProjectTest
-from ...scorers.base import JudgeRequest, Scorer, Services
+from ...scorers.base import EmbeddingRequest, JudgeRequest, Scorer, Services
 
 # %% ../../../nbs/api/promptfoo/assertions/scorer.ipynb #5d7419f3
 def _weighted_mean(pairs: Sequence[tuple[float, float]]) -> float:
@@ -88,6 +89,19 @@ class AssertionScorer(Scorer):
             return []
         graded = [leaf for leaf in leaves(test.assertions) if leaf.grader]
         return [request for assertion in graded for request in _expected_requests(inputs, assertion, answer)]
+
+    def embeddings(self, answer: ScoringContext) -> list[EmbeddingRequest]:
+        test, inputs = self._test_and_inputs(answer)
+        if inputs.context.unscorable:
+            return []
+        requests = []
+        for assertion in leaves(test.assertions):
+            if assertion.similarity:
+                with suppress(EvalError):  # The run reports it.
+                    output = inputs.output(assertion, answer) if answer.output else ""
+                    case = Case(reference=as_list(inputs.value(assertion)))
+                    requests += assertion.similarity.embeddings(replace(answer, output=output, case=case))
+        return requests
 
     async def score(self, answer: ScoringContext, services: Services) -> Score:
         test, inputs = self._test_and_inputs(answer)

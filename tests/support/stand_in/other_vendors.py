@@ -14,6 +14,13 @@ VOYAGE_TOKENS = {
     **dict.fromkeys(("voyage-4", "voyage-3.5", "voyage-2"), 320_000),
     **dict.fromkeys(("voyage-4-lite", "voyage-3.5-lite"), 1_000_000),
 }
+EMBEDDING_PRICES = {  # dollars for a million tokens
+    "voyage-4-large": 0.12,
+    "voyage-4": 0.06,
+    "voyage-4-lite": 0.02,
+    "text-embedding-3-large": 0.13,
+    "text-embedding-3-small": 0.02,
+}
 VOYAGE_FIELDS = ("input_type", "truncation", "output_dtype", "output_dimension", "encoding_format")
 CHAT_FIELDS = {
     *("frequency_penalty", "max_completion_tokens", "max_tokens", "metadata", "n", "presence_penalty"),

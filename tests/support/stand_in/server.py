@@ -18,7 +18,7 @@ from .conversation import is_server_tool
 from .limits import Limiter, Limits
 from .messages import EXTRACTION, Prompt, asks_for_reasoning, is_billed, message
 from .models import MODELS, RETIREMENTS, dollars, find_model
-from .other_vendors import chat_completion, check_chat, openai_embeddings, voyage_embeddings
+from .other_vendors import EMBEDDING_PRICES, chat_completion, check_chat, openai_embeddings, voyage_embeddings
 from .platforms import ROUTES, as_messages_request, client_for
 from .responses import check_responses, response_object
 from .rules import NEW_VERSION, OLD_VERSION, check_request
@@ -377,7 +377,8 @@ class StandIn:
             raise Failure(429, "The request is larger than your limit of tokens a minute.")
         limiter.admit(tokens)
         await self._wait(call.body)
-        self.usage.update(embedding_tokens=result["usage"]["total_tokens"])
+        self.usage.update(embedding_tokens=tokens)
+        self.spent += tokens * EMBEDDING_PRICES.get(call.body["model"], self.chat_price[0]) / 1e6
         return result
 
 
