@@ -125,6 +125,22 @@ def left_out_note(info: RunInfo) -> list[str]:
     return [f"{log['left_out']:,} of {log['records']:,} records in the log {verb} left out."]
 
 
+def _replay_note(run: RunTable) -> list[str]:
+    if "left_cache" not in run.info:
+        return []
+    rows = set(zip(run.df["case_id"], run.df["variant"], run.df["repeat"], strict=True))
+    left = [row for row in run.info["left_cache"] if (row["case_id"], row["variant"], row["repeat"]) in rows]
+    if not left:
+        return []
+    first = min(left, key=lambda row: row["call"])
+    variant = f' with "{first["variant"]}"' if len(run.variants) > 1 else ""
+    return [
+        f"{counted(len(left), 'row')} left the cached path. The earliest did so at call {first['call']} of case "
+        f"{first['case_id']}{variant}, where {listed(first['changed'])} differed from the last run. "
+        'results.info["left_cache"] lists them.'
+    ]
+
+
 def caveats(run: RunTable) -> list[str]:
     """Return the notes that a reader of the leaderboard should see."""
     notes = []
@@ -135,4 +151,5 @@ def caveats(run: RunTable) -> list[str]:
     notes += written_note(run.df)
     notes += _error_note(run.df)
     notes += _truncation_note(run.df)
+    notes += _replay_note(run)
     return notes

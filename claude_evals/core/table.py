@@ -268,6 +268,9 @@ class RunInfo(TypedDict, total=False):
     maybe_spent: float | None  # Calls whose replies were lost may have cost up to this much more.
     uncollected_batches: list[UncollectedBatch]  # The run that collects one counts it in its `spent`.
     unseen: list[str]  # These functions of the user's may have spent money that we did not track.
+    left_cache: list[
+        dict[str, Any]
+    ]  # These rows left their last run's path: at which `call`, and what `changed`.
     stopped: str | None  # This says why the run, or a part of it, ended early.
     beyond_sample: dict[str, list[str]]  # Each variant of a stopped run finished these cases out of turn.
     race: dict[str, Any]  # It has `seed`, `calls_saved`, and a `Drop` for each variant in `dropped`.

@@ -8,6 +8,7 @@ __all__ = ['beyond_sample', 'outcome', 'calls_of']
 # %% ../../nbs/api/runner/outcome.ipynb #792cb087
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -52,6 +53,15 @@ def _mark_interrupted(rows: Iterable[Row]) -> None:
             row.values.error = INTERRUPTED
 
 
+def _departures(rows: Iterable[Row]) -> list[dict[str, Any]]:
+    return [
+        {"case_id": row.values.case_id, "variant": row.values.variant, "repeat": row.values.repeat}
+        | row.left_cache._asdict()
+        for row in rows
+        if row.left_cache
+    ]
+
+
 def outcome(schedule: Schedule) -> RunInfo:
     """Return the entries of `results.info` that say how the run ended, and warn if it ended early."""
     context = schedule.context
@@ -74,7 +84,9 @@ def outcome(schedule: Schedule) -> RunInfo:
             f"{dollars(budget.most_expensive_call)} set aside. "
             "To send more at once, raise the budget or lower max_tokens."
         )
-    return {
+    if budget.limit is not None:
+        context.untracked.warn_of_budget()
+    info: RunInfo = {
         "spent": budget.spent,
         "judge_spent": budget.judge_spent,
         # Calls that are still in flight have not been charged, so their cost is unknown.
@@ -84,6 +96,9 @@ def outcome(schedule: Schedule) -> RunInfo:
         "stopped": " ".join(reasons) or None,
         "beyond_sample": beyond,
     }
+    if departures := _departures(schedule.rows):
+        info["left_cache"] = departures
+    return info
 
 # %% ../../nbs/api/runner/outcome.ipynb #3de2196a
 def calls_of(rows: Iterable[Row]) -> pd.DataFrame:

@@ -44,10 +44,12 @@ class SolvedRow(Row):
 
     __slots__ = ("_solution",)
 
-    def __init__(self, values: RowValues, case: Case) -> None:
+    def __init__(self, values: RowValues, case: Case, *, from_application: bool = False) -> None:
         answer = stored_answer(values, case)
         super().__init__(values, Model(values.model or ""), answer.request, case)
         self._solution = (answer.reply, answer.conversation)
+        saw_nothing = values.input_tokens is None and values.get("trace.tool_calls") is None
+        self.tool_calls_unseen = from_application and saw_nothing
         values.status = "skipped"  # until it has been scored
         values.error = None
 
@@ -56,6 +58,13 @@ class SolvedRow(Row):
 
     async def solve(self, log: CallLog) -> tuple[Reply, Trace | None]:
         return self._solution
+
+
+def _is_from_application(row: RowValues, info: RunInfo) -> bool:
+    record = info.get("variants", {}).get(row.variant, {})
+    # A run from before `function` was recorded names only the functions whose spending it could not see.
+    is_function = record.get("function", row.model in info.get("unseen", ()))
+    return bool(is_function) and not record.get("baseline")
 
 
 def _unscored_rows(df: pd.DataFrame) -> list[RowValues]:
@@ -94,7 +103,8 @@ def rescore(run: RunTable, scorers: Scorers, **options: Any) -> RunTable:
     rows_by_case: dict[str, list[Row]] = defaultdict(list)
     for row in rows:
         if row.output is not None:
-            rows_by_case[row.case_id].append(SolvedRow(row, cases[row.case_id]))
+            solved = SolvedRow(row, cases[row.case_id], from_application=_is_from_application(row, run.info))
+            rows_by_case[row.case_id].append(solved)
     with RunContext(RunOptions(**options)) as context:
         _check_cases(named, rows, cases)  # A check may embed a text, which the budget must cover.
         schedule = Schedule(list(rows_by_case.values()), named, context)

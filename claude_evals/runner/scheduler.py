@@ -20,7 +20,6 @@ from .context import RunContext
 from .needed_calls import check_needed_calls
 from .row import Row, run_row
 from .scorer_breaker import ScorerErrorBreaker
-from .untracked import coded_scorers
 from ..scorers.base import Scorer
 
 # %% ../../nbs/api/runner/scheduler.ipynb #b8e6a788
@@ -100,7 +99,6 @@ class Schedule:
         self._admission = _Admission(context, self._costs)
         self._breaker = ScorerErrorBreaker()
 
-        context.untracked.add(coded_scorers(scorers))
         check_needed_calls(self.rows, scorers, context)
         if self._budget.limit is not None and cases:
             if not any(row.first_is_cached for row in self.rows):
@@ -156,7 +154,6 @@ class Schedule:
     def _settle_case(self, rows: CaseRows) -> None:
         """Learn what a case has cost, and withdraw it if the budget ran out before its end."""
         self._costs.learn(rows)
-        self.context.untracked.warn_of_budget()
         if self._budget.waited > NOTICEABLE_WAIT:
             self.context.progress.note("The budget is what limits the pace.", _NOTE_SECONDS)
         if self._budget.exhausted and not all(row.finished for row in rows):

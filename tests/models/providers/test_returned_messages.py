@@ -24,12 +24,28 @@ REFUNDS = {
 }
 
 
+def no_tools(output, case, trace):
+    return not trace.tool_calls
+
+
 def live_and_rescored(app, scorer, **options):
     """Return the only row as a run scores it, as a cached run does, and as it is rescored from a file."""
     model = ce.Model(app, version="1")
     unscored = ce.load_results(echo_job(1, model, **options).run(cache=False).save("run.jsonl"))
     runs = [echo_job(1, model, scorers=scorer, **options).run() for _ in range(2)]
     return [results.df.iloc[0] for results in (*runs, unscored.rescore(scorer))]
+
+
+@pytest.mark.parametrize("scorer", [NO_REFUND, no_tools])
+@pytest.mark.parametrize(
+    "returned", ["Refunded.", {"output": "Refunded.", "cost": 0.1, "messages": ["Sent."]}]
+)
+@pytest.mark.parametrize("follow_up", [(), ["Thanks"]])
+def test_tool_calls_that_we_cannot_see_are_an_error(scorer, returned, follow_up):
+    for row in live_and_rescored(
+        lambda _: returned, scorer, prompts=ce.Prompt("{{input}}", follow_up=follow_up)
+    ):
+        assert row["status"] == "error" and '"messages"' in row["error"]
 
 
 @pytest.mark.parametrize("form", REFUNDS)
