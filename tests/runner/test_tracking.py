@@ -14,7 +14,7 @@ import claude_evals as ce
 from tests.support.applications import ask, asking
 from tests.support.jobs import HAIKU, echo_job, wait_until
 from tests.support.providers import HAIKU_IDS
-from tests.support.stand_in import Answer, by_turn
+from tests.support.stand_in import Answer, Failure, by_turn
 
 
 def two_steps(client, second="{}", **more):
@@ -232,6 +232,28 @@ def test_a_connection_that_fails_is_the_sdks_error_and_is_not_retried_twice(serv
 
     assert "tried 8 times" in echo_job(1, app).run().df["error"][0]
     assert len(caught) == 1 and len(server.requests) == 8
+
+
+@pytest.mark.parametrize("part", ["scorer", "transform", "tool"])
+def test_a_failure_that_other_code_hides_is_an_error_row(server, part):
+    turns = by_turn(Answer("", tools=[("look_up", {})]), "Done.")
+    server.reply = lambda body: Failure(400, "Too long.") if body["max_tokens"] == 7 else turns(body)
+    client = ce.track(server.client("anthropic"))
+
+    def look_up() -> str:
+        """Look it up."""
+        try:
+            return ask(client, "Hi", max_tokens=7)
+        except anthropic.APIError:
+            return "Sorry."
+
+    options = {
+        "scorer": {"scorers": lambda output, case: look_up() == "Yes"},
+        "transform": {"transform": lambda text: look_up()},
+        "tool": {"prompts": ce.Prompt("{{input}}", tools=[look_up])},
+    }
+    df = echo_job(1, **options[part]).run().df
+    assert df["status"][0] == "error" and "Too long." in df["error"][0]
 
 
 def test_a_scorers_tracked_calls_are_judging(server):

@@ -41,5 +41,5 @@ def returned_steps(messages: object, request: Request) -> list[MessageDict] | No
     return [
         message.to_dict()
         for message in _new_turns(conversation, request)
-        if message.blocks_of(ToolUseBlock) or message.blocks_of(ToolResultBlock)
+        if any(isinstance(block, ToolUseBlock | ToolResultBlock) for block in message.blocks)
     ]
