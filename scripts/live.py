@@ -1,7 +1,7 @@
-"""Check what the package assumes about the Anthropic and Voyage APIs against the services themselves.
+"""Check what the package assumes about the vendors' APIs against the services themselves.
 
-It spends real money, under a cap that it states first. It needs ANTHROPIC_API_KEY or ANTHROPIC_AUTH_TOKEN, and
-for Voyage, VOYAGE_API_KEY. It exits with 1 if an assumption fails.
+It spends real money, under a cap that it states first. It needs ANTHROPIC_API_KEY or ANTHROPIC_AUTH_TOKEN. It
+also uses VOYAGE_API_KEY, OPENAI_API_KEY and GEMINI_API_KEY if they are set. It exits with 1 if an assumption fails.
 """
 
 import asyncio
@@ -10,7 +10,7 @@ import json
 import os
 import tempfile
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from unittest.mock import patch
 
 import click
@@ -20,6 +20,7 @@ from matplotlib.figure import Figure
 import claude_evals as ce
 from claude_evals.core.errors import describe
 from claude_evals.core.records import Usage
+from claude_evals.models.capabilities import DATE_SUFFIX, RETIREMENTS
 from claude_evals.models.providers.base import CallError, environment
 from claude_evals.models.providers.routing import provider_for
 from claude_evals.models.providers.streams import LONGEST_UNSTREAMED
@@ -29,6 +30,8 @@ SHORT = ce.Model(OLDER, max_tokens=50)
 BRIEF = ce.Model(NEWEST, effort="low", max_tokens=1000)
 CODE = "4127"
 SAY_CODE = f"Repeat this number, and add nothing: {CODE}"
+RULES = "".join(f"Rule {number}: answer every question in a few words.\n" for number in range(55))
+OTHER_PRICE = ce.Price(1, 6)  # This is no less than the list price of the other vendors' models here.
 CHECKS = []
 
 
@@ -48,11 +51,11 @@ def check(cap):
 
 @dataclass
 class Trial:
-    """One check's way to the service. A check makes one run or one bare call, so its cap is hard."""
+    """One check's way to the service. It makes one run or one bare call, so its cap is hard."""
 
     cap: float
     minutes: float
-    voyage_url: str | None
+    other_url: str | None
     spent: float = 0
 
     def run(self, prompt, model, cases=({"input": SAY_CODE},), scorers=None, batch=False):
@@ -123,24 +126,60 @@ def prefill(trial):
     expect("3" in output and not {"1", "5"} & set(output), f"the reply was {output!r}")
 
 
+def door_code(room: str) -> str:
+    """The code for a room's door."""
+    return CODE
+
+
+DOOR = ce.Prompt("What is the door code of the archive room?", tools=[door_code], max_turns=3)
+
+
 @check(0.08)
 def tools(trial):
     """A thinking model calls a tool, and accepts its own turn back with the result."""
+    expect_code(trial.run(DOOR, BRIEF))
 
-    def door_code(room: str) -> str:
-        """The code for a room's door."""
-        return CODE
 
-    prompt = ce.Prompt("What is the door code of the archive room?", tools=[door_code], max_turns=3)
-    expect_code(trial.run(prompt, BRIEF))
+def other_vendor(trial, name, key_variable, url):
+    if not environment(key_variable):
+        raise Untried(f"{key_variable} is not set")
+    access = {"base_url": trial.other_url or url, "api_key": environment(key_variable)}
+    return ce.Model(f"openai:{name}", effort="low", max_tokens=400, price=OTHER_PRICE, **access)
+
+
+@check(0.015)
+def openai_tools(trial):
+    """GPT-5.6 runs a tool loop through the Responses API."""
+    model = other_vendor(trial, "gpt-5.6-luna", "OPENAI_API_KEY", "https://api.openai.com/v1")
+    expect_code(trial.run(DOOR, model))
+
+
+@check(0.015)
+def gemini_tools(trial):
+    """Gemini 3 accepts its own call back, with its signature."""
+    url = "https://generativelanguage.googleapis.com/v1beta/openai"
+    expect_code(trial.run(DOOR, other_vendor(trial, "gemini-3.1-flash-lite", "GEMINI_API_KEY", url)))
+
+
+@check(0.07)
+def signed_text(trial):
+    """A stored reply, whose request our cache mark cut in two, can begin a conversation."""
+    cases = [{"input": f"Is {number} prime? Then write {CODE}."} for number in (1009, 1027)]
+    first, second = (replace(trial, cap=trial.cap / 2) for _ in range(2))
+    try:
+        first.run(ce.Prompt(RULES + "{{input}}"), BRIEF, cases)
+        expect_code(second.run(ce.Prompt(RULES + "{{input}}", follow_up=[SAY_CODE]), BRIEF, cases))
+    finally:
+        trial.spent = first.spent + second.spent
 
 
 @check(0.06)
 def thinking(trial):
-    """A summary of the thinking comes when it is asked for."""
+    """A summary of the thinking comes when it is asked for, and its tokens are counted."""
     question = "How many integers below 1,000 have digits that sum to 14 and are divisible by 7? Be brief."
     df = trial.run(question, ce.Model(NEWEST, effort="high", max_tokens=4000))
     expect(df["thinking"][0], "the reply holds no thinking")
+    expect(df["thinking_tokens"][0] > 0, "the usage counts no thinking tokens")
 
 
 @check(0.09)
@@ -163,6 +202,15 @@ def schema(trial):
     """A pydantic model with bounds is accepted as a schema, and followed."""
     output = trial.run(ce.Prompt(schema=Number), BRIEF)["output"][0]
     expect(json.loads(output) == {"number": int(CODE)}, f"the reply was {output!r}")
+
+
+@check(0.002)
+def fitted_schema(trial):
+    """A schema is accepted once its union, format and pattern have been fitted."""
+    number = {"type": "integer", "anyOf": [{"minimum": 0}, {"const": -1}]}
+    properties = {"number": number, "file": {"type": "string", "format": "path", "pattern": "^(?!x)"}}
+    prompt = ce.Prompt(schema={"type": "object", "properties": properties, "required": ["number"]})
+    expect_code(trial.run(prompt, ce.Model(CHEAP, effort="low", max_tokens=1000)))
 
 
 def read_file(trial, kind, tolerance):
@@ -197,9 +245,8 @@ def stream(trial):
 @check(0.08)
 def prompt_caching(trial):
     """Calls read a shared prefix of under 1,000 tokens that the first of them wrote."""
-    rules = "".join(f"Rule {number}: answer every question in a few words.\n" for number in range(55))
     cases = [{"input": f"What is {number} + 1?"} for number in range(4)]
-    df = trial.run(ce.Prompt(system=rules), BRIEF, cases)
+    df = trial.run(ce.Prompt(system=RULES), BRIEF, cases)
     ((_, price), *_) = provider_for(BRIEF).prices
     uncached = price.of(Usage(df["input_tokens"].sum(), df["output_tokens"].sum()))
     expect(trial.spent < 0.999 * uncached, "it was no cheaper than without the cache")
@@ -216,9 +263,28 @@ def rate_limit_headers(trial):
 
 @check(0.002)
 def unknown_model(trial):
-    """An unknown model is a 404, which stops its variant."""
+    """An unknown model is a 404, which stops its variant and names its request."""
     error = trial.rejection(ce.Model("claude-unheard-of-9", max_tokens=50, price=ce.Price(1, 5)))
     expect((error.status, error.action) == (404, "stop variant"), error)
+    expect("(request id " in str(error), f"the error has no request id: {error}")
+
+
+@check(0)
+def retirements(trial):
+    """The Models API gives no date of retirement that our table lacks."""
+    provider = provider_for(SHORT)
+
+    async def listed():
+        provider.open()
+        try:
+            return (await provider.fetch("get", "/v1/models", query={"limit": 1000})).json()["data"]
+        finally:
+            await provider.close()
+
+    for model in asyncio.run(listed()):
+        ours = RETIREMENTS.get(DATE_SUFFIX.sub("", model["id"]))
+        if theirs := model.get("retires_at"):
+            expect(theirs[:10] == str(ours), f"{model['id']} retires on {theirs[:10]}, where we have {ours}")
 
 
 @check(0.001)
@@ -227,7 +293,7 @@ def voyage(trial):
     if not environment("VOYAGE_API_KEY"):
         raise Untried("VOYAGE_API_KEY is not set")
     texts = ["When does the office open?", "I lost my card"]
-    db = ce.VectorDB("voyage-4", base_url=trial.voyage_url).load_data([{"text": text} for text in texts])
+    db = ce.VectorDB("voyage-4", base_url=trial.other_url).load_data([{"text": text} for text in texts])
     expect(db.search("my card is gone", 1)[0]["metadata"]["text"] == texts[1], "it found the other text")
 
 
@@ -254,8 +320,10 @@ def outcome_of(function, trial):
 @click.option(
     "--minutes", default=15.0, show_default=True, help="How long to wait for a check, such as the batch."
 )
-@click.option("--voyage-url", help="Another address for Voyage. ANTHROPIC_BASE_URL does the same for Claude.")
-def main(yes, minutes, voyage_url):
+@click.option(
+    "--other-url", help="Another address for the other vendors. For Claude, set ANTHROPIC_BASE_URL."
+)
+def main(yes, minutes, other_url):
     if not (environment("ANTHROPIC_API_KEY") or environment("ANTHROPIC_AUTH_TOKEN")):
         raise click.ClickException("Set ANTHROPIC_API_KEY, in the environment or in a .env file.")
     most = sum(cap for _, cap in CHECKS)
@@ -266,14 +334,14 @@ def main(yes, minutes, voyage_url):
     # A stored reply would prove nothing, so the cache starts empty.
     with tempfile.TemporaryDirectory() as empty, patch.dict(os.environ, CLAUDE_EVALS_CACHE=empty):
         for function, cap in CHECKS:
-            outcome, why = outcome_of(function, trial := Trial(cap, minutes, voyage_url))
+            outcome, why = outcome_of(function, trial := Trial(cap, minutes, other_url))
             click.echo(f"{outcome:<8}{function.__name__:<20}{function.__doc__}")
             if why:
                 click.echo(f"{'':<28}{' '.join(why.split()):.400}")
             outcomes.append(outcome)
             spent += trial.spent
     counts = (outcomes.count(outcome) for outcome in ("pass", "FAIL", "untried"))
-    click.echo("\n{} passed, {} failed, {} untried.".format(*counts) + f" Claude cost ${spent:.4f}.")
+    click.echo("\n{} passed, {} failed, {} untried.".format(*counts) + f" The models cost ${spent:.4f}.")
     raise SystemExit(1 if "FAIL" in outcomes else 0)
 
 

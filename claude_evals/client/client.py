@@ -16,7 +16,7 @@ from .options import ClientOptions
 from .prepared_request import PreparedRequest
 from .retry import Retrier, WaitListener
 from .reuse import ClientReply, ReplyLengths, ReplyReuse
-from ..core.errors import EvalError
+from ..core.errors import EvalError, warn
 from ..core.records import Purpose, Reply, Request
 from ..core.table import UncollectedBatch
 from ..models.model import Model
@@ -53,8 +53,22 @@ class ModelClient:
         """Bind `request` to `model`. Raise `EvalError` if the model cannot take it."""
         provider = self._providers.get(model)
         if provider is None:
-            provider = self._providers[model] = provider_for(model)
-        return PreparedRequest(provider, request, repeat, purpose, batch=self._batch)
+            provider = provider_for(model)
+            if provider.notice and all(other.name != provider.name for other in self._providers.values()):
+                warn(provider.notice)
+            self._providers[model] = provider
+        call = PreparedRequest(provider, request, repeat, purpose, batch=self._batch)
+        if provider.former_fields and not self.is_cached(call):
+            call.key = next(filter(self._was_paid_for, call.former_keys(repeat)), call.key)
+        return call
+
+    def _was_paid_for(self, key: str | None) -> bool:
+        """Tell whether a finished reply is stored under a former key, or is in a batch that was submitted."""
+        if not (self._store and key):
+            return False
+        if reply := self._store.get(key):
+            return reply.status != "truncated"
+        return Ledger(self._store).claim_of(key) is not None
 
     def check_ready(self, call: PreparedRequest) -> None:
         """Open the call's connection now, so that a missing key or price is raised before any spending."""
@@ -102,7 +116,7 @@ class ModelClient:
     async def _send(self, call: PreparedRequest) -> Reply:
         reply = await self._retrier.send(call, self._connect(call))
         self._lengths.add(call, reply)
-        return reply
+        return call.with_cut_recorded(reply)
 
     # Looking in the cache
 

@@ -20,6 +20,7 @@ from .prepared_request import PreparedRequest
 from .retry import WaitListener
 from ..core.records import Reply, fingerprint
 from ..core.sqlite import StorageError
+from ..models.prompt_cache import has_recorded_cut
 
 # %% ../../nbs/api/client/reuse.ipynb #e45978c1
 LONGEST_WAIT_FOR_A_LEASE = 1800.0  # seconds
@@ -72,7 +73,8 @@ class ReplyReuse:
             if key and leases and (reply := await self._wait_for_other_runs(key, leases)):
                 return ClientReply(reply, cached=True)
             reply = await self._send(call)
-            if self._store and key and not call.batched:  # A batch stores its own replies.
+            # A batch stores its own replies, but without the record of where their prefix was cut.
+            if self._store and key and (not call.batched or has_recorded_cut(reply)):
                 self._store.put([(key, reply)])
         except StorageError as error:
             self._stops.stop_all(str(error))

@@ -180,6 +180,14 @@ class Reply:
     steps: list[MessageDict] | None = None  # These are the tool calls and results of a function's own loop.
 
     @property
+    def thinking_tokens(self) -> int | None:
+        """Return how many of the output tokens were thinking, if the response said so."""
+        tokens: object = self.envelope
+        for key in ("usage", "output_tokens_details", "thinking_tokens"):
+            tokens = tokens.get(key) if isinstance(tokens, dict) else None
+        return tokens if isinstance(tokens, int) else None
+
+    @property
     def message(self) -> MessageDict:
         """Return the reply as a turn of the conversation."""
         return {"role": "assistant", "content": self.blocks or self.text}
@@ -199,6 +207,7 @@ class Call(NamedTuple):
     latency: float | None
     cached: bool
     refusal: str | None = None
+    thinking_tokens: int | None = None  # These are a part of `output_tokens`.
 
 # %% ../../nbs/api/core/records.ipynb #a808dee1
 @dataclass(frozen=True, slots=True)

@@ -18,7 +18,7 @@ import pandas as pd
 
 from .errors import EvalError
 from .files import MAX_BYTES, PathLike
-from .migrations import upgrade_run_header, upgrade_run_rows
+from .migrations import upgrade_call, upgrade_run_header, upgrade_run_rows
 from .table import STATUSES, RunInfo, RunTable, calls_table, column_type, make_table
 
 # %% ../../nbs/api/core/run_file.ipynb #8b94fc83
@@ -154,7 +154,7 @@ class _Contents:
         elif "case" in record:
             self._add_case(record)
         elif "call" in record:
-            self.calls.append(record["call"])
+            self.calls.append(upgrade_call(record["call"]))
         elif "file" in record:
             self.files[record["file"]] = record["data"]
         else:

@@ -44,6 +44,7 @@ COLUMNS = {
     "cached": "boolean",
     "request": "object",
     "thinking": "object",
+    "thinking_tokens": "float64",
 }
 # These columns exist only in runs with traces. Their names have a dot, so that
 # a case's column called `messages` or `turns` keeps its name.
@@ -225,6 +226,7 @@ CALL_COLUMNS = {
     "latency": "float64",
     "cached": "boolean",
     "refusal": "object",
+    "thinking_tokens": "float64",
 }
 
 
@@ -240,7 +242,7 @@ def calls_table(calls: Sequence[Sequence[Any]]) -> pd.DataFrame:
 def implied_calls(df: pd.DataFrame) -> pd.DataFrame:
     """Return a table with one answering call for each row that has a reply."""
     answered = df[df["raw"].notna()].assign(purpose="answer", refusal=None)
-    return answered[list(CALL_COLUMNS)].astype(CALL_COLUMNS).reset_index(drop=True)
+    return answered.reindex(columns=list(CALL_COLUMNS)).astype(CALL_COLUMNS).reset_index(drop=True)
 
 # %% ../../nbs/api/core/table.ipynb #bfbe0d03
 class UncollectedBatch(TypedDict):

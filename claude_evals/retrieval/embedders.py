@@ -52,11 +52,14 @@ def unit_rows(values: ArrayLike, count: int, source: str) -> Vectors:
 
 # %% ../../nbs/api/retrieval/embedders.ipynb #90599ae4
 _MOST_TEXTS = 1000
+_MOST_TEXTS_AT_GOOGLE = 100
 _MOST_TOKENS = 120_000
 
 
-def _batches(texts: Iterable[str], token_limit: int = _MOST_TOKENS) -> Iterator[list[str]]:
-    return packed(((text, most_tokens(text)) for text in texts), _MOST_TEXTS, token_limit)
+def _batches(
+    texts: Iterable[str], token_limit: int = _MOST_TOKENS, text_limit: int = _MOST_TEXTS
+) -> Iterator[list[str]]:
+    return packed(((text, most_tokens(text)) for text in texts), text_limit, token_limit)
 
 # %% ../../nbs/api/retrieval/embedders.ipynb #4efc50c9
 _SCHEMA = ["CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB NOT NULL)"]
@@ -105,6 +108,7 @@ class Embedder:
     english_only: bool = False
     hosted: HostedModel | None = field(default=None, repr=False)  # With `None`, embedding is free.
     request_tokens: int = field(default=_MOST_TOKENS, repr=False)
+    request_texts: int = field(default=_MOST_TEXTS, repr=False)
     memory: dict[Kind, dict[str, Vectors]] = field(
         default_factory=lambda: {"document": {}, "query": {}}, repr=False
     )
@@ -170,7 +174,7 @@ def _encode_in_batches(embedder: Embedder, texts: list[str], kind: Kind) -> Iter
     """Encode `texts`, and yield the vectors of each batch as it arrives."""
     from tqdm import tqdm
 
-    waiting = deque(_batches(texts, embedder.request_tokens))
+    waiting = deque(_batches(texts, embedder.request_tokens, embedder.request_texts))
     quiet: dict[str, Any] = {"disable": True} if len(texts) < _FEWEST_TEXTS_FOR_A_BAR else {}
     with tqdm(total=len(texts), desc="Embedding", unit="text", delay=2, leave=False, **quiet) as progress:
         while waiting:
@@ -215,7 +219,10 @@ def _hosted_embedder(name: str, base_url: str | None, api_key: str | None, price
     else:
         encode = partial(encoders.voyage, model=model, base_url=base_url, api_key=api_key)
         endpoint = base_url
-    return Embedder(name, encode, endpoint=(endpoint or "").rstrip("/"), hosted=model)
+    endpoint = (endpoint or "").rstrip("/")
+    is_googles = "gemini" in name or ".googleapis.com" in endpoint
+    request_texts = _MOST_TEXTS_AT_GOOGLE if is_googles else _MOST_TEXTS
+    return Embedder(name, encode, endpoint=endpoint, hosted=model, request_texts=request_texts)
 
 
 def _local_embedder(name: str) -> Embedder:

@@ -132,7 +132,10 @@ def openai(
         status: int | None
         try:
             response = client.embeddings.create(model=model.name, input=_without_empty(texts))
-            vectors = [item.embedding for item in sorted(response.data, key=lambda item: item.index)]
+            items = sorted(
+                response.data, key=lambda item: item.index or 0
+            )  # Gemini leaves out an index of 0.
+            vectors = [item.embedding for item in items]
             return _Embedded(vectors, response.usage.total_tokens if response.usage else None)
         except (sdk.OpenAIError, AttributeError, ValueError) as error:
             # An error with no status is a broken connection, or else a reply of another shape.

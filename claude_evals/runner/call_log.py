@@ -76,6 +76,7 @@ def _call_record(call: PreparedRequest, reply: Reply, *, cached: bool) -> Call:
         latency=reply.latency,
         cached=cached,
         refusal=reply.refusal,
+        thinking_tokens=reply.thinking_tokens,
     )
 
 # %% ../../nbs/api/runner/call_log.ipynb #7dc845c2

@@ -179,6 +179,7 @@ def _record_usage(values: RowValues, log: CallLog) -> None:
     if answering:
         values.input_tokens = total([call.input_tokens for call in answering])
         values.output_tokens = total([call.output_tokens for call in answering])
+        values.thinking_tokens = total([call.thinking_tokens for call in answering])
         values.cost = log.cost("answer")
         values.cached = all(call.cached for call in answering)
     if any(call.purpose == "user" for call in log.calls):

@@ -53,6 +53,7 @@ class RowValues(Mapping[str, Any]):
     thinking: str | None = None
     input_tokens: float | None = None
     output_tokens: float | None = None
+    thinking_tokens: float | None = None
     cost: float | None = None
     latency: float | None = None
     cached: bool = False

@@ -40,7 +40,7 @@ class ScorerServices:
                 return reply
             except Exception as error:
                 cause = describe(error)
-            if reply.status == "refused":
+            if reply.status != "ok":  # The same request would be refused or cut off again, at the same price.
                 raise EvalError(f"{cause} It said: {reply.text:.2000}" if reply.text else cause)
             context.forget(call)
         raise EvalError(f"{cause} It was asked {JUDGE_TRIES} times, and last said: {reply.text:.2000}")

@@ -5,9 +5,55 @@ import sys
 
 import pytest
 
-from tests.support.projects import HAIKU, asserting, problem, rows
+from tests.support.projects import HAIKU, asserting, load, problem, rows
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*is ignored")
+
+
+def sent(server, provider_id, **config):
+    """Return the limit and the sampling settings that the stand-in received."""
+    if not provider_id.startswith("anthropic"):
+        config |= {"apiBaseUrl": f"{server.url}/v1", "apiKey": server.key}
+    rows(providers=[{"id": provider_id, "config": config}])
+    assert server.statuses == {200: 1}
+    shown = ("max_tokens", "max_completion_tokens", "temperature", "top_p", "reasoning_effort")
+    return {name: value for name, value in server.bodies[0].items() if name in shown}
+
+
+@pytest.mark.parametrize(
+    ("provider_id", "config", "expected"),
+    [
+        ("anthropic:claude-opus-5", {}, {"max_tokens": 2048}),
+        ("anthropic:claude-sonnet-5-6", {"effort": "max"}, {"max_tokens": 2048}),
+        ("anthropic:claude-opus-4-7", {}, {"max_tokens": 1024}),
+        ("anthropic:claude-opus-4-6", {"thinking": {"type": "adaptive"}}, {"max_tokens": 2048}),
+        ("anthropic:claude-opus-5", {"thinking": {"type": "disabled"}}, {"max_tokens": 1024}),
+        ("anthropic:claude-haiku-7", {}, {"max_tokens": 2048}),
+        ("anthropic:claude-sonnet-4-5", {}, {"max_tokens": 1024, "temperature": 0}),
+        ("openai:gpt-5.6-sol", {}, {"max_completion_tokens": 8192}),
+        ("openai:gpt-5.6-sol", {"max_output_tokens": 70}, {"max_completion_tokens": 70}),
+        ("openai:chat:gpt-5.6-sol", {"temperature": 0, "max_tokens": 9}, {"max_completion_tokens": 8192}),
+        ("openrouter:openai/gpt-5.6-sol", {"temperature": 0}, {"max_completion_tokens": 8192}),
+        ("openai:chat:gpt-6-sol", {"max_tokens": 90, "top_p": 0.5}, {"max_completion_tokens": 90}),
+        ("openai:gpt-4o", {"reasoning_effort": "low"}, {"max_tokens": 1024, "temperature": 0}),
+        ("mistral:mistral-small", {}, {"max_tokens": 1024, "temperature": 0.1}),
+        ("xai:grok-4.5", {}, {"max_tokens": 8192, "temperature": 0}),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*retire")
+def test_defaults_are_promptfoos(server, provider_id, config, expected):
+    server.models["claude-haiku-7"] = server.models["claude-opus-5-6"]
+    server.models["claude-sonnet-4-5"] = server.models["claude-haiku-4-5"]
+    assert sent(server, provider_id, **config) == expected
+
+
+def test_a_grader_with_an_id_and_an_embedding_uses_both(server):
+    server.reply = json.dumps({"reason": "Fine.", "pass": True, "score": 1})
+    access = {"apiBaseUrl": f"{server.url}/v1", "apiKey": server.key}
+    grader = {"id": HAIKU, "embedding": {"id": "openai:embedding:small", "config": access}}
+    checks = [{"type": "llm-rubric", "value": "Polite"}, {"type": "similar", "value": "Hi"}]
+    assert rows(tests=asserting(*checks, options={"provider": grader}))["passed"][0]
+    assert {body["model"] for body in server.bodies} == {"claude-haiku-4-5", "small"}
 
 
 def configured(provider_id, **config):
@@ -24,6 +70,9 @@ EMBEDDER = {"id": "openai:embedding:small", "config": {"passthrough": {"dimensio
         ({"providers": ["openai:responses:gpt-5"]}, "openai:responses:gpt-5"),
         ({"providers": ["xai:responses:grok-4"]}, "xai:chat:grok-4"),
         ({"providers": ["perplexity:sonar"]}, "Perplexity has retired"),
+        (configured("google:gemini-3-pro", tools=[{"googleSearch": {}}]), "googleSearch"),
+        (configured("google:gemini-3-pro", tools=[{"functionDeclarations": []}]), "functionDeclarations"),
+        (configured("openai:gpt-4o", tools=[{"type": "web_search"}]), "web_search"),
         (configured("openai:gpt-5.6-sol", seed=1), "has no seed"),
         (configured("openai:gpt-4o", max_output_tokens=5), "max_output_tokens"),
         (configured("openai:o3", reasoning_effort="{{effort}}"), "reasoning_effort"),
@@ -55,3 +104,24 @@ def test_exec_takes_quotes_away_and_leaves_backslashes_on_every_system():
     files = {"my script.py": "import sys; print(sys.argv[1:3])"}
     command = rf"""exec:"{sys.executable}" "my script.py" 'two words' C:\data\new"""
     assert rows(files, providers=[command])["output"][0] == str(["two words", r"C:\data\new"])
+
+
+@pytest.mark.parametrize(
+    ("assertion", "code"),
+    [
+        (
+            {"type": "llm-rubric", "provider": "file://g.py"},
+            "def call_api(*arguments): return {'output': '{}'}",
+        ),
+        (
+            {"type": "similar", "provider": "file://g.py"},
+            "def call_embedding_api(*arguments): return {'embedding': [1]}",
+        ),
+    ],
+)
+def test_editing_a_graders_file_changes_the_scorers_record(assertion, code):
+    def record(source):
+        [scorer] = load({"g.py": source}, tests=asserting(assertion | {"value": "Hi"})).scorers.values()
+        return scorer.settings()
+
+    assert record(code) == record(code) != record(f"{code}  # edited")

@@ -19,11 +19,13 @@ NAMES = [function.__name__ for function, _ in SCRIPT["CHECKS"]]
 @pytest.fixture
 def live(server, monkeypatch):
     monkeypatch.setattr(batches, "QUIET", 0.01)
-    monkeypatch.setenv("VOYAGE_API_KEY", server.key)
+    for vendor in ("VOYAGE", "OPENAI", "GEMINI"):
+        monkeypatch.setenv(f"{vendor}_API_KEY", server.key)
+    server.chat_price = (1, 6)
     server.limits, server.reply = Limits(10**5, 10**8, 10**8), sensible
 
     def invoke(*arguments, typed="y\n"):
-        done = CliRunner().invoke(SCRIPT["main"], ["--voyage-url", f"{server.url}/v1", *arguments], typed)
+        done = CliRunner().invoke(SCRIPT["main"], ["--other-url", f"{server.url}/v1", *arguments], typed)
         found = re.findall(r"^(pass|FAIL|untried) +(\w+)", done.output, re.MULTILINE)
         return done, {name: outcome for outcome, name in found}
 
@@ -45,7 +47,7 @@ def sensible(body):
 def test_it_passes_on_a_service_that_behaves_as_documented(server, live):
     done, outcomes = live()
     assert outcomes == dict.fromkeys(NAMES, "pass") and done.exit_code == 0, done.output
-    assert f"Claude cost ${server.spent:.4f}" in done.output
+    assert f"The models cost ${server.spent:.4f}" in done.output
     assert len(server.batches) == 1 and any(body.get("stream") for body in server.bodies)
 
 
@@ -56,6 +58,7 @@ def test_each_check_fails_on_a_service_that_does_not(server, live, monkeypatch):
     )
     monkeypatch.setenv("VOYAGE_API_KEY", "another")
     server.models["claude-unheard-of-9"] = server.models["claude-haiku-4-5"]
+    monkeypatch.setitem(serving.RETIREMENTS, "claude-haiku-4-5", "2027-03-01T00:00:00Z")
     server.limits, server.reply = Limits(), "No."
     done, outcomes = live()
     assert outcomes == dict.fromkeys(NAMES, "FAIL") and done.exit_code == 1, done.output

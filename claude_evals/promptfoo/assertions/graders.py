@@ -89,6 +89,18 @@ def _embedder(project: Project, entry: object) -> Embedder:
 _VENDORS_WITH_SCHEMAS = ("anthropic", "bedrock", "vertex", "openai", "azure", "google", "ollama")
 
 
+_PROVIDER_TYPES = ("text", "embedding", "classification", "moderation")
+
+
+def _provider_of_type(entry: object, kind: str) -> object:
+    """Return the provider that a setting gives for one type of work. As in promptfoo, `id` serves for the rest."""
+    if not isinstance(entry, Mapping) or entry.keys().isdisjoint(_PROVIDER_TYPES):
+        return entry
+    if entry.get(kind):
+        return entry[kind]
+    return {key: value for key, value in entry.items() if key not in _PROVIDER_TYPES} or None
+
+
 class Graders:
     """This class sets up the models that a project's assertions ask, and keeps each for reuse."""
 
@@ -96,11 +108,11 @@ class Graders:
         self.project = project
         self.models: dict[str, Model] = {}
         self.embedders: dict[str, Similarity] = {}
+        self.embedder_hooks: dict[Similarity, Hook] = {}  # These are the embedders that are Python files.
 
     def model(self, entry: object) -> Model:
         """Return the grader that a setting names, or the default one."""
-        if isinstance(entry, Mapping) and {"text", "embedding"} & entry.keys():
-            entry = entry.get("text")
+        entry = _provider_of_type(entry, "text")
         key = to_json(entry)
         if key not in self.models:
             provider = read_provider(self.project, DEFAULT_GRADER if not entry or _embeds(entry) else entry)
@@ -121,11 +133,13 @@ class Graders:
         text, and then the default embedder is used.
         """
         if isinstance(entry, Mapping) and {"text", "embedding"} & entry.keys():
-            entry = entry.get("embedding")
-            named = bool(entry)
+            named = bool(entry.get("embedding"))
+        entry = _provider_of_type(entry, "embedding")
         if not (named or _embeds(entry)):
             entry = DEFAULT_EMBEDDER
         key = to_json(entry)
         if key not in self.embedders:
             self.embedders[key] = similarity(embedder=_embedder(self.project, entry), threshold=0)
+            if split_reference(name := _provider_id(entry)):
+                self.embedder_hooks[self.embedders[key]] = self.project.hook(name, "call_embedding_api")
         return self.embedders[key]

@@ -150,6 +150,7 @@ def read_assertion(
         assertion.similarity = graders.similarity(
             own_provider or options.get("provider"), named=bool(own_provider)
         )
+        assertion.embedder_hook = graders.embedder_hooks.get(assertion.similarity)
     elif kind in GRADED:
         _add_grader(project, graders, assertion, options)
     elif kind in ("cost", "latency") and assertion.threshold is None:

@@ -8,18 +8,18 @@ __all__ = ['DEFAULT_MAX_TOKENS', 'LARGE_MAX_TOKENS', 'model_price', 'HostedModel
 # %% ../../../nbs/api/promptfoo/providers/hosted_models.ipynb #3f9df474
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ...core.errors import EvalError
-from ...models.capabilities import capabilities_of, is_thinking
+from ...models.capabilities import Capabilities, capabilities_of, is_thinking, is_up_to_4_6
 from ...models.model import Model
 from ...models.pricing import Price, list_prices
 from ...models.providers.chat_format import chat_tools
 from ...models.providers.routing import provider_for
 from ..config.settings import as_list, read_count, read_mapping, read_number
 from .connections import EnvLookup, connection, platform_connection
-from .vendor_settings import body_fields
+from .vendor_settings import body_fields, dropped_settings
 from .vendors import VENDORS, VendorModel
 from ..runtime.values import as_number, as_string, to_json
 from ...prompts.tools import read_schema
@@ -49,7 +49,15 @@ def _convert_tool(model: VendorModel, written: object) -> object:
     tool = read_mapping(written, "A tool")
     if model.claude:
         return read_schema(tool)
-    return chat_tools([tool])[0] if "input_schema" in tool else tool
+    if "input_schema" in tool:
+        return chat_tools([tool])[0]
+    if tool.get("type") != "function" or "function" not in tool:
+        name = tool.get("type") or next(iter(tool), "{}")
+        raise EvalError(
+            f"The tool {name!r:.60} is in a vendor's own form, which is not run here. "
+            "Write a function as {type: function, function: {name: ..., parameters: ...}}."
+        )
+    return tool
 
 
 def _claude_tool_choice(choice: object) -> object:
@@ -78,25 +86,43 @@ def _body(model: VendorModel, config: Mapping[str, Any]) -> dict[str, Any]:
 # %% ../../../nbs/api/promptfoo/providers/hosted_models.ipynb #1c4c525e
 DEFAULT_MAX_TOKENS = 1024
 LARGE_MAX_TOKENS = 8192
-_REASONING_MODEL = re.compile(r"o\d|gpt-[5-9]")
+_THINKING_MAX_TOKENS = 2048
+_VENDOR_TEMPERATURES = {"mistral": 0.1, "cohere": 0.3, "google": None, "vertex": None, "ollama": None}
+# These patterns match the names of the models for which promptfoo sets no limit.
+_WITHOUT_LIMIT = {
+    "google": "",
+    "vertex": "",
+    "ollama": "",
+    "deepseek": "",
+    "groq": "gpt-oss|qwen",
+    "xai": "^grok-(?!2|3(?!-mini)|.*non-reasoning)",
+}
 
 
-def _is_reasoning_model(model: VendorModel) -> bool:
-    name = model.name if model.vendor == "openai" else model.name.split("/")[-1]
-    return not model.claude and bool(_REASONING_MODEL.match(name))
+def _claude_thinks(name: str, body: dict[str, Any]) -> bool:
+    """Tell whether a request makes the model think. We assume that one newer than our table does by default."""
+    capabilities = capabilities_of(name) or (None if is_up_to_4_6(name) else Capabilities())
+    return is_thinking(body, capabilities)
 
 
-def _gets_default_temperature(model: VendorModel, body: dict[str, Any]) -> bool:
+def _default_temperature(model: VendorModel, body: dict[str, Any]) -> float | None:
     if not model.claude:
-        return not _is_reasoning_model(model) and model.vendor not in ("google", "vertex", "ollama")
-    capabilities = capabilities_of(model.claude)
-    if capabilities and not capabilities.sampling:
-        return False
-    return not is_thinking(body, capabilities) and "top_p" not in body
+        return None if model.reasons else _VENDOR_TEMPERATURES.get(model.vendor, 0)
+    takes_one = is_up_to_4_6(model.claude) and not _claude_thinks(model.claude, body) and "top_p" not in body
+    return 0 if takes_one else None
 
 
+def _default_max_tokens(model: VendorModel, body: dict[str, Any]) -> int | None:
+    if model.claude:
+        return _THINKING_MAX_TOKENS if _claude_thinks(model.claude, body) else DEFAULT_MAX_TOKENS
+    pattern = _WITHOUT_LIMIT.get(model.vendor)
+    if model.reasons or (pattern is not None and re.search(pattern, model.name)):
+        return None
+    return DEFAULT_MAX_TOKENS
+
+# %% ../../../nbs/api/promptfoo/providers/hosted_models.ipynb #c0ea13df
 def _setting(
-    model: VendorModel, config: Mapping[str, object], variable: EnvLookup, key: str, default: int | None
+    model: VendorModel, config: Mapping[str, object], variable: EnvLookup, key: str, default: float | None
 ) -> object:
     """Return a setting from the config. A variable such as `OPENAI_TEMPERATURE` replaces only a default."""
     if config.get(key) is not None:
@@ -111,26 +137,38 @@ def _setting(
 def _temperature(
     model: VendorModel, config: Mapping[str, object], variable: EnvLookup, body: dict[str, Any]
 ) -> float | None:
-    default = 0 if _gets_default_temperature(model, body) else None
-    temperature = read_number(_setting(model, config, variable, "temperature", default), "temperature")
-    return None if model.rejects_temperature else temperature
+    default = _default_temperature(model, body)
+    return read_number(_setting(model, config, variable, "temperature", default), "temperature")
 
 
 def _max_tokens(
     model: VendorModel, config: Mapping[str, object], variable: EnvLookup, body: dict[str, Any]
 ) -> int | None:
-    has_default = model.claude or (_gets_default_temperature(model, body) and model.vendor != "deepseek")
-    default = DEFAULT_MAX_TOKENS if has_default else None
+    thinking = read_mapping(body.get("thinking"), "thinking")
+    default = _default_max_tokens(model, body)
     limit = read_count(_setting(model, config, variable, "max_tokens", default), "max_tokens")
     if model.claude:
-        budget = read_count(
-            read_mapping(body.get("thinking"), "thinking").get("budget_tokens"), "budget_tokens"
-        )
+        budget = read_count(thinking.get("budget_tokens"), "budget_tokens")
         # The limit includes the thinking, so it must leave room for the answer.
         return budget + DEFAULT_MAX_TOKENS if budget and limit and limit <= budget else limit
     if limit or model.vendor == "openai":
         return limit
     return LARGE_MAX_TOKENS
+
+# %% ../../../nbs/api/promptfoo/providers/hosted_models.ipynb #bd86bd6f
+def _former_defaults(model: VendorModel, config: Mapping[str, Any], body: dict[str, Any]) -> dict[str, float]:
+    former: dict[str, float] = {}
+    was_unlisted = bool(model.claude) and capabilities_of(model.claude or "") is None
+    if config.get("temperature") is None and (was_unlisted or _VENDOR_TEMPERATURES.get(model.vendor)):
+        former["temperature"] = 0.0
+
+    dropped_limits = [config[key] for key in dropped_settings(model, config) if key.endswith("_tokens")]
+    if dropped_limits and isinstance(dropped_limits[0], int):
+        former["max_tokens"] = dropped_limits[0]
+    elif config.get("max_tokens") is None and _default_max_tokens(model, body) != DEFAULT_MAX_TOKENS:
+        thinking_budget = body.get("thinking", {}).get("budget_tokens") or 0
+        former["max_tokens"] = DEFAULT_MAX_TOKENS + thinking_budget
+    return former
 
 # %% ../../../nbs/api/promptfoo/providers/hosted_models.ipynb #fa1db489
 _HEADER_SETTINGS = {"beta": "anthropic-beta", "organization": "OpenAI-Organization"}
@@ -141,6 +179,11 @@ class HostedModel(Model):
     """This is a vendor's model in a project. It can be made without its key, so that a dry run works."""
 
     missing_key: str | None = None  # If a key is needed and not set, this says how to set it.
+    former: Mapping[str, float] = field(default_factory=dict)
+
+    @property
+    def _former_defaults(self) -> Mapping[str, float]:
+        return self.former
 
 
 def _headers(config: Mapping[str, object]) -> dict[str, str]:
@@ -160,15 +203,15 @@ def _our_name(model: VendorModel) -> str:
 
 
 def hosted_model(
-    model: VendorModel, config: Mapping[str, Any], variable: EnvLookup, **model_options: Any
+    model: VendorModel, written: Mapping[str, Any], variable: EnvLookup, **model_options: Any
 ) -> Model:
     """Return a `Model` with these settings. `variable` reads the project's environment."""
+    dropped = dropped_settings(model, written)
+    config = {key: value for key, value in written.items() if key not in dropped}
     body = _body(model, config)
     connect = platform_connection if model.claude and model.vendor != "anthropic" else connection
     access = connect(model, config, variable)
     max_tokens = _max_tokens(model, config, variable, body)
-    if model.vendor == "azure" and _is_reasoning_model(model):
-        body.setdefault("max_completion_tokens", max_tokens)
     result = HostedModel(
         _our_name(model),
         temperature=_temperature(model, config, variable, body),
@@ -181,6 +224,7 @@ def hosted_model(
         api_key=access.api_key,
         client=access.client,
         missing_key=access.missing_key,
+        former=_former_defaults(model, written, body),
         **model_options,
     )
     try:

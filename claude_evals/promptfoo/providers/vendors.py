@@ -72,11 +72,6 @@ class VendorModel(NamedTuple):
         return match[1] if match else None
 
     @property
-    def rejects_temperature(self) -> bool:
-        """Return whether this is one of OpenAI's models that reject any temperature."""
-        return self.reasons
-
-    @property
     def reasons(self) -> bool:
         """Return whether this is one of OpenAI's reasoning models, on any host."""
         return not self.claude and is_reasoning_model(self.name)

@@ -1,9 +1,14 @@
 """Whole runs against rules of Claude's API, with the stand-in's ledger as the witness."""
 
+import warnings
+from datetime import date
+
 import pytest
 
 import claude_evals as ce
+from claude_evals.models.capabilities import retirement_notice
 from tests.support.jobs import GOOD_MARKS, SONNET, echo_job
+from tests.support.providers import openai_model
 from tests.support.stand_in import Answer
 
 TEXT_SCHEMA = {"type": "string"}
@@ -51,3 +56,71 @@ def test_a_judge_works_on_bedrock_with_or_without_structured_outputs(server, pla
     assert echo_job(1, lambda request: "Hello", scorers=judge).run().df["passed"][0]
     [body] = server.bodies
     assert ("output_config" in body) == enforced == ("JSON Schema" not in str(body["system"]))
+
+
+LONG = "".join(f"Rule {number}: be brief.\n" for number in range(400))
+
+
+@pytest.mark.parametrize("batch", [False, True])
+@pytest.mark.parametrize("parts", [{"user": LONG + "{{input}}"}, {"system": LONG + "About {{input}}"}])
+def test_a_follow_up_that_is_added_later_sends_the_text_that_was_signed(server, parts, batch):
+    server.reply = Answer("Fine.", thinking="Hm.")
+    echo_job(3, SONNET, prompts=ce.Prompt(**parts)).run(batch=batch)
+    first_bill = server.spent
+    results = echo_job(3, SONNET, prompts=ce.Prompt(**parts, follow_up=["Why?", "Sure?"])).run(batch=batch)
+    assert results.df["status"].tolist() == ["ok"] * 3
+    assert results.calls["cached"].tolist() == [True, False, False] * 3
+    assert results.spent == pytest.approx(server.spent - first_bill)
+    if not batch:
+        assert server.bodies[-1]["messages"][1]["content"][0]["type"] == "thinking"
+
+
+def test_a_follow_up_works_after_a_reply_that_has_no_record_of_its_cut(server, monkeypatch):
+    server.reply = Answer("Fine.", thinking="Hm.")
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr(
+            "claude_evals.client.prepared_request.record_cut", lambda reply, prefix: reply
+        )
+        echo_job(3, SONNET, prompts=LONG + "{{input}}").run()
+    echo_job(3, SONNET, prompts=ce.Prompt(LONG + "{{input}}", follow_up=["Why?", "Sure?"])).run()
+    assert server.statuses == {200: 9}
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_judge_that_is_cut_off_is_paid_for_once(server):
+    server.reply = Answer(GOOD_MARKS, thinking="Hm. " * 9000)
+    experiment = echo_job(1, lambda request: "Hello", scorers=ce.scorers.judge("It is polite.", model=SONNET))
+    for _ in range(2):
+        assert "cut off. Raise its max_tokens" in experiment.run().df["error"][0]
+    assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize("action", ["estimate", "run"])
+def test_a_model_near_retirement_is_named_once_before_any_call(server, action):
+    experiment = echo_job(2, ce.grid("claude-opus-4-5", temperature=[0, 1]))
+    with (
+        warnings.catch_warnings(action="error"),
+        pytest.raises(ce.EvalError, match=r"claude-opus-4-5.*2027-01-22"),
+    ):
+        getattr(experiment, action)()
+    assert not server.requests
+    with pytest.warns(UserWarning, match="retire") as caught:
+        getattr(experiment, action)()
+    assert len(caught) == 1
+
+
+def test_our_retirement_dates_include_the_sdks():
+    from anthropic.resources.messages.messages import DEPRECATED_MODELS
+
+    assert DEPRECATED_MODELS and all(retirement_notice(name, date.min) for name in DEPRECATED_MODELS)
+
+
+def test_thinking_tokens_have_a_column_which_is_empty_where_they_are_unknown(server):
+    server.reply = Answer("Fine.", thinking="Hm. " * 50)
+    models = {"claude": SONNET, "openai": openai_model(server), "function": lambda request: "Fine."}
+    experiment = echo_job(1, models, prompts=ce.Prompt(follow_up=["Why?"]))
+    for results in (experiment.run(), experiment.run()):
+        results.save("run.jsonl")
+        for df in (results.df, ce.load_results("run.jsonl").df):
+            assert df["thinking_tokens"].fillna(-1).tolist() == [100, 100, -1]
+    assert results.calls["thinking_tokens"].sum() == 200

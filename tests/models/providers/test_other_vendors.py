@@ -148,3 +148,11 @@ def test_a_model_that_we_do_not_know_gets_only_what_was_asked_for_and_a_limit(se
         frozenset({"model", "max_completion_tokens", "messages"}),
     }
     assert "cache_control" not in json.dumps(server.bodies)
+
+
+def test_gemini_embeds_more_texts_than_one_of_its_requests_takes(server):
+    db = ce.VectorDB("openai:gemini-embedding-001", base_url=f"{server.url}/v1", api_key=server.key)
+    db.load_data([{"text": f"ticket{number}"} for number in range(150)])
+    assert [len(body["input"]) for body in server.bodies] == [100, 50]
+    for text in ("ticket0", "ticket100", "ticket149"):
+        assert db.search(text, 1)[0]["metadata"]["text"] == text
