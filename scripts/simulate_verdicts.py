@@ -8,7 +8,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from tests.support import simulations, working_habits
+from tests.support import gate_simulations, simulations, working_habits
 from tests.support.paths import ROOT
 
 TRIALS = 1000
@@ -47,6 +47,11 @@ def editing():
     show("A true gain of 8 points", gain, TRIALS)
 
 
+def gate():
+    for title, share in gate_simulations.gate_figures(TRIALS):
+        show(title, {"the gate fails": share}, TRIALS)
+
+
 def zeroeval():
     if not ZEROEVAL.exists():
         print("ZeroEval is left out, because ../shared/data is absent.")
@@ -75,7 +80,7 @@ def intervals():
     show("Macro F1, 500 cases of 10 classes", simulations.macro_f1(500, 10, 200), 200)
 
 
-PARTS = {part.__name__: part for part in (looks, until, editing, zeroeval, choice, intervals)}
+PARTS = {part.__name__: part for part in (looks, until, editing, gate, zeroeval, choice, intervals)}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or PARTS:

@@ -280,6 +280,8 @@ class RunInfo(TypedDict, total=False):
     looks: int  # This run is this look at its variants, if the earlier ones had fewer cases.
     earlier_looks: dict[str, list[int]]  # Each variant took part in the earlier looks with these numbers.
     tuned: dict[str, dict[str, Any]]  # Each of these variants was edited after `runs` saw these `cases`.
+    table: dict[str, float]  # The money is that of a table with so many `rows` and this `judge_cost`.
+    note: str  # The user said this about the run when archiving it.
     totals: dict[str, dict[str, float]]  # Some tools state only each variant's total cost and tokens.
 
 # %% ../../nbs/api/core/table.ipynb #21c3c6e0
