@@ -25,6 +25,7 @@ website:
       - agents.ipynb
       - improving.ipynb
       - regression.ipynb
+      - logs.ipynb
       - migration.ipynb
       - promptfoo.ipynb
       - cookbook_results.ipynb

@@ -6,9 +6,11 @@
 __all__ = ['score_logs']
 
 # %% ../../nbs/api/workflows/log_scoring.ipynb #4cf49b26
+import gc
 import os
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence, Sized
+from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
+from contextlib import contextmanager
 from typing import Any
 
 import pandas as pd
@@ -24,6 +26,7 @@ from ..inputs.cases import id_column, with_all_columns
 from ..inputs.logs.columns import ColumnNames, is_record_keeping, listed_names, log_columns
 from ..inputs.logs.content import with_api_content
 from ..inputs.logs.conversation import LoggedConversation
+from ..inputs.logs.figures import check_figures
 from ..inputs.logs.ids import case_ids
 from ..inputs.logs.log import read_log
 from ..inputs.logs.sources import Logs
@@ -67,6 +70,9 @@ def _column_roles(
     chosen: Mapping[str, ColumnNames],
 ) -> Roles:
     roles = log_columns(records[0], chosen)
+    for role, columns in roles.items():
+        for column in columns:
+            check_figures((record[column] for record in records.values()), role, column)
     if chosen.get("error") is None and all(
         column_error(record, roles) and (conversations[number].reply or conversations[number].messages)
         for number, record in records.items()
@@ -163,6 +169,18 @@ def _log_table(
     return make_table(list(rows.values()), case_by_id)
 
 # %% ../../nbs/api/workflows/log_scoring.ipynb #92e17578
+@contextmanager
+def _garbage_collection_paused() -> Iterator[None]:
+    """Pause the collector, which would walk all that we have read again and again, and free none of it."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def _with_output(table: pd.DataFrame, transform: Callable[[str], object] | None) -> pd.DataFrame:
     """Add the `output` column, which is the reply after the transform."""
 
@@ -213,9 +231,10 @@ def score_logs(
     """
     if output is not None and letters(output) in map(letters, listed_names(case)):
         raise _not_a_case(output)
-    conversations = read_log(logs, output=output, reserved=listed_names(case))
     chosen = {"variant": variant, "cost": cost, "latency": latency, "error": error, "case": case}
-    table = _log_table(conversations, chosen, lower=isinstance(logs, str | os.PathLike))
+    with _garbage_collection_paused():
+        conversations = read_log(logs, output=output, reserved=listed_names(case))
+        table = _log_table(conversations, chosen, lower=isinstance(logs, str | os.PathLike))
 
     info: RunInfo = {**stamp(), "transform": identity(transform)}
     info["log"] = {"records": len(conversations), "left_out": len(conversations) - len(table)}

@@ -87,6 +87,9 @@ def request_conversation(value: object) -> list[Message]:
             part.get("type") == "text" for part in find_turns(value)
         )
         return [Message.of("user", messages[0].blocks)] if is_bare_content else messages
+    roles = {usual_role(turn.get("role")) for turn in find_turns(value) if "content" in turn}
+    if roles.intersection(ROLES):  # Going on without this request would hide the calls in it.
+        raise ValueError(f"a request with the roles {', '.join(sorted(roles))}")
     question = Fields(value).first(*TEXT_NAMES) if isinstance(value, dict) else None
     return with_system_prompt([Message.of("user", question)], value) if isinstance(question, str) else []
 

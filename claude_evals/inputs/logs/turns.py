@@ -59,7 +59,7 @@ _ROLE_SYNONYMS = {
 
 def usual_role(role: object) -> str:
     """Return the usual name for a role. A role that we do not know keeps its name."""
-    name = str(role).lower()
+    name = str(role).strip().lower()
     return _ROLE_SYNONYMS.get(name, name)
 
 

@@ -160,3 +160,15 @@ def test_tools_that_openai_ran_itself_are_calls():
         return made == [("web_search", {"query": "Quito"}, False), ("delete", {"id": 7}, True)]
 
     assert only_row({"object": "response", "output": items}, scorers=calls, progress=False)["passed"]
+
+
+def test_a_request_that_we_cannot_read_is_not_passed_over():
+    request = {"messages": [QUESTION, {"role": "critic", "content": "Lima."}]}
+    with pytest.raises(ce.EvalError, match=r"row 1: this record is damaged.*critic, user"):
+        ce.score_logs([{"request": request, "response": MESSAGE}])
+
+
+def test_points_that_may_stand_between_thousands_are_refused():
+    with pytest.raises(ce.EvalError, match="thousands or fractions"):
+        ce.score_logs([{"reply": "Yes", "latency_ms": text} for text in ("1.201", "850")])
+    assert only_row({"reply": "Yes", "latency_ms": 1.5})["latency"] == 0.0015

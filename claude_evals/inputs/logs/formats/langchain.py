@@ -33,8 +33,8 @@ _CALL_PARTS = ("tool_use", "tool_call", "function_call")
 
 def _chat_turn(fields: Turn) -> Turn:
     vendor_fields = fields.get("additional_kwargs") or {}
-    calls = parts_of(fields, "tool_calls") + parts_of(fields, "invalid_tool_calls")
-    calls = calls or vendor_fields.get("tool_calls") or vendor_fields.get("function_call")
+    own_calls = parts_of(fields, "tool_calls") + parts_of(fields, "invalid_tool_calls")
+    calls = own_calls or vendor_fields.get("tool_calls") or vendor_fields.get("function_call")
     content = fields.get("content")
     if isinstance(content, list) and fields["role"] != "tool":
         call_parts = [part for part in parts_of(fields, "content") if part.get("type") in _CALL_PARTS]

@@ -77,10 +77,10 @@ def _response_turns(value: object) -> list[Turn]:
 
 def read(value: object) -> list[Message] | None:
     """Return the messages in `value`, or `None` if it is not in this format."""
-    match value:
-        case {"tool_calls": [{"id": str()}, *_]}:  # A reply is sometimes logged without its role.
-            value = {"role": "assistant", **value}
     turns = find_turns(value)
+    match turns:
+        case [{"tool_calls": [{"id": str()}, *_]}]:  # A reply is sometimes logged without its role.
+            turns = [{"role": "assistant", **turns[0]}]
     if not any(map(_needs_translating, turns)):
         turns = _response_turns(value)
     if not turns or not all(map(_is_turn, turns)):

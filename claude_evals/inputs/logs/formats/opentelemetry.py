@@ -45,7 +45,9 @@ _NANOSECONDS = 1e9
 
 
 def _otlp_value(wrapped: dict[str, Any] | None) -> object:
-    kind, value = next(iter((wrapped or {}).items()), ("", None))
+    if not wrapped:
+        return None
+    kind, value = next(iter(wrapped.items()))
     if kind.startswith("array"):
         return [_otlp_value(item) for item in value.get("values", ())]
     if kind.startswith("kvlist"):
