@@ -3,7 +3,7 @@
 UV := $(shell command -v uv 2>/dev/null || echo .tools/bin/uv)
 RUN := $(UV) run --locked --all-extras --no-extra agent
 
-.PHONY: demo live test lint
+.PHONY: demo live test test-frameworks lint
 
 demo: $(UV)
 	$(UV) run --locked --no-dev --extra local claude-evals demo
@@ -14,6 +14,11 @@ live: $(UV)
 
 test: $(UV)
 	$(RUN) python scripts/test.py
+
+# The real Agent SDK and frameworks, in an environment of their own. It needs Linux.
+test-frameworks: $(UV)
+	$(UV) run --no-project --isolated --with-editable ".[agent]" \
+		--with-requirements tests/frameworks/requirements.txt python scripts/frameworks.py
 
 lint: $(UV)
 	$(RUN) python scripts/test.py lint

@@ -2,6 +2,7 @@ from . import datasets as datasets
 from . import promptfoo as promptfoo
 from . import prompts as prompts
 from . import scorers as scorers
+from .agents.claude_code import claude_agent as claude_agent
 from .prompts.follow_ups import simulated_user as simulated_user
 from .analysis.calibration import Calibration as Calibration
 from .analysis.classification import Confusion as Confusion
