@@ -74,15 +74,16 @@ class ReplyReuse:
                 return ClientReply(reply, cached=True)
             reply = await self._send(call)
             # A batch stores its own replies, but without the record of where their prefix was cut.
-            if self._store and key and (not call.batched or has_recorded_cut(reply)):
-                self._store.put([(key, reply)])
+            # A function that has used its workspace has given up its key by now.
+            if self._store and call.key and (not call.batched or has_recorded_cut(reply)):
+                self._store.put([(call.key, reply)])
         except StorageError as error:
             self._stops.stop_all(str(error))
             if reply is None:
                 raise
         finally:
             if key:
-                self._in_flight.pop(key).set_result(reply)
+                self._in_flight.pop(key).set_result(reply if call.key else None)
                 if leases:
                     leases.give_back(key)
         return ClientReply(reply, cached=False)

@@ -7,6 +7,7 @@ import sys
 import tempfile
 import warnings
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 
 import psutil
 import pytest
@@ -58,6 +59,22 @@ def test_without_a_source_the_folder_is_empty():
     cases = [{"input": "Count.", "repo": None}]
     df = ce.Experiment(cases, {"none": ce.Prompt(), "empty cell": IN_REPO}, count_files).run().df
     assert df["output"].tolist() == ["0", "0"]
+
+
+def test_a_rerun_of_a_cached_function_has_its_files_and_is_free(server):
+    client = ce.track(server.client())
+
+    def app(request):
+        client.messages.create(
+            model=HAIKU, max_tokens=50, messages=[{"role": "user", "content": append(request)}]
+        )
+        return "Done."
+
+    # The two prompts send equal requests, which would otherwise share one call of the function.
+    prompts = {"one": IN_REPO, "two": ce.Prompt(workspace=Path("repo"))}
+    job = ce.Experiment(CASES, prompts, ce.Model(app, version="1"), appended)
+    assert job.run().df["passed"].tolist() == [True] * 6
+    assert job.run().df["passed"].tolist() == [True] * 6 and len(server.bodies) == 6
 
 
 def test_a_folder_is_found_beside_the_file_of_cases(tmp_path, monkeypatch):
