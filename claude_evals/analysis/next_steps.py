@@ -21,10 +21,14 @@ def is_practical(cases_needed: int, cases: float) -> bool:
     return cases_needed <= max(_PRACTICAL_CASES, _PRACTICAL_GROWTH * cases)
 
 
-def run_more_cases(cases: int, *, paired: bool = True, unseen: bool = False) -> str:
+def run_more_cases(
+    cases: int, *, paired: bool = True, unseen: bool = False, of_one_class: bool = False
+) -> str:
     """Advise running so many cases in all. With `unseen`, cases that were tuned on do not count."""
     if not paired:
         return f"Collect {rough_count(cases)} cases on each side, which should settle it."
+    if of_one_class:
+        return f"Get {rough_count(cases)} cases of that class, which should settle it."
     kind = "cases that it was not tuned on" if unseen else "cases in all"
     return (
         f"Get {rough_count(cases)} {kind}, which should settle it. "

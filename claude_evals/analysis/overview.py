@@ -10,7 +10,9 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from .trace_summary import trace_counts
+from .looks import VariantsOfRun, tuning_of, until_note
+from .next_steps import confirm_on_new_cases
+from .unfinished import limit_to_raise
 from ..core.errors import without_request_id
 from ..core.table import RunInfo, RunTable
 from ..core.text import as_text
@@ -109,8 +111,7 @@ def _truncation_note(df: pd.DataFrame) -> list[str]:
     truncated = df[df["status"] == "truncated"]
     if truncated.empty:
         return []
-    steps = trace_counts(truncated).sum(axis="columns")  # A plain reply is one step.
-    limit = "max_turns or max_tokens" if steps.gt(1).any() else "max_tokens"
+    limit = limit_to_raise(df)
     return [
         f"{len(truncated):,} of {len(df):,} replies were cut off, and are scored as they stand. Raise {limit}."
     ]
@@ -141,12 +142,28 @@ def _replay_note(run: RunTable) -> list[str]:
     ]
 
 
+def _tuning_note(run: RunTable) -> list[str]:
+    """Return a note on a lone variant that was tuned. Where there are several, the recommendation says it."""
+    tuning = tuning_of(VariantsOfRun.of(run))
+    if tuning is None or len(run.variants) > 1:
+        return []
+    seen = run.df.loc[run.df["case_id"].isin(tuning.cases), "case_id"].nunique()
+    if not seen:
+        return []
+    return [
+        f"{counted(tuning.runs, 'earlier run')} tried other prompts on {seen:,} of these cases, so this prompt "
+        f"may fit them and no others. {confirm_on_new_cases(None)}"
+    ]
+
+
 def caveats(run: RunTable) -> list[str]:
     """Return the notes that a reader of the leaderboard should see."""
     notes = []
     if run.info.get("stopped"):
         notes.append(f"The run stopped early: {run.info['stopped']}")
+    notes += until_note(run.info)
     notes += _race_note_with_savings(run)
+    notes += _tuning_note(run)
     notes += left_out_note(run.info)
     notes += written_note(run.df)
     notes += _error_note(run.df)

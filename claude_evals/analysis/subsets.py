@@ -130,7 +130,7 @@ def _as_part(run: RunTable) -> RunTable:
 def with_fitting_record(run: RunTable) -> RunTable:
     """Return the run with a record that describes its rows, which a user may have filtered."""
     df, info = run.df, run.info
-    if "table" in info and info["table"]["rows"] != len(df):
+    if "table" in info and len(df) < info["table"]["rows"]:
         return _as_part(run)
     if info.get("spent") or info.get("totals"):
         info = info | {"table": _table_size(df)}

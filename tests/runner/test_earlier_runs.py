@@ -94,7 +94,7 @@ def test_nor_can_they_between_runs_though_a_gate_still_passes():
 
     assert new.compare(old).verdict == old.compare(new).verdict == "undecided"
     assert "ahead on the cases that it was tuned on" in printed(new.compare(old))
-    assert new.recommend().decision == "lean"
+    assert new.recommend().decision == "lean" and "Confirm it on new cases" in printed(new)
     assert ce.gate(new, old, margin=0.02)
 
 

@@ -35,6 +35,7 @@ def test_a_clear_lead_stops_early_and_says_what_it_saved():
     assert until["cases_run"] in (100, 200) and len(asked) == len(results.df) == 2 * until["cases_run"]
     assert until["calls_saved"] == 2000 - len(asked)
     assert until["dollars_saved"] == pytest.approx(0.01 * until["calls_saved"])
+    assert printed(results).count(f"Stopping there saved {until['calls_saved']:,} calls and about $") == 1
     assert results.info["stopped"] is None and results.summary()["coverage"].eq(1).all()
     assert (results.recommend().variant, results.recommend().decision) == ("good", "ship")
 

@@ -273,6 +273,13 @@ def _run_edits(folder, cases, *edits):
     return ce.Experiment(_cases(cases), prompts, model, as_given).run(cache=folder, progress=False)
 
 
+def _might_ship(outcomes, level):
+    """Return whether the second variant is anywhere near being shown to be within two points of the first."""
+    differences = outcomes[:, 1] - outcomes[:, 0]
+    error = max(differences.std() / len(differences) ** 0.5, 1e-9)
+    return (differences.mean() + 0.02) / error > NORMAL.inv_cdf(1 - level / 2) - _Screen.SLACK
+
+
 def editing(habit, edits, trials, gap):
     """How often the edit that was kept is shipped or called better, if it truly trails the original by `gap`.
 
@@ -287,10 +294,11 @@ def editing(habit, edits, trials, gap):
             base = (rng.random(400) < 0.8).astype(float)
             kept, on_seen = habit(rng, base[:200], gap)
             outcomes = np.column_stack([base, np.append(on_seen, _another_draw(rng, base[200:], gap))])
-            runs = [
-                with_outcomes(run_against_original(kept, cases), outcomes[:cases]) for cases in (200, 400)
+            advice = [
+                with_outcomes(run_against_original(kept, cases), outcomes[:cases]).recommend()
+                for cases in (200, 400)
+                if _might_ship(outcomes[:cases], 0.05) or _might_ship(outcomes[cases - 200 : cases], 0.05)
             ]
-            advice = [run.recommend() for run in runs]
             shipped.append(any(each.decision == "ship" and each.variant != "v0" for each in advice))
             better.append(any("v0" in each.beaten for each in advice))
     return {"ship": np.mean(shipped), "better": np.mean(better)}
@@ -300,9 +308,7 @@ def _replayed_stop(outcomes, looks):
     """Return after how many cases `recommend` first says "ship" of the results that `until` would have."""
     for numbers, level, run in looks[:-1]:
         so_far = outcomes[numbers]
-        differences = so_far[:, 1] - so_far[:, 0]
-        errors_clear = (abs(differences.mean()) + 0.02) / max(differences.std() / len(numbers) ** 0.5, 1e-9)
-        is_worth_asking = errors_clear > NORMAL.inv_cdf(1 - level / 2) - _Screen.SLACK
+        is_worth_asking = _might_ship(so_far, level) or _might_ship(so_far[:, ::-1], level)
         if is_worth_asking and with_outcomes(run, so_far).recommend().decision == "ship":
             return len(numbers)
     return len(outcomes)

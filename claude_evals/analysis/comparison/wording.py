@@ -159,7 +159,12 @@ def _step_to_settle(conclusion: Conclusion, options: ComparisonOptions) -> str:
     if doubt or (margin and margin.held_by_errors) or (many_unscored and has_errors):
         return FIX_THE_ERRORS
     if cases_needed and is_practical(cases_needed, figures.test.cases):
-        return run_more_cases(cases_needed, paired=options.paired, unseen=conclusion.on_unseen_cases)
+        return run_more_cases(
+            cases_needed,
+            paired=options.paired,
+            unseen=conclusion.on_unseen_cases,
+            of_one_class=options.rate and options.metric is not None,
+        )
     if margin:
         return (
             "The loss is too close to your margin for any practical test to settle. "

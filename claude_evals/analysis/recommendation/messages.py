@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from ..looks import look_sentences
+from ..looks import look_sentences, until_note
 from claude_evals.analysis.next_steps import (
     FIX_THE_ERRORS,
     confirm_on_new_cases,
@@ -270,6 +270,7 @@ def _baseline_note(evidence: Evidence, choice: Choice) -> Iterator[str]:
 
 def notes(evidence: Evidence, choice: Choice) -> Iterator[str]:
     """Yield what else the reader should know before acting on the choice."""
+    yield from until_note(evidence.run.info)
     yield from _baseline_note(evidence, choice)
     if choice.set_aside:
         yield f"Not chosen, because too few of their cases were scored: {listed(choice.set_aside)}."
