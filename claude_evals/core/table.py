@@ -282,6 +282,7 @@ class RunInfo(TypedDict, total=False):
     tuned: dict[str, dict[str, Any]]  # Each of these variants was edited after `runs` saw these `cases`.
     table: dict[str, float]  # The money is that of a table with so many `rows` and this `judge_cost`.
     note: str  # The user said this about the run when archiving it.
+    log: dict[str, int]  # A log had this many `records`, of which `left_out` had no reply.
     totals: dict[str, dict[str, float]]  # Some tools state only each variant's total cost and tokens.
 
 # %% ../../nbs/api/core/table.ipynb #21c3c6e0

@@ -44,12 +44,11 @@ class SolvedRow(Row):
 
     __slots__ = ("_solution",)
 
-    def __init__(self, values: RowValues, case: Case, *, from_application: bool = False) -> None:
+    def __init__(self, values: RowValues, case: Case, *, tool_calls_unseen: bool = False) -> None:
         answer = stored_answer(values, case)
         super().__init__(values, Model(values.model or ""), answer.request, case)
         self._solution = (answer.reply, answer.conversation)
-        saw_nothing = values.input_tokens is None and values.get("trace.tool_calls") is None
-        self.tool_calls_unseen = from_application and saw_nothing
+        self.tool_calls_unseen = tool_calls_unseen
         values.status = "skipped"  # until it has been scored
         values.error = None
 
@@ -60,11 +59,16 @@ class SolvedRow(Row):
         return self._solution
 
 
-def _is_from_application(row: RowValues, info: RunInfo) -> bool:
+def _has_unseen_tool_calls(row: RowValues, info: RunInfo) -> bool:
+    """Return whether a reply came from a log or an application that did not show its tool calls."""
+    if row.get("trace.tool_calls") is not None:
+        return False
+    if "log" in info:
+        return True
     record = info.get("variants", {}).get(row.variant, {})
     # A run from before `function` was recorded names only the functions whose spending it could not see.
     is_function = record.get("function", row.model in info.get("unseen", ()))
-    return bool(is_function) and not record.get("baseline")
+    return bool(is_function) and not record.get("baseline") and row.input_tokens is None
 
 
 def _unscored_rows(df: pd.DataFrame) -> list[RowValues]:
@@ -103,7 +107,9 @@ def rescore(run: RunTable, scorers: Scorers, **options: Any) -> RunTable:
     rows_by_case: dict[str, list[Row]] = defaultdict(list)
     for row in rows:
         if row.output is not None:
-            solved = SolvedRow(row, cases[row.case_id], from_application=_is_from_application(row, run.info))
+            solved = SolvedRow(
+                row, cases[row.case_id], tool_calls_unseen=_has_unseen_tool_calls(row, run.info)
+            )
             rows_by_case[row.case_id].append(solved)
     with RunContext(RunOptions(**options)) as context:
         _check_cases(named, rows, cases)  # A check may embed a text, which the budget must cover.

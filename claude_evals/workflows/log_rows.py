@@ -127,6 +127,8 @@ def log_row(conversation: LoggedConversation, record: Case, roles: Roles) -> Row
     row: RowDict = {"request": question}
     if conversation.messages:
         row |= _conversation_values(_with_question(trace_messages(conversation.messages), question))
+        if not conversation.shows_tool_calls:
+            row["trace.tool_calls"] = None
     if conversation.reply is not None:
         row["raw"] = conversation.reply
 

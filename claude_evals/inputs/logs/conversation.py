@@ -24,6 +24,7 @@ class LoggedConversation:
     messages: list[Message] = field(default_factory=list)
     calls: list[LoggedCall] = field(default_factory=list)
     reply: str | None = None  # This is set if the log holds the reply as plain text, apart from `messages`.
+    shows_tool_calls: bool = True  # This is false if tools may have been called that `messages` leave out.
     stop_reason: str | None = None
     error: str | None = None
     latency: float | None = None  # This is in seconds.

@@ -58,3 +58,9 @@ def test_generations_may_have_unreadable_inputs_and_replies_without_a_role():
     [row] = ce.score_logs([trace(1, None, observations=observations)]).df.to_dict("records")
     assert (row["input"], row["output"], row["trace.tool_calls"]) == ("Question 1", "Done.", 2)
     assert [message["role"] for message in row["trace.messages"]] == ["user", *3 * ["assistant"]]
+
+
+@pytest.mark.parametrize("record", [trace(1, "Refunded."), {"input": "Refund it.", "reply": "Refunded."}])
+def test_a_log_that_holds_only_the_final_text_cannot_show_that_no_tool_was_called(record):
+    df = ce.score_logs([record], ce.scorers.tool_calls([], only="refund"), progress=False).df
+    assert df["passed"].isna().all() and "cannot see which tools" in df["error"][0]

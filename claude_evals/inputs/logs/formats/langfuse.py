@@ -79,8 +79,9 @@ def _conversation(trace: dict[str, Any], observations: Sequence[object], place: 
     whole.input = request_messages(fields.first("input"), sent_to_model=False)
     whole.set_output(fields.first("output"))
     conversation = spans_conversation([whole, *spans], place)
+    response = read_response(fields.first("output"))
+    conversation.shows_tool_calls = bool(spans or response)
     if not any(call.usage for call in conversation.calls):
-        response = read_response(fields.first("output"))
         stated = [LoggedCall(conversation.model, _usage(fields))]
         conversation.calls = response.calls if response and response.calls[0].usage else stated
         conversation.cost = _cost(fields)
