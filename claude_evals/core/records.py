@@ -71,6 +71,9 @@ class Request:
     `text` is the last user message, and `case` is the row of test data. `prefill` is the start of the reply,
     written for the model, and `schema` is a JSON Schema that the reply must follow. With `prefill_optional`,
     a model that takes no prefill gets neither `prefill` nor `stop`. `tools` are the schemas of the tools on offer.
+
+    `gateway` has the `url` and the `key` with which a framework can call Claude for this row, and the two as
+    `env` for another process. Such calls share the run's cache, budget and rate limits.
     """
 
     messages: list[MessageDict]

@@ -14,7 +14,8 @@ from ..client.budget import Halted, Skipped
 from ..core.errors import EvalError, describe
 from ..core.records import Reply, ScoringContext
 from ..core.threads import offload
-from .call_log import CallLog, Scope, running_user_code, scope
+from .call_log import CallLog
+from .scopes import Scope, running_user_code, scope
 from ..scorers.base import JudgeRequest, Scorer
 from ..scorers.result import apply_scorer, scoring_columns
 
