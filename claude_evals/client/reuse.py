@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 from .cache import Store
 from .circuit_breakers import StopReasons
-from .leases import Leases
 from .prepared_request import PreparedRequest
 from .retry import WaitListener
+from ..core.leases import Leases
 from ..core.records import Reply, fingerprint
 from ..core.sqlite import StorageError
 from ..models.prompt_cache import has_recorded_cut

@@ -10,9 +10,10 @@ import hashlib
 import json
 import re
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, nullcontext
+from contextlib import closing
 from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from typing import Any
@@ -21,6 +22,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..core.errors import EvalError, warn
+from ..core.leases import Leases
 from ..core.sqlite import Database, cache_folder
 from ..models.pricing import Price
 from ..models.providers.base import environment
@@ -64,6 +66,8 @@ def _batches(
 # %% ../../nbs/api/retrieval/embedders.ipynb #4efc50c9
 _SCHEMA = ["CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB NOT NULL)"]
 _STORED_TYPE = "<f4"  # Little-endian float32 reads the same on every machine.
+_LONGEST_WAIT_FOR_A_LEASE = 60  # seconds
+_LEASE_POLL = 0.1
 
 
 class _DiskCache:
@@ -72,6 +76,7 @@ class _DiskCache:
     def __init__(self, name: str, endpoint: str | None, kind: Kind) -> None:
         self._key_prefix = [name, endpoint, kind]
         self._database = Database(cache_folder() / "embeddings.sqlite", _SCHEMA, version=1)
+        self._leases = Leases(self._database)
 
     def read(self, texts: Iterable[str]) -> dict[str, Vectors]:
         """Return the vectors of those texts that have one."""
@@ -87,7 +92,19 @@ class _DiskCache:
         rows = [(self._key(text), vector.astype(_STORED_TYPE).tobytes()) for text, vector in vectors.items()]
         self._database.write_many("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
 
+    def in_turn(self, texts: list[str]) -> Iterator[list[str]]:
+        """Yield `texts` in groups, each as soon as no other process is embedding it."""
+        deadline = time.monotonic() + _LONGEST_WAIT_FOR_A_LEASE
+        while texts and time.monotonic() < deadline and not self._database.read_only:
+            is_ours = {text: self._leases.take(self._key(text).hex()) for text in texts}
+            yield [text for text in texts if is_ours[text]]
+            texts = [text for text in texts if not is_ours[text] and not self.read([text])]
+            if texts:
+                time.sleep(_LEASE_POLL)
+        yield texts
+
     def close(self) -> None:
+        self._leases.close()
         self._database.close()
 
     def _key(self, text: str) -> bytes:
@@ -118,8 +135,12 @@ class Embedder:
         if not len(texts):
             return np.empty((0, 0), np.float32)
         if self._missing(texts, kind):
-            with nullcontext() if is_on_event_loop() else _embedding_lock:
-                self._fill(self._missing(texts, kind), kind)
+            has_lock = _embedding_lock.acquire(blocking=not is_on_event_loop())
+            try:
+                self._fill(self._missing(texts, kind), kind, may_wait=has_lock)
+            finally:
+                if has_lock:
+                    _embedding_lock.release()
             if self._missing(texts, kind):  # This happens only in a dry run.
                 return np.zeros((len(texts), 1), np.float32)
         vectors = [self.memory[kind][text] for text in texts]
@@ -146,7 +167,7 @@ class Embedder:
         """Return the distinct texts that have no vector in memory."""
         return [text for text in dict.fromkeys(texts) if text not in self.memory[kind]]
 
-    def _fill(self, texts: list[str], kind: Kind) -> None:
+    def _fill(self, texts: list[str], kind: Kind, *, may_wait: bool) -> None:
         """Bring the vectors of `texts` into memory, from the disk or from the encoder."""
         if self.endpoint is None:
             for vectors in _encode_in_batches(self, texts, kind):
@@ -162,9 +183,11 @@ class Embedder:
                     return
                 if dry_run := current_dry_run():
                     dry_run.bought[self.name] += len(missing)
-            for vectors in _encode_in_batches(self, missing, kind):
-                self.memory[kind].update(vectors)
-                disk.write(vectors)
+            for group in disk.in_turn(missing) if self.hosted and may_wait else [missing]:
+                self.memory[kind].update(disk.read(self._missing(missing, kind)))
+                for vectors in _encode_in_batches(self, self._missing(group, kind), kind):
+                    self.memory[kind].update(vectors)
+                    disk.write(vectors)
 
 # %% ../../nbs/api/retrieval/embedders.ipynb #db907854
 _FEWEST_TEXTS_FOR_A_BAR = 10  # A progress bar takes longer to set up than a search does.

@@ -58,3 +58,16 @@ def test_a_process_that_stands_still_is_not_waited_for_without_end(server, monke
             assert echo_job(2).run().df["passed"].all()
         finally:
             process.kill()
+
+
+def test_two_processes_pay_for_the_same_embeddings_once(server):
+    server.latency = 0.5
+    code = (
+        "import pathlib, os, openai; pathlib.Path(f'ready{os.getpid()}').touch()\n"
+        "wait_until(lambda: len(list(pathlib.Path().glob('ready*'))) == 2)\n"
+        f"db = ce.VectorDB('openai:small', base_url='{server.url}/v1', api_key='{server.key}')\n"
+        "db.load_data([{'text': f'Ticket {number}'} for number in range(50)]); print(db.vectors.any(1).sum())"
+    )
+    with start(code) as first, start(code) as second:
+        assert [int(process.communicate()[0]) for process in (first, second)] == [50, 50]
+    assert sum(len(body["input"]) for body in server.bodies) == 50
