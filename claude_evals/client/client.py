@@ -58,8 +58,8 @@ class ModelClient:
                 warn(provider.notice)
             self._providers[model] = provider
         call = PreparedRequest(provider, request, repeat, purpose, batch=self._batch)
-        if provider.former_fields and not self.is_cached(call):
-            call.key = next(filter(self._was_paid_for, call.former_keys(repeat)), call.key)
+        if (provider.former_fields or not provider.enforces_schemas) and not self.is_cached(call):
+            call.key = next(filter(self._was_paid_for, call.former_keys(request, repeat)), call.key)
         return call
 
     def _was_paid_for(self, key: str | None) -> bool:

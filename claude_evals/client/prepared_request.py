@@ -8,6 +8,8 @@ __all__ = ['PreparedRequest']
 # %% ../../nbs/api/client/prepared_request.ipynb #9880f177
 import copy
 from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
+from itertools import product
 from typing import Self
 
 from ..core.errors import EvalError
@@ -90,10 +92,14 @@ class PreparedRequest:
             return reply
         return record_cut(reply, None if self._caches_conversation else self.prefix)
 
-    def former_keys(self, repeat: int) -> Iterator[str | None]:
-        """Yield the keys that this call had under the defaults of earlier releases."""
-        body = self.body()
-        for changes in self.provider.former_fields:
+    def former_keys(self, request: Request, repeat: int) -> Iterator[str | None]:
+        """Yield the keys that earlier releases gave this call, which was made from `request`."""
+        bodies = [self.body()]
+        if request.schema and not self.request.schema:  # They sent every judge's schema as a schema.
+            with suppress(EvalError):
+                bodies.append(self.provider.body(self.provider.adapt(request)))
+                yield self.provider.cache_key(bodies[-1], repeat)
+        for body, changes in product(bodies, self.provider.former_fields):
             former = {name: value for name, value in (body | changes).items() if value is not None}
             yield self.provider.cache_key(former, repeat)
 

@@ -207,7 +207,7 @@ def _may_have_been_cut(replies: Sequence[Reply]) -> bool:
 def _without_thinking_of(reply: Reply, body: Body) -> Body:
     thoughts = [block.raw for block in Message(reply.message).blocks_of(ThinkingBlock)]
     for part, message in enumerate(read_messages(body["messages"]), 1):
-        kept = [block.raw for block in message.blocks if block.raw not in thoughts]
+        kept = [block.to_dict() for block in message.blocks if block.raw not in thoughts]
         if 0 < len(kept) < len(message.blocks):
             return _with_content(body, part, kept)
     return body

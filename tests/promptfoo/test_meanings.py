@@ -56,6 +56,12 @@ def test_a_grader_with_an_id_and_an_embedding_uses_both(server):
     assert {body["model"] for body in server.bodies} == {"claude-haiku-4-5", "small"}
 
 
+def test_the_default_tests_provider_also_grades(server):
+    server.reply = json.dumps({"reason": "Fine.", "pass": True, "score": 1})
+    rows(defaultTest={"provider": HAIKU}, tests=asserting({"type": "llm-rubric", "value": "Polite"}))
+    assert [body["model"] for body in server.bodies] == ["claude-haiku-4-5"] * 2
+
+
 def configured(provider_id, **config):
     return {"providers": [{"id": provider_id, "config": config}]}
 
@@ -73,6 +79,9 @@ EMBEDDER = {"id": "openai:embedding:small", "config": {"passthrough": {"dimensio
         (configured("google:gemini-3-pro", tools=[{"googleSearch": {}}]), "googleSearch"),
         (configured("google:gemini-3-pro", tools=[{"functionDeclarations": []}]), "functionDeclarations"),
         (configured("openai:gpt-4o", tools=[{"type": "web_search"}]), "web_search"),
+        (configured("google:gemini-3-pro", max_tokens=5), "ignores max_tokens"),
+        (configured("google:gemini-3-pro", responseSchema="{}"), "responseSchema"),
+        (configured("ollama:llama3", response_format={"type": "json_object"}), "ignores response_format"),
         (configured("openai:gpt-5.6-sol", seed=1), "has no seed"),
         (configured("openai:gpt-4o", max_output_tokens=5), "max_output_tokens"),
         (configured("openai:o3", reasoning_effort="{{effort}}"), "reasoning_effort"),

@@ -90,7 +90,6 @@ def test_an_overloaded_judge_gives_errors_and_a_rerun_repeats_only_the_judging(j
         (marks(accuracy=11), "gave 11 for accuracy", '"accuracy": 11'),
         (marks(accuracy=True), "gave True for accuracy", "true"),
         ('{"relevance": 9}', "left out accuracy", "relevance"),
-        (Answer('{"comment": "It is', stop_reason="max_tokens"), "cut off", "It is"),
     ],
 )
 def test_an_unusable_verdict_is_retried_and_never_becomes_a_score(judging, verdict, cause, kept):

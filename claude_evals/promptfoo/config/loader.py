@@ -136,6 +136,11 @@ def _read_default_test(project: Project, written: object, options: Mapping[str, 
             "defaultTest", {"vars": read_mapping(options.get("var"), "var"), "options": grader}
         )
         default = from_options.with_defaults(default)
+    # As in promptfoo, the default test's own provider also grades, unless a grader is named.
+    if "provider" in default.fields and not default.fields.get("options", {}).get("provider"):
+        default.fields["options"] = default.fields.get("options", {}) | {
+            "provider": default.fields["provider"]
+        }
     return default
 
 

@@ -160,6 +160,27 @@ _CHAT_ONLY = {"max_completion_tokens", "seed", "stop", "frequency_penalty", "pre
 _TEST_VARIABLE = re.compile(r"\{\{(?!\s*env\b)")
 
 
+# promptfoo asks Gemini and Ollama through their own APIs, where these settings have other names or none.
+_NOT_OLLAMAS = {"max_tokens", "max_completion_tokens", "response_format", "reasoning_effort", "functions"}
+_NOT_GEMINIS = _NOT_OLLAMAS | {"top_p", "stop", "seed", "frequency_penalty", "presence_penalty"}
+
+
+def _refuse_openai_words(model: VendorModel, config: Mapping[str, object]) -> None:
+    is_ollama = model.vendor == "ollama"
+    if keys := sorted(config.keys() & (_NOT_OLLAMAS if is_ollama else _NOT_GEMINIS)):
+        example = "num_predict" if is_ollama else "maxOutputTokens"
+        raise EvalError(
+            f"promptfoo ignores {', '.join(keys)} for {model.vendor}. Use that vendor's own names, such as {example}."
+        )
+    if not is_ollama and "passthrough" in config:
+        raise EvalError("passthrough holds fields of Gemini's own API, which is not called here. Remove it.")
+    schema = config.get("responseSchema")
+    if isinstance(schema, str) and not schema.startswith("file://"):
+        raise EvalError(
+            "responseSchema is not read from JSON text here. Write it as YAML, or as file://NAME."
+        )
+
+
 def refuse_other_meanings(model: VendorModel, config: Mapping[str, object]) -> None:
     """Raise an `EvalError` that names the settings in `config` that we would not treat as promptfoo does."""
     if model.embeds and (keys := sorted(config.keys() - _EMBEDDER_SETTINGS)):
@@ -169,5 +190,7 @@ def refuse_other_meanings(model: VendorModel, config: Mapping[str, object]) -> N
             f"promptfoo asks {model.name} through the Responses API, which has no {', '.join(keys)}. "
             f"Remove that, or write openai:chat:{model.name}."
         )
+    if model.vendor in ("google", "vertex", "ollama") and not (model.claude or model.embeds):
+        _refuse_openai_words(model, config)
     if _TEST_VARIABLE.search(str(config.get("reasoning_effort"))):
         raise EvalError("reasoning_effort takes no variables here. Set it in each test's options.")

@@ -1,5 +1,6 @@
 """Whole runs against rules of Claude's API, with the stand-in's ledger as the witness."""
 
+import re
 import warnings
 from datetime import date
 
@@ -56,6 +57,15 @@ def test_a_judge_works_on_bedrock_with_or_without_structured_outputs(server, pla
     assert echo_job(1, lambda request: "Hello", scorers=judge).run().df["passed"][0]
     [body] = server.bodies
     assert ("output_config" in body) == enforced == ("JSON Schema" not in str(body["system"]))
+
+
+def test_a_judges_reply_that_bedrock_gave_under_a_schema_stays_a_hit(server, monkeypatch):
+    server.reply = GOOD_MARKS
+    model = ce.Model("global.anthropic.claude-sonnet-4-6", client=server.client("bedrock"))
+    experiment = echo_job(1, lambda request: "Hello", scorers=ce.scorers.judge("It is polite.", model=model))
+    experiment.run()
+    monkeypatch.setattr("claude_evals.models.providers.platforms._BEDROCK_HAS_SCHEMAS", re.compile("none"))
+    assert experiment.run().df["passed"][0] and len(server.requests) == 1
 
 
 LONG = "".join(f"Rule {number}: be brief.\n" for number in range(400))
