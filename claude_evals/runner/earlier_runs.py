@@ -155,7 +155,7 @@ class EarlierRuns:
             tuned = _tuning(prompt, related) if prompt else None
             counts = np.ones(len(case_ids), bool) if tuned is None else ~tuned.seen
             if tuned is not None:
-                seen = [case_ids[position] for position in np.flatnonzero(tuned.seen)]
+                seen = [case_ids[position] for position in np.flatnonzero(tuned.seen).tolist()]
                 info.setdefault("tuned", {})[name] = {"runs": tuned.runs, "order": tuned.order, "cases": seen}
             own_runs = [run for run in earlier if self._variant_keys[name] in run.note.variants]
             looks = [run.note.look for run in own_runs if _was_a_look(run, counts)]

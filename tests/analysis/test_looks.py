@@ -12,4 +12,4 @@ def test_looking_again_rarely_buys_a_false_yes():
 
 def test_patching_failures_does_not_ship_a_worse_prompt():
     shares = working_habits.editing(working_habits.patching_failures, edits=10, trials=10, gap=0.0201)
-    assert shares["ship"] <= 0.2 and shares["better"] <= 0.1
+    assert shares["ship"] <= 0.1

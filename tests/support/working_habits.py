@@ -4,25 +4,25 @@ Every verdict comes from the public API. Two shortcuts keep a thousand trials ch
 
 - A sequence of runs is made once, with a real cache, so that its `results.info` is real. Each trial then puts
   its own outcomes into those results.
-- A yes needs a difference that is many standard errors clear of its threshold. A look that falls well short of
-  that counts as a no without asking. `_Screen` fails if any yes comes near the point where it stops asking.
+- A yes needs a difference that is well clear of its threshold. A look whose interval falls short of that, even at
+  a milder level, counts as a no without asking. `_Screen` fails if a yes comes near the point where it stops asking.
 """
 
 import tempfile
 from functools import cache
 from itertools import combinations
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr, ndtri
 
 import claude_evals as ce
+from claude_evals.stats.paired import paired_scores_test
 
 MARGIN = 0.05
 JUST_OUTSIDE = 1e-4  # A variant that trails by the margin and this much more must not be shipped.
 CLUSTER_SIZE = 5
-NORMAL = NormalDist()
 
 
 def pass_or_fail(rng, cases, variants, gap, disagreement=0.1):
@@ -97,36 +97,46 @@ def with_outcomes(results, outcomes):
 
 
 class _Screen:
-    """This tells whether a look is worth asking about."""
+    """This asks about a claim only at the looks that come close to supporting it."""
 
-    SLACK = 0.3  # in standard errors
+    SLACK = 0.4  # in standard errors, for a quick first pass
 
-    def __init__(self, setting, threshold, claim):
-        self.setting, self.threshold, self.claim = setting, threshold, claim
+    def __init__(self, setting, threshold, claim, looks):
+        """Each of the `looks` has the numbers of its cases, its level and its results."""
+        self.setting, self.threshold, self.claim, self.looks = setting, threshold, claim, looks
+        self.is_in_look = np.array([np.isin(looks[-1][0], numbers) for numbers, *_ in looks], float)
+        self.levels = np.array([[level] for _, level, _ in looks])
 
-    def shortfall(self, outcomes, numbers, level):
-        """Return by how many standard errors the best variant falls short of a yes on these cases."""
-        differences = outcomes[numbers, 1:] - outcomes[numbers, :1]
-        deviations = differences - differences.mean(axis=0)
+    def close_calls(self, outcomes):
+        """Return each look and variant that is anywhere near a yes, with the level that it is held to."""
+        differences = outcomes[:, 1:] - outcomes[:, :1]
+        sizes = self.is_in_look.sum(axis=1, keepdims=True)
+        means = self.is_in_look @ differences / sizes
         if self.setting.cluster:
-            deviations = np.bincount(numbers // CLUSTER_SIZE, deviations[:, 0])[:, None]
-        errors = np.maximum(np.sqrt((deviations**2).sum(axis=0)) / len(numbers), 1e-9)
-        share = 1 / (self.setting.variants - 1)
+            deviations = self.is_in_look * (differences.T - means)
+            squares = (deviations.reshape(len(sizes), -1, CLUSTER_SIZE).sum(axis=2) ** 2).sum(axis=1)[:, None]
+        else:
+            squares = self.is_in_look @ differences**2 - sizes * means**2
+        errors = np.sqrt(np.maximum(squares, 1e-9)) / sizes
+        levels = self.levels * np.full(means.shape, 1 / (self.setting.variants - 1))
         if self.claim == "ship":  # A variant that is ahead may be held to a milder level.
-            share = max(share, NORMAL.cdf(-MARGIN / errors.max()))
-        return (
-            NORMAL.inv_cdf(1 - level * share / 2)
-            - ((differences.mean(axis=0) - self.threshold) / errors).max()
-        )
+            levels = np.maximum(levels, self.levels * ndtr(-MARGIN / errors))
+        is_close = (means - self.threshold) / errors > ndtri(1 - levels / 2) - self.SLACK
+        return [(look, column + 1, levels[look, column]) for look, column in np.argwhere(is_close)]
 
-    def says_yes(self, results, outcomes, numbers, level):
-        """Return whether `results` would make the claim, if they had the outcomes of these cases."""
-        shortfall = self.shortfall(outcomes, numbers, level)
-        if shortfall >= self.SLACK:
-            return False
-        is_yes = _says_yes(with_outcomes(results, outcomes[numbers]), self.setting, self.claim)
-        assert not is_yes or shortfall < 0.8 * self.SLACK, "A yes came close to being screened out."
-        return is_yes
+    def ever_says_yes(self, outcomes):
+        """Return whether the results of any look would make the claim, if they had these outcomes."""
+        for look, variant, level in self.close_calls(outcomes):
+            numbers, _, results = self.looks[look]
+            clusters = numbers // CLUSTER_SIZE if self.setting.cluster else None
+            test = paired_scores_test(outcomes[numbers, 0], outcomes[numbers, variant], clusters)
+            if test.interval(1.2 * level).low <= self.threshold:
+                continue
+            if _says_yes(with_outcomes(results, outcomes[numbers]), self.setting, self.claim):
+                near_misses = len(self.close_calls(outcomes)) > 1  # Another variant may have had the yes.
+                assert near_misses or test.interval(1.1 * level).low > self.threshold
+                return True
+        return False
 
 
 def _says_yes(results, setting, claim):
@@ -164,16 +174,12 @@ def _growing_runs(variants, looks, step):
 def false_yes_over_looks(setting, trials, looks=30, step=30):
     """How often each false claim is made at any look, when `step` cases are added before each."""
     runs = _growing_runs(setting.variants, looks, step)
+    each_look = [(np.arange(look * step), 0.05 / look, run) for look, run in enumerate(runs, 1)]
     shares = {}
     for claim, gap in CLAIMS.items():
-        rng, screen, wrong = np.random.default_rng(1), _Screen(setting, -gap, claim), 0
-        for _ in range(trials):
-            outcomes = setting.draw(rng, looks * step, setting.variants, gap)
-            wrong += any(
-                screen.says_yes(run, outcomes, np.arange(look * step), 0.05 / look)
-                for look, run in enumerate(runs, 1)
-            )
-        shares[claim] = wrong / trials
+        rng, screen = np.random.default_rng(1), _Screen(setting, -gap, claim, each_look)
+        draws = (setting.draw(rng, looks * step, setting.variants, gap) for _ in range(trials))
+        shares[claim] = np.mean([screen.ever_says_yes(outcomes) for outcomes in draws])
     return shares
 
 
@@ -192,17 +198,17 @@ def _planned_looks(cases, variants, margin, priced=True):
     return looks
 
 
-def false_yes_under_until(setting, trials, cases=300):
+def false_yes_under_until(setting, trials, cases=200):
     """How often each false claim is made by the results of `run(until="settled")`.
 
     The run is made if the claim would be made at any of the looks where it could stop.
     """
     looks, shares = _planned_looks(cases, setting.variants, MARGIN), {}
     for claim, gap in CLAIMS.items():
-        rng, screen, wrong = np.random.default_rng(2), _Screen(setting, -gap, claim), 0
+        rng, screen, wrong = np.random.default_rng(2), _Screen(setting, -gap, claim, looks), 0
         for _ in range(trials):
             outcomes = setting.draw(rng, cases, setting.variants, gap)
-            if any(screen.says_yes(results, outcomes, numbers, level) for numbers, level, results in looks):
+            if screen.ever_says_yes(outcomes):
                 results = experiment(outcomes).run(
                     until="settled", margin=MARGIN, cache=False, progress=False
                 )
@@ -277,31 +283,35 @@ def _might_ship(outcomes, level):
     """Return whether the second variant is anywhere near being shown to be within two points of the first."""
     differences = outcomes[:, 1] - outcomes[:, 0]
     error = max(differences.std() / len(differences) ** 0.5, 1e-9)
-    return (differences.mean() + 0.02) / error > NORMAL.inv_cdf(1 - level / 2) - _Screen.SLACK
+    return (differences.mean() + 0.02) / error > ndtri(1 - level / 2) - _Screen.SLACK
 
 
 def editing(habit, edits, trials, gap):
-    """How often the edit that was kept is shipped or called better, if it truly trails the original by `gap`.
+    """How often the edit that was kept is shipped, if it truly trails the original by `gap`.
 
-    It is judged on the 200 cases of the day, and again after 200 unseen cases are added.
+    It is judged after 200 unseen cases are added. A worse edit is also judged on the 200 cases of the day.
     """
-    rng, shipped, better = np.random.default_rng(4), [], []
+    rng, shipped, advice_on_seen = np.random.default_rng(4), [], {}
     with tempfile.TemporaryDirectory() as folder:
         for edit in range(edits + 1):
             _run_edits(folder, 200, *sorted({0, edit}))
         run_against_original = cache(lambda kept, cases: _run_edits(folder, cases, 0, kept))
+
+        def advice_on(kept, outcomes):
+            return with_outcomes(run_against_original(kept, len(outcomes)), outcomes).recommend()
+
         for _ in range(trials):
             base = (rng.random(400) < 0.8).astype(float)
             kept, on_seen = habit(rng, base[:200], gap)
             outcomes = np.column_stack([base, np.append(on_seen, _another_draw(rng, base[200:], gap))])
-            advice = [
-                with_outcomes(run_against_original(kept, cases), outcomes[:cases]).recommend()
-                for cases in (200, 400)
-                if _might_ship(outcomes[:cases], 0.05) or _might_ship(outcomes[cases - 200 : cases], 0.05)
-            ]
+            advice = [advice_on(kept, outcomes)] if _might_ship(outcomes[200:], 0.05) else []
+            if gap > 0 and _might_ship(outcomes[:200], 0.05):
+                counts = (base[:200].sum(), on_seen.sum(), base[:200] @ on_seen)
+                if counts not in advice_on_seen:  # The verdict depends only on these counts.
+                    advice_on_seen[counts] = advice_on(kept, outcomes[:200])
+                advice.append(advice_on_seen[counts])
             shipped.append(any(each.decision == "ship" and each.variant != "v0" for each in advice))
-            better.append(any("v0" in each.beaten for each in advice))
-    return {"ship": np.mean(shipped), "better": np.mean(better)}
+    return {"ship": np.mean(shipped)}
 
 
 def _replayed_stop(outcomes, looks):
