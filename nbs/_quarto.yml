@@ -23,6 +23,7 @@ website:
       - judging.ipynb
       - rag.ipynb
       - agents.ipynb
+      - frameworks.ipynb
       - improving.ipynb
       - regression.ipynb
       - logs.ipynb
