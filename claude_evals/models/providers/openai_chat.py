@@ -87,9 +87,7 @@ def _with_fitted_schema(body: Body) -> Body:
 _REASONS_WITHOUT_LIMIT = re.compile(r"(?:.*/)?grok-(?!2|.*non-reasoning)")
 _FIRST_REASONING_ALLOWANCE = 4096
 _ALLOWANCE_FACTOR = 2
-_UNLIMITED_REASONING = (
-    "This service does not limit reasoning, so the worst case holds only an allowance for it."
-)
+_UNLIMITED_REASONING = "Nothing limits the reasoning of {}, so its worst case holds only an allowance for it."
 
 # %% ../../../nbs/api/models/providers/openai_chat.ipynb #c8b97b09
 _SIGNS_ITS_CALLS = re.compile(r"gemini-(?![12]\b)")  # Gemini 3 and later, and aliases such as "latest".
@@ -195,4 +193,5 @@ class OpenAIProvider(ApiProvider):
         if has_file_id or "web_search_options" in body:
             reason = "with a web search or a file id, the size of the input is unknown."
             return BillingTerms(most_output, unbounded=reason)
-        return BillingTerms(most_output, guess=_UNLIMITED_REASONING if self._reasoning_allowance else None)
+        guess = _UNLIMITED_REASONING.format(self.name) if self._reasoning_allowance else None
+        return BillingTerms(most_output, guess=guess)
