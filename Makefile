@@ -3,7 +3,7 @@
 UV := $(shell command -v uv 2>/dev/null || echo .tools/bin/uv)
 RUN := $(UV) run --locked --all-extras --no-extra agent
 
-.PHONY: demo live test test-frameworks lint
+.PHONY: demo live test test-newest-sdks test-frameworks lint
 
 demo: $(UV)
 	$(UV) run --locked --no-dev --extra local claude-evals demo
@@ -13,6 +13,11 @@ live: $(UV)
 	$(UV) run --locked --no-dev python scripts/live.py
 
 test: $(UV)
+	$(RUN) python scripts/test.py
+
+# The same checks, with the newest SDKs that pyproject.toml allows. This rewrites uv.lock.
+test-newest-sdks: $(UV)
+	$(UV) lock --upgrade-package anthropic --upgrade-package openai --upgrade-package voyageai
 	$(RUN) python scripts/test.py
 
 # The real Agent SDK and frameworks, in an environment of their own. It needs Linux.

@@ -1,4 +1,5 @@
 # Save as .gitlab-ci.yml, add the masked variable ANTHROPIC_API_KEY, and create a nightly pipeline schedule.
+# Clear "Protect variable" when you add it, or merge requests from ordinary branches will not get the key.
 .evals:
   image: python:3.13
   timeout: 30m
