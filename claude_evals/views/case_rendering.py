@@ -115,4 +115,6 @@ def cases_html(introduction: str, cases: list[CaseLayout]) -> str:
 # %% ../../nbs/api/views/case_rendering.ipynb #a7c7ceed
 def reply_html(row: RowDetails, fields: Mapping[str, object] | None = None) -> str:
     """Return all the steps of one row as HTML, after the `fields` of its case. All text is escaped."""
-    return _render("whole_reply", field_steps(fields or {}), [mark_step(step) for step in row.steps])
+    steps = [mark_step(step) for step in row.steps]
+    unfolded = [step._replace(excerpt=None) if step.step.kind == "reply" else step for step in steps]
+    return _render("whole_reply", field_steps(fields or {}), unfolded)

@@ -6,7 +6,7 @@
 __all__ = ['Only', 'CaseView', 'show']
 
 # %% ../../nbs/api/views/case_view.ipynb #02788fb0
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Literal
@@ -15,6 +15,7 @@ import pandas as pd
 
 from ..analysis.columns import failed, find_variant
 from ..core.errors import EvalError, unknown
+from ..core.records import Case
 from ..core.table import RunTable, table_cases
 from ..display.formatting import counted
 from ..inputs.case_names import case_label
@@ -23,7 +24,15 @@ from .case_rendering import cases_html, cases_text
 from .row_details import RowDetails, row_details
 
 # %% ../../nbs/api/views/case_view.ipynb #0a031d40
-def _requested_ids(requested: object, df: pd.DataFrame, labels: dict[str, str]) -> list[str]:
+def case_labels(cases: Mapping[str, Case]) -> dict[str, str]:
+    """Return the label of each case, by id."""
+    return {
+        case_id: case_label(number, str(case_id), case)
+        for number, (case_id, case) in enumerate(cases.items(), 1)
+    }
+
+
+def requested_case_ids(requested: object, df: pd.DataFrame, labels: dict[str, str]) -> list[str]:
     """Return the ids of the requested cases. `labels` holds the label of every case in the run, by id."""
     if isinstance(requested, pd.Series) and pd.api.types.is_bool_dtype(requested):
         requested = df[requested.reindex(df.index).fillna(False).astype(bool)]
@@ -122,12 +131,9 @@ def show(
     rows = pd.concat([find_variant(run.df, name) for name in shown_variants])
 
     fields = table_cases(run.df)
-    labels = {
-        case_id: case_label(number, str(case_id), case)
-        for number, (case_id, case) in enumerate(fields.items(), 1)
-    }
+    labels = case_labels(fields)
     ids_of_kind = _ids_of_kind(rows, only)
-    requested_ids = list(labels) if cases is None else _requested_ids(cases, run.df, labels)
+    requested_ids = list(labels) if cases is None else requested_case_ids(cases, run.df, labels)
     matching_ids = [case_id for case_id in requested_ids if case_id in ids_of_kind]
     layouts = [
         lay_out_case(labels[case_id], fields[case_id], details)
