@@ -24,6 +24,8 @@ from .analysis.comparison.compare import Side, compare, compare_all
 from .analysis.comparison.options import ChoiceOptions, ComparisonKeywords
 from .analysis.comparison.temperature import temperature_effect, temperature_verdict
 from .analysis.comparison.verdict import Comparison
+from .analysis.labels.corrected import without_labels
+from .analysis.labels.messages import basis_sentences, missing_labels
 from .analysis.leaderboard import marked_leaderboard
 from .analysis.overview import caveats, extent, spending
 from .analysis.recommendation.verdict import Recommendation, default_scorer, recommend
@@ -43,6 +45,7 @@ if TYPE_CHECKING:
     from claude_evals.analysis.calibration import Calibration
     from claude_evals.analysis.classification import Confusion
     from claude_evals.analysis.diagnosis import Diagnosis
+    from claude_evals.analysis.labels.reading import LabelSource
     from claude_evals.analysis.preference import Preference
     from claude_evals.client.cache import CacheOption
     from claude_evals.models.model import Model, ModelFunction
@@ -66,14 +69,14 @@ def _leaderboard_and_verdict(run: RunTable) -> list[Block]:
     table = summary(run)
     if only_reported(run.df):
         return [marked_leaderboard(table), str(nothing_scored(run.df))]
-    if "log" in run.info and not run.scorer_records:
+    if "log" in run.info and not run.scorer_records and "labels" not in run.info:
         unscored = table.assign(coverage=1.0)  # This hides a column that would only say 0%.
         return [
             marked_leaderboard(unscored),
             "Nothing is scored yet. To score it, use results.rescore(scorers).",
         ]
     if len(table) < 2 or not table["scored"].any():
-        return [marked_leaderboard(table)]
+        return [marked_leaderboard(table), *missing_labels([run]), *basis_sentences([run])]
     advice = recommend(run, scorer=default_scorer(run.df))
     leaderboard = marked_leaderboard(table, advice.variant, advice.decision)
     return [leaderboard, *advice._blocks(), temperature_verdict(run)]
@@ -323,12 +326,15 @@ class Results(Displayed):
         concurrency: int | None = None,
         progress: bool = True,
     ) -> Results:
-        """Score the same replies with other `scorers`, and return new results. Only a judge costs anything."""
+        """Score the same replies with other `scorers`, and return new results. Only a judge costs anything.
+
+        Labels are not carried over, since they corrected other scorers. Use `with_labels` again.
+        """
         from claude_evals.runner.rescore import rescore
 
         return Results.from_table(
             rescore(
-                self.to_table(),
+                without_labels(self.to_table()),
                 scorers,
                 cache=cache,
                 budget=budget,
@@ -374,6 +380,20 @@ class Results(Displayed):
                 f"{path} exists, and may hold somebody's labels. Delete it or choose another name."
             )
         return write_sheet(label_sample(self.df, size, seed=seed, columns=columns), path, ("yes", "no"))
+
+    def with_labels(self, labels: LabelSource, scorer: str | None = None) -> Results:
+        """Return results whose pass rates and verdicts are corrected by people's labels, which are saved with them.
+
+        `labels` is a file from `review`, a sheet, a DataFrame, a list of dicts, or a list of several people's
+        files. A table has `acceptable`, and the sheet's `id` or your own `case_id` (with `variant` and `repeat`
+        where a case has several replies). The labels stand for the overall verdict, or for that of `scorer`.
+        Each variant is corrected by its own labels, and has no rate until it has some.
+        """
+        from claude_evals.analysis.labels.attaching import attach_labels
+        from claude_evals.analysis.labels.reading import read_labels
+
+        run = self.to_table()
+        return Results.from_table(attach_labels(run, read_labels(run, labels), scorer))
 
     def calibrate(self, labels: PathLike | pd.DataFrame, *, scorer: str | None = None) -> Calibration:
         """Check a scorer, by default the run's overall verdict, against a filled-in label sheet."""

@@ -26,6 +26,8 @@ def _formatted(values: Iterable[float], format_value: Callable[[float], str]) ->
 
 
 def _range_text(low: float, high: float) -> str:
+    if math.isnan(low):
+        return "-"
     return f"{percent(low).removesuffix('%')} to {percent(high)}"
 
 
@@ -50,11 +52,15 @@ def _pass_rate_text(row: Mapping[Hashable, Any]) -> str:
     return _range_text(at_worst, at_worst + _error_share(row))
 
 
+def _passed_text(row: Mapping[Hashable, Any]) -> str:
+    return "-" if math.isnan(row["passed"]) else f"{round(row['passed'], 2):.10g}/{row['scored']}"
+
+
 def _quality_columns(table: pd.DataFrame) -> _Columns:
     rows = table.to_dict("records")
     columns: _Columns = {}
     if table["pass_rate"].notna().any():
-        columns["passed"] = [f"{round(row['passed'], 2):.10g}/{row['scored']}" for row in rows]
+        columns["passed"] = [_passed_text(row) for row in rows]
         columns["pass rate"] = [_pass_rate_text(row) for row in rows]
         columns["95% interval"] = [
             _range_text(row["low"], row["high"]) if row["scored"] and not _has_many_errors(row) else "-"

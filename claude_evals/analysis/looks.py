@@ -48,7 +48,9 @@ def _share_of_level(info: RunInfo) -> float:
 def look_between(a: VariantsOfRun, b: VariantsOfRun) -> Look:
     """Return which look at the data a comparison of `a` with `b` is."""
     if a.info.get("created") == b.info.get("created"):
-        return Look(1 + len(a.earlier_looks & b.earlier_looks), _share_of_level(b.info))
+        share_after_review = b.info.get("labels", {}).get("share", 1.0)
+        share = min(_share_of_level(b.info), share_after_review)
+        return Look(1 + len(a.earlier_looks & b.earlier_looks), share)
     newer = max(a, b, key=lambda side: ("variants" in side.info, side.info.get("created", "")))
     return Look(1 + len(newer.earlier_looks))
 

@@ -23,6 +23,7 @@ from claude_evals.analysis.columns import (
     only_reported,
     verdict_column,
 )
+from .labels.corrected import corrected_rate, is_estimated
 from .trace_summary import trace_counts
 from ..core.table import RunTable, column_type, score_column
 from ..scorers.extraction import Fields
@@ -127,6 +128,22 @@ def _passes(run: RunTable, column: str) -> Floats:
     return np.full(len(scores), np.nan)
 
 
+def _corrected(
+    estimates: _Estimates, df: pd.DataFrame, column: str, groups: _Groups, cluster: str | None
+) -> _Estimates:
+    """Return the estimates of a column, corrected in each group in which labels cover only some rows."""
+    if not is_estimated(df, column):
+        return estimates
+    figures = np.array(estimates).T
+    for group in range(len(groups.names)):
+        rows = df[groups.codes == group]
+        if is_estimated(rows, column):
+            rate = corrected_rate(rows, column, cluster)
+            cases = estimates.cases[group]
+            figures[group] = cases, cases * rate.value, *rate
+    return _Estimates(*figures.T)
+
+
 def _passed_counts(rate: _Estimates, score: _Estimates) -> ArrayLike:
     """Return how many cases passed. That is unknown, and not 0, where there are scores but no verdicts."""
     if score.cases.any() and not rate.cases.any():
@@ -149,6 +166,8 @@ def _score_figures(
     clusters = case_clusters(df, cluster)
     rate = _estimates(passes, groups, case_codes, clusters)
     score = _estimates(scores, groups, case_codes, clusters)
+    rate = _corrected(rate, df, verdict_column(column), groups, cluster)
+    score = _corrected(score, df, column, groups, cluster)
     reported = {
         name: _estimates(numbers(df[name]), groups, case_codes, clusters) for name in reported_columns
     }

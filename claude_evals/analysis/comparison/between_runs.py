@@ -20,6 +20,7 @@ from .references import on_todays_cases
 from .run_changes import run_changes
 from .variant_matching import Variants, match_variants
 from .verdict import Comparison, compare_sides
+from ..labels.corrected import measured_alike
 from ...core.errors import EvalError, warn
 from ...core.table import RunTable
 from ...display.formatting import listed
@@ -78,6 +79,7 @@ def align_runs(old: RunTable, new: RunTable, variant: str | None, *, paired: boo
     """Prepare two runs for a comparison, and warn if they are not like for like."""
     matches, matching_notes = _counterparts(old, new, variant)
     old, new = old.only_variants(matches.values()), new.only_variants(matches)
+    old, new, label_notes = measured_alike(old, new)
     if paired:
         old = with_matched_ids(old, new)
 
@@ -91,7 +93,7 @@ def align_runs(old: RunTable, new: RunTable, variant: str | None, *, paired: boo
         old, edit_notes = on_todays_cases(old, new, changes)
     if changes.notes:
         warn(" ".join(["These runs are not like for like.", *changes.notes, *edit_notes]))
-    return AlignedRuns(old, new, matches, [*changes.notes, *edit_notes, *matching_notes])
+    return AlignedRuns(old, new, matches, [*changes.notes, *edit_notes, *matching_notes, *label_notes])
 
 
 def compare_runs(

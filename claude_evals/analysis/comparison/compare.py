@@ -13,12 +13,13 @@ from typing import Unpack
 
 import pandas as pd
 
-from ..columns import case_clusters, case_scores, find_column
+from ..columns import case_clusters, case_scores, find_column, measure
 from .conclusions import Conclusion, conclude_pairs, may_be_doubted
 from .options import ChoiceOptions, ComparisonKeywords, ComparisonOptions
 from .score_columns import compare_columns, difference_table
 from .usage import saving, usage_table
 from .verdict import Comparison, compare_sides
+from ..labels.corrected import is_estimated
 from ..looks import look_in_run
 from ...core.errors import unknown
 from ...core.table import RunTable
@@ -128,6 +129,7 @@ def compare_all(
     if (
         options.is_plain
         and not may_be_doubted(run)
+        and not is_estimated(run.df, measure(run.df, options.scorer))
         and (reference is None or "earlier_looks" not in run.info)
     ):
         clusters = case_clusters(run.df, options.cluster)

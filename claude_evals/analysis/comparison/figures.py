@@ -13,7 +13,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ..columns import case_clusters, case_scores, encode, numbers
+from ..columns import case_clusters, case_scores, encode, measure, numbers
 from claude_evals.analysis.comparison.classifier_metrics import (
     MACRO_F1,
     errors_counted,
@@ -22,6 +22,13 @@ from claude_evals.analysis.comparison.classifier_metrics import (
 )
 from .macro_f1 import macro_f1_test
 from .options import ComparisonOptions
+from claude_evals.analysis.labels.corrected import (
+    compare_corrected,
+    corrected_rate,
+    is_corrected,
+    is_estimated,
+    with_errors_lost,
+)
 from ..looks import VariantsOfRun, look_between
 from ...core.table import RunTable
 from ...stats.differences import DifferenceTest
@@ -90,10 +97,20 @@ def _test_macro_f1(a: _Side, b: _Side, *, paired: bool) -> DifferenceTest:
     return macro_f1_test([rows_a, rows_b], clusters, cases=min(len(a.cases), len(b.cases)))
 
 
+def _estimated_column(a: _Side, b: _Side, options: ComparisonOptions) -> str | None:
+    """Return the column that is compared, if labels on only some rows correct its rates."""
+    column = measure(b.rows, options.scorer)
+    if options.metric is not None or not all(is_corrected(side.rows, column) for side in (a, b)):
+        return None
+    return column if any(is_estimated(side.counted_rows, column) for side in (a, b)) else None
+
+
 def _test(a: _Side, b: _Side, options: ComparisonOptions) -> DifferenceTest | None:
     """Test b against a, or return `None` if there are no scores to compare."""
     if a.scores.empty or b.scores.empty:
         return None
+    if column := _estimated_column(a, b, options):
+        return compare_corrected([a.counted_rows, b.counted_rows], column, options.cluster)
     if options.metric == MACRO_F1:
         return _test_macro_f1(a, b, paired=options.paired)
     if options.paired:
@@ -109,6 +126,9 @@ def _worst_test(a: _Side, b: _Side, options: ComparisonOptions, bottom: float) -
     """Test b against a with the errors counted against b, if there are any."""
     if not any(side.rows["status"].eq("error").any() for side in (a, b)):
         return None
+    if _estimated_column(a, b, options):
+        test = _test(*_comparable(a, b, options), options)
+        return test and with_errors_lost(test, float(b.rows["status"].eq("error").mean()))
     worst_a = _score_side(a.rows, options, errors=a.scores.mean())
     worst_b = _score_side(b.rows, options, errors=bottom)
     if options.paired:
@@ -129,6 +149,7 @@ class Figures:
     test: DifferenceTest  # It knows its look, but is not yet corrected for other comparisons.
     worst_test: DifferenceTest | None  # There is one if a margin is given and some rows ended in errors.
     poorly_matched: bool = False  # So many cases are on one side only that a margin cannot be approved.
+    is_estimated: bool = False  # Labels on some rows correct the means, so single cases say little.
     unshared: int = 0  # Only one side tried this many cases.
     unscored: int = 0  # Both sides tried this many cases, but one or both have no score.
 
@@ -136,6 +157,9 @@ class Figures:
 def _mean(side: _Side, options: ComparisonOptions) -> float:
     if options.metric == MACRO_F1:
         return metric_value(side.counted_rows, MACRO_F1)
+    column = measure(side.rows, options.scorer)
+    if options.metric is None and is_estimated(side.rows, column):
+        return corrected_rate(side.counted_rows, column).value
     return float(side.scores.mean())
 
 
@@ -161,6 +185,7 @@ def comparison_figures(runs: Sequence[RunTable], options: ComparisonOptions) -> 
         cases=len(scores) if options.paired else len(a.cases) + len(b.cases),
         means=(_mean(a, options), _mean(b, options)),
         scale=(bottom, top),
+        is_estimated=_estimated_column(a, b, options) is not None,
         test=test._replace(look=look_between(*map(VariantsOfRun.of, runs))),
         worst_test=None if options.margin is None else _worst_test(whole_a, whole_b, options, bottom),
     )

@@ -15,9 +15,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..columns import case_clusters, case_scores
+from ..columns import case_clusters, case_scores, measure
 from .score_columns import compare_columns
+from ..labels.corrected import is_estimated
 from ..looks import look_in_run
+from ...core.errors import EvalError
 from ...core.records import fingerprint
 from ...core.table import RunTable
 from ...display.formatting import format_gap
@@ -62,6 +64,10 @@ def temperature_effect(
     scores = case_scores(run.df, scorer)
     clusters = case_clusters(run.df, cluster)
     sweeps = _sweeps(run)
+    if sweeps and is_estimated(run.df, measure(run.df, scorer)):
+        raise EvalError(
+            "temperature_effect needs a label on every row. To use corrected rates, use compare()."
+        )
     family_size = sum(math.comb(len(sweep), 2) for sweep in sweeps)
     rows = []
     for sweep in sweeps:
@@ -89,6 +95,8 @@ def _no_effect_sentence(sweeps: pd.DataFrame, where: str) -> str:
 
 def temperature_verdict(run: RunTable) -> str:
     """Say in a sentence or two what the sweeps show. The text is empty for a run with no sweep."""
+    if is_estimated(run.df):
+        return ""
     table = temperature_effect(run)
     matters = table["matters"].astype(bool)
     varying = [column for column in ("prompt", "model") if table[column].nunique() > 1]

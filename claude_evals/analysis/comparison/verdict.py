@@ -6,6 +6,7 @@
 __all__ = ['Comparison', 'compare_if_scored', 'compare_sides']
 
 # %% ../../../nbs/api/analysis/comparison/verdict.ipynb #eda90fb2
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -19,6 +20,7 @@ from .figures import Figures
 from .options import ComparisonOptions
 from .usage import formatted_usage, saving, usage_table
 from .wording import explain
+from ..labels.messages import with_basis
 from ..overview import race_note, written_note
 from ..trace_summary import trace_differences
 from ...core.errors import EvalError
@@ -165,6 +167,10 @@ def compare_if_scored(
     usage = usage_table(runs, figures.scores.index)
     rows_b = runs[1].df
     changed = _changed_cases(figures, measure(rows_b, options.scorer))
+    reason = explain(names, conclusion, options, costs=(usage["a"]["cost"], usage["b"]["cost"]))
+    if options.metric is None:
+        is_open = margin.within is None if margin else result.verdict == "undecided"
+        reason = with_basis(reason, runs, options.scorer, is_open=is_open and not conclusion.doubt)
     return Comparison(
         a=names[0],
         b=names[1],
@@ -177,19 +183,19 @@ def compare_if_scored(
         high=result.high,
         p_value=result.p_value,
         verdict=result.verdict,
-        cases_needed=conclusion.cases_needed(options),
+        cases_needed=None if figures.is_estimated else conclusion.cases_needed(options),
         changed=changed,
         usage=usage,
         notes=_notes(names, runs, figures),
         _text_column=joined_name(changed, text_column(rows_b)),
-        reason=explain(names, conclusion, options, costs=(usage["a"]["cost"], usage["b"]["cost"])),
+        reason=reason,
         saving=saving(usage),
         margin=options.margin,
         within_margin=margin.within if margin else None,
         margin_low=margin.low if margin else None,
         margin_high=margin.high if margin else None,
         looks=figures.test.look.number,
-        _figures_line=_figures_line(conclusion, options),
+        _figures_line=_figures_line(conclusion, options) if not math.isnan(result.difference) else "",
     )
 
 # %% ../../../nbs/api/analysis/comparison/verdict.ipynb #199d4560

@@ -93,11 +93,11 @@ def _reasons(names: Sequence[str], conclusion: Conclusion, options: ComparisonOp
     if conclusion.margin and conclusion.margin.held_by_errors and not conclusion.doubt:
         loss = format_gap(-conclusion.margin.low, options.rate)
         yield f"If the rows that ended in errors go against it, it could be {loss} worse."
-    if options.paired:
+    if options.paired and not figures.is_estimated:
         differences = (figures.scores["b"] - figures.scores["a"]).round(DECIMALS)
         improved, worsened = int((differences > 0).sum()), int((differences < 0).sum())
         yield f"{counted(improved, 'case')} improved and {worsened:,} got worse."
-    else:
+    elif not options.paired:
         yield "The cases differ, and so may their mix of categories, which alone can move the result."
     yield from look_sentences(figures.test.look)
 

@@ -17,7 +17,8 @@ from ...core.table import RunTable
 def draw_order(run: RunTable) -> list[list[int]]:
     """Return the positions of the rows to review, as one list for each case, in the order of drawing."""
     df = run.df
-    is_drawable = (df["output"].notna() & df["variant"].isin(run.contenders)).tolist()
+    variants = [name for name in run.contenders if name not in run.raced_out] or run.contenders
+    is_drawable = (df["output"].notna() & df["variant"].isin(variants)).tolist()
     keys = zip(df["case_id"].tolist(), df["variant"].tolist(), df["repeat"].tolist(), strict=True)
     candidates: dict[str, dict[str, list[tuple[int, int]]]] = {}
     for position, (case_id, variant, repeat) in enumerate(keys):

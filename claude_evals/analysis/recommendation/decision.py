@@ -14,6 +14,7 @@ from statistics import NormalDist
 from typing import Literal, NamedTuple
 
 from ..looks import Tuning, VariantsOfRun, tuning_of, without_cases
+from .corrected_evidence import evidence_for
 from .evidence import Evidence
 from ...stats.differences import cases_to_settle
 from ...stats.intervals import ALPHA, Z_POWER, Interval, z_value
@@ -261,7 +262,7 @@ def _unseen_evidence(evidence: Evidence, variant: str) -> Evidence | None:
     info = run.info.copy()
     info.pop("tuned", None)
     info.pop("race", None)  # A race may have dropped a rival on the cases that were tuned on.
-    return Evidence(replace(without_cases(run, seen), info=info), evidence.scorer, evidence.cluster)
+    return evidence_for(replace(without_cases(run, seen), info=info), evidence.scorer, evidence.cluster)
 
 
 def choose(evidence: Evidence, margin: float, min_pass_rate: float) -> tuple[Evidence, Choice]:

@@ -48,6 +48,8 @@ class Evidence:
     `scores` and `means` go by `scorer`, or by pass and fail if it is `None`.
     """
 
+    is_case_by_case = True  # This is false where labels on some rows correct the means, and no single case.
+
     def __init__(self, run: RunTable, scorer: str | None, cluster: str | None) -> None:
         self.run = run
         self.scorer = scorer

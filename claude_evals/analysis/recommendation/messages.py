@@ -111,7 +111,7 @@ def _variant_sentences(evidence: Evidence, choice: Choice) -> Iterator[str]:
 
 def _difference_sentences(evidence: Evidence, choice: Choice) -> Iterator[str]:
     is_finished = not (evidence.with_many_errors or evidence.with_many_cut_off)
-    grid = factor_grid(evidence, choice.candidates) if is_finished else None
+    grid = factor_grid(evidence, choice.candidates) if is_finished and evidence.is_case_by_case else None
     if grid is None:
         yield from _variant_sentences(evidence, choice)
     else:
@@ -246,7 +246,8 @@ def _reasons(evidence: Evidence, choice: Choice) -> Iterator[str]:
 
 def reason(evidence: Evidence, choice: Choice) -> Explanation:
     """State the decision, the reasons for it and the next step, each on its own line."""
-    warnings = [] if choice.decision == "none" else weak_spots(evidence, choice.variant)
+    looks_for_weak_spots = choice.decision != "none" and evidence.is_case_by_case
+    warnings = weak_spots(evidence, choice.variant) if looks_for_weak_spots else []
     points = [*_reasons(evidence, choice), *warnings, f"Next step: {_next_step(evidence, choice)}"]
     return Explanation.of(_decision_sentence(evidence, choice), _score_sentence(evidence, choice), points)
 

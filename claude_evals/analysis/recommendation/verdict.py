@@ -8,14 +8,15 @@ __all__ = ['DEFAULT_MARGIN', 'DEFAULT_MIN_PASS_RATE', 'Recommendation', 'recomme
 
 # %% ../../../nbs/api/analysis/recommendation/verdict.ipynb #b726e40a
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 
 import pandas as pd
 
+from ..labels.messages import missing_labels, with_basis
 from . import messages
+from .corrected_evidence import evidence_for
 from .decision import Decision, choose
-from .evidence import Evidence
 from ...core.errors import EvalError
 from ...core.table import RunTable
 from ...display.displayed import Block, Displayed, Explanation
@@ -79,10 +80,12 @@ def recommend(
     check_margin(margin, below=math.nextafter(1, 2) if scorer is None else math.inf)
     if not isinstance(min_pass_rate, Real) or not 0 <= min_pass_rate <= 1:
         raise EvalError(f"min_pass_rate must be a share from 0 to 1, such as 0.9, not {min_pass_rate!r}.")
-    evidence, choice = choose(Evidence(run, scorer, cluster), margin, min_pass_rate)
-    return Recommendation(
+    evidence, choice = choose(evidence_for(run, scorer, cluster), margin, min_pass_rate)
+    candidates = [evidence.run.only_variants(choice.candidates)] if "labels" in run.info else [run]
+    is_open = choice.decision == "lean" and not (choice.tuning or choice.many_errors)
+    advice = Recommendation(
         variant=choice.variant,
-        reason=messages.reason(evidence, choice),
+        reason=with_basis(messages.reason(evidence, choice), candidates, scorer, is_open=is_open),
         notes=list(messages.notes(evidence, choice)),
         leader=choice.leader,
         clear=choice.clear,
@@ -93,6 +96,9 @@ def recommend(
         low=choice.floor,
         high=choice.interval.high,
     )
+    if missing_labels(candidates, scorer):
+        return replace(advice, decision="lean", notes=[], cases_needed=None, low=math.nan, high=math.nan)
+    return advice if evidence.is_case_by_case else replace(advice, cases_needed=None)
 
 # %% ../../../nbs/api/analysis/recommendation/verdict.ipynb #513b83ab
 def default_scorer(df: pd.DataFrame) -> str | None:
@@ -116,7 +122,7 @@ def is_settled(run: RunTable, margin: float) -> bool:
     """Return whether more cases are needless, because the run can already say "ship" or "none"."""
     if run.df["passed"].isna().all() and run.df["score"].isna().all():
         return False
-    evidence, choice = choose(Evidence(run, default_scorer(run.df), None), margin, DEFAULT_MIN_PASS_RATE)
+    evidence, choice = choose(evidence_for(run, default_scorer(run.df), None), margin, DEFAULT_MIN_PASS_RATE)
     if not choice.all_below_minimum:
         return choice.decision != "lean"
     return all(
