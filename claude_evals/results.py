@@ -52,6 +52,7 @@ if TYPE_CHECKING:
     from claude_evals.runner.variants import Scorers
     from claude_evals.views.case_view import CaseView, Only
     from claude_evals.views.plots.collection import Plots
+    from claude_evals.views.review.widget import Review
 
 # %% ../nbs/api/results.ipynb #3b430e00
 def _first_line(run: RunTable) -> str:
@@ -367,6 +368,39 @@ class Results(Displayed):
             with_services, cache=cache, budget=budget, concurrency=concurrency, progress=progress
         )
         return pairwise(self.df, a, b, pairwise_judge, run_with_services)
+
+    def review(
+        self,
+        path: PathLike,
+        rows: object = None,
+        *,
+        disputes: LabelSource | None = None,
+        columns: str | Sequence[str] | None = None,
+        tags: str | Sequence[str] = (),
+        scorer: str | None = None,
+        margin: float = 0.02,
+    ) -> Review:
+        """Show a widget in which a person marks replies as good or bad, without their variants or verdicts.
+
+        Each mark is added to the file at `path` at once, and a review goes on from where that file ends.
+        The widget draws a sample, and says when `with_labels(path, scorer).recommend(margin=margin)` is settled.
+
+        `rows` chooses the rows instead: case ids, a mask, or a table such as `failures()`. `disputes` takes
+        several people's files, and chooses the rows on which they disagree. Chosen rows are no sample.
+        `columns` are the cases' columns to show, and `tags` are offered on the number keys.
+        """
+        from claude_evals.views.review.widget import review
+
+        return review(
+            self.to_table(),
+            path,
+            rows,
+            disputes=disputes,
+            columns=columns,
+            tags=tags,
+            scorer=scorer,
+            margin=margin,
+        )
 
     def label_sheet(
         self, path: PathLike, size: int = 50, *, seed: int = 0, columns: Sequence[str] | None = None

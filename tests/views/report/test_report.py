@@ -3,38 +3,32 @@
 import io
 import random
 import re
-import shutil
 import sqlite3
 from contextlib import closing
 from unicodedata import normalize
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from pypdf import PdfReader
 
 import claude_evals as ce
 from claude_evals.views.report import cases as report_cases
 from claude_evals.views.report import writer as report
+from tests.support.browser import chromium
 from tests.support.made_up import conversation, first, lookups, make_run, sweep
 
-BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]  # the lightest first
 ATTACK = '</script><script>document.title = "ran"</script><img src=x onerror="document.title = \'ran\'"><!--'
 
 
 @pytest.fixture(scope="module")
 def tab():
-    """One tab for all tests, since a new one costs more than most of them. `make test` installs a browser."""
-    found = next(filter(None, map(shutil.which, BROWSERS)), None)
-    with sync_playwright() as playwright:
-        options = ["--disable-gpu", "--disable-gpu-compositing", "--disable-software-rasterizer"]
-        with playwright.chromium.launch(executable_path=found, args=options) as chromium:
-            page, complaints = chromium.new_page(offline=True), []
-            page.on("console", lambda message: complaints.append(message.text))
-            page.on("pageerror", lambda error: complaints.append(error))
-            page.on(
-                "request", lambda request: request.is_navigation_request() or complaints.append(request.url)
-            )
-            yield page, complaints
+    """One tab for all tests, since a new one costs more than most of them."""
+    with chromium() as browser:
+        page, complaints = browser.new_page(offline=True), []
+        page.on("console", lambda message: complaints.append(message.text))
+        page.on("pageerror", lambda error: complaints.append(error))
+        page.on("request", lambda request: request.is_navigation_request() or complaints.append(request.url))
+        yield page, complaints
 
 
 @pytest.fixture
