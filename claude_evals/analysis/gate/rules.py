@@ -39,8 +39,6 @@ def for_each_pair(*rules: PairRule) -> GateRule:
     return apply
 
 # %% ../../../nbs/api/analysis/gate/rules.ipynb #17e264a8
-# To add a rule, write its function beside those of its kind, and list it here. Its limit is a field of
-# `GateSettings` and an option in `cli/gate`, and its wording goes in `messages`.
 RULES: list[GateRule] = [
     for_each_variant(
         limits.min_coverage,
