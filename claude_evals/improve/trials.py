@@ -10,6 +10,7 @@ import asyncio
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import closing
 from statistics import fmean
 from typing import NamedTuple
 
@@ -58,7 +59,8 @@ def case_results(table: RunTable, scorer: str | None) -> dict[str, CaseResult]:
 
 # %% ../../nbs/api/improve/trials.ipynb #140e6c9e
 def _most_for_one_call(spec: ExperimentSpec) -> float:
-    with RunContext(RunOptions(cache=False, budget=math.inf)) as uncached:
+    # This context is not entered, so the search's own budget pays for whatever planning embeds.
+    with closing(RunContext(RunOptions(cache=False, budget=math.inf))) as uncached:
         longest = max(make_plan(spec, uncached).rows, key=lambda row: len(row.values.request or ""))
         calls = [call for call in needed_calls(longest, spec.scorers, uncached) if call.provider.billed]
         return max(map(uncached.amount_to_reserve, calls), default=0)

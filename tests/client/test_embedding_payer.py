@@ -125,3 +125,12 @@ def test_rescoring_pays_for_its_embeddings(server):
     results = ce.Experiment(CASES, models=echo).run()
     rescored = results.rescore(ce.scorers.similarity(embedder=hosted(server).embedder))
     assert rescored.spent == pytest.approx(server.spent)
+
+
+@pytest.mark.filterwarnings("ignore:Only .* cases are held out")
+def test_a_prompt_search_pays_for_its_embeddings(server):
+    cases = [{"input": f"Ticket {number}", "reference": f"fee {number}"} for number in range(80)]
+    scorer = ce.scorers.similarity(embedder=hosted(server).embedder)
+    job = ce.Experiment(cases, "Say: {{input}}", ce.Model(HAIKU, max_tokens=50), scorer)
+    improvement = job.improve(proposer=HAIKU, budget=0.5, tries=1, near=1, held_out=0.4)
+    assert improvement.spent == pytest.approx(server.spent, abs=1e-12)
