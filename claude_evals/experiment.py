@@ -55,8 +55,7 @@ def _estimate(spec: ExperimentSpec, options: RunOptions) -> Estimate:
 
 
 def _results(run: Run) -> Results:
-    table = run.table()
-    return Results(table.df, table.info, table.calls)
+    return Results.from_table(run.table())
 
 # %% ../nbs/api/experiment.ipynb #f6dc0ac9
 class Experiment:
@@ -186,7 +185,7 @@ class Experiment:
         concurrency: int | None = None,
         cache: CacheOption = True,
         progress: bool = True,
-    ) -> Improvement:
+    ) -> Improvement[Results]:
         """Search for a better prompt for one `variant`, and test it once on cases that the search never saw.
 
         `proposer` is the model that rewrites the prompt; with `None`, only examples are chosen. `budget` is a hard
@@ -218,6 +217,7 @@ class Experiment:
             search_options,
             split_options,
             run_options,
+            as_results=Results.from_table,
             variant=variant,
             scorer=scorer,
             examples=examples,

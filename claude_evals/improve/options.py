@@ -6,7 +6,7 @@
 __all__ = ['SplitOptions', 'SearchOptions']
 
 # %% ../../nbs/api/improve/options.ipynb #a6bfd766
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ..core.errors import EvalError
@@ -22,6 +22,7 @@ class SplitOptions:
     near: float = 0.9
     text: str | Sequence[str] | None = None
     cluster: str | None = None
+    how_to_add: str = "Add cases (generate_cases can write some)"  # This is the advice if there are too few.
 
 
 def _check_whole_number(name: str, value: object, least: int) -> None:
@@ -39,6 +40,8 @@ class SearchOptions:
     shots: int = 10
     max_length: int | None = None
     seed: int = 0
+    background: str = ""  # The proposer is told this about the prompt's job.
+    guard: Callable[[str], str | None] | None = None  # This gives a further reason to reject a new text.
 
     def __post_init__(self) -> None:
         _check_whole_number("tries", self.tries, 1)

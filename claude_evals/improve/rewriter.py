@@ -115,6 +115,7 @@ class Rewriter:
             self._worst_failures(parent, task.case_ids),
             self._max_length(task.part),
             scoring_text(self._trials.spec.scorers),
+            self._options.background,
         )
         return self._trials.context.prepare(self._options.proposer, request, number, "propose")
 
@@ -134,6 +135,8 @@ class Rewriter:
         original = self._parts.texts[proposal.part]
         max_length = self._max_length(proposal.part)
         proposal.reason = objection(proposal.text, original, max_length, self._tuning_quotes)
+        if self._options.guard and not proposal.reason:
+            proposal.reason = self._options.guard(proposal.text)
         if proposal.reason:
             proposal.fault = "rejected"
 

@@ -7,16 +7,19 @@ __all__ = ['find_better']
 
 # %% ../../nbs/api/improve/run.ipynb #9dbf3f8d
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 
 import pandas as pd
 
 from ..analysis.columns import case_clusters, case_scores
+from ..analysis.comparison.compare import compare
 from ..analysis.overview import caveats
 from ..core.errors import EvalError, unknown, warn
+from ..core.table import RunTable
 from ..display.formatting import counted, listed
 from .allowance import SearchEnded
-from .improvement import Improvement, text_diff
+from .improvement import Improvement, ResultsT, text_diff
 from .options import SearchOptions, SplitOptions
 from .parts import Parts
 from .proposals import Proposals
@@ -28,7 +31,6 @@ from ..inputs.cases import Cases, as_cases
 from ..models.model import Model
 from ..prompts.prompt import Prompt, make_request
 from ..prompts.saved import prompt_outline
-from ..results import Results
 from ..runner.context import RunContext, RunOptions
 from ..runner.plan import Planner
 from ..runner.run import Run
@@ -127,20 +129,34 @@ def _wins_despite_errors(df: pd.DataFrame, scorer: str | None, cluster: str | No
     return paired_difference(differences[is_scored], clusters).verdict == "better"
 
 
-def _with_test(improvement: Improvement, results: Results, split: Split, scorer: str | None) -> Improvement:
+def _with_test(
+    improvement: Improvement[ResultsT],
+    test: RunTable,
+    split: Split,
+    as_results: Callable[[RunTable], ResultsT],
+) -> Improvement[ResultsT]:
     """Add the verdict of the held-out run to `improvement`."""
-    df = results.df
+    df = test.df
+    scorer = improvement._scorer
     cluster = _mark_related_cases(df, split)
-    notes = [*improvement.notes, *caveats(results.to_table())]
+    notes = [*improvement.notes, *caveats(test)]
     if df["output"].isna().all() or case_scores(df, scorer).dropna().empty:
         return replace(improvement, notes=[*notes, "No held-out case has a score for both prompts."])
-    comparison = results.compare("original", "new", scorer=scorer, cluster=cluster)
+    sample = test.fair_sample()
+    comparison = compare(sample, "original", "new", scorer=scorer, cluster=cluster)
     verdict = comparison.verdict
     if verdict == "better" and not _wins_despite_errors(df, scorer, cluster):
         verdict = "undecided"
         notes.append("The gain does not hold once the new prompt's errors count as failures.")
     notes = [note for note in notes if note not in comparison.notes]
-    return replace(improvement, results=results, comparison=comparison, verdict=verdict, notes=notes)
+    return replace(
+        improvement,
+        results=as_results(test),
+        _held_out_run=sample,
+        comparison=comparison,
+        verdict=verdict,
+        notes=notes,
+    )
 
 # %% ../../nbs/api/improve/run.ipynb #3df847f0
 class _SearchAndTest:
@@ -206,21 +222,21 @@ class _SearchAndTest:
         self._test = Run(both, self._context)
         await self._test.work()
 
-    def _test_results(self, test: Run) -> Results:
+    def _test_table(self, test: Run) -> RunTable:
         """Return the held-out run, with only its own share of what was spent."""
         table = self._trials.collect(test)
         if spent := table.info["spent"]:
             table.info["spent"] = spent - self._search_spent
         if judge_spent := table.info["judge_spent"]:
             table.info["judge_spent"] = judge_spent - self._search_judge_spent
-        return Results(table.df, table.info, table.calls)
+        return table
 
-    def result(self) -> Improvement:
+    def result(self, as_results: Callable[[RunTable], ResultsT]) -> Improvement[ResultsT]:
         trials = self._trials
         proposer = self._options.proposer
         has_untracked_code = bool(trials.untracked or (proposer and callable(proposer.name)))
         tried = tried_table(self._proposals)
-        improvement = Improvement(
+        improvement: Improvement[ResultsT] = Improvement(
             trials.original,
             tried,
             self._context.budget.spent,
@@ -239,7 +255,7 @@ class _SearchAndTest:
         system = self._parts.texts.get("system")
         diff = text_diff(prompt_outline(trials.original, system), prompt_outline(self._best, system))
         improvement = replace(improvement, candidate=self._best, diff=diff)
-        return _with_test(improvement, self._test_results(self._test), trials.split, trials.scorer)
+        return _with_test(improvement, self._test_table(self._test), trials.split, as_results)
 
 # %% ../../nbs/api/improve/run.ipynb #47317bf1
 def find_better(
@@ -248,11 +264,12 @@ def find_better(
     split_options: SplitOptions,
     run_options: RunOptions,
     *,
+    as_results: Callable[[RunTable], ResultsT],
     variant: str | None = None,
     scorer: str | None = None,
     examples: Cases | None = None,
-) -> Improvement:
-    """Do the work of `Experiment.improve`."""
+) -> Improvement[ResultsT]:
+    """Do the work of `Experiment.improve`. `as_results` makes the `results` from the held-out run."""
     if run_options.budget is None:
         raise EvalError("improve needs a budget in dollars, such as budget=5.")
     spec = _one_variant(spec, variant)
@@ -276,4 +293,4 @@ def find_better(
         trials = Trials(spec, split, context, scorer)
         job = _SearchAndTest(trials, parts, replace(search_options, tune=tune), label)
         context.wait(job.work())
-    return job.result()
+    return job.result(as_results)

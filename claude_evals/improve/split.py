@@ -78,10 +78,10 @@ def smallest_gain(cases: int) -> float:
     return (z_squared + math.sqrt(z_squared**2 + 4 * a * c)) / (2 * a)
 
 
-def _check_sizes(cases: int, tuning: int, held: int) -> None:
+def _check_sizes(cases: int, tuning: int, held: int, how_to_add: str) -> None:
     copies = f" ({tuning + held:,} distinct)" if tuning + held < cases else ""
     if held < FEWEST_HELD_OUT or tuning < FEWEST_TUNING:
-        advice = "Add cases (generate_cases can write some), or change held_out."
+        advice = f"{how_to_add}, or change held_out."
         if 2 * (tuning + held) < cases:
             advice += (
                 " Near copies count as one case: near=1 joins only exact ones, and text= names the column."
@@ -94,7 +94,7 @@ def _check_sizes(cases: int, tuning: int, held: int) -> None:
     if gain > LARGEST_USEFUL_GAIN:
         warn(
             f"Only {held} of {cases:,} cases{copies} are held out, so a gain of under about {100 * gain:.0f} points "
-            "is unlikely to be confirmed. Add cases, or raise held_out."
+            f"is unlikely to be confirmed. {how_to_add}, or raise held_out."
         )
 
 # %% ../../nbs/api/improve/split.ipynb #72802976
@@ -133,7 +133,7 @@ def split_first(
     _, held_out_table = split_cases(distinct, held_out=options.held_out, seed=options.seed)
     quoted = Quotes({name: case_text(case, columns) for name, case in cases.items()}).within(prompt)
     held_groups = set(held_out_table["text"]) - {groups[name] for name in quoted}
-    _check_sizes(len(cases), len(distinct) - len(held_groups), len(held_groups))
+    _check_sizes(len(cases), len(distinct) - len(held_groups), len(held_groups), options.how_to_add)
 
     tuning = {name: case for name, case in cases.items() if groups[name] not in held_groups}
     held_out = {name: case for name, case in cases.items() if groups[name] in held_groups}
