@@ -429,8 +429,8 @@ class Results(Displayed):
         run = self.to_table()
         return Results.from_table(attach_labels(run, read_labels(run, labels), scorer))
 
-    def calibrate(self, labels: PathLike | pd.DataFrame, *, scorer: str | None = None) -> Calibration:
-        """Check a scorer, by default the run's overall verdict, against a filled-in label sheet."""
+    def calibrate(self, labels: LabelSource, *, scorer: str | None = None) -> Calibration:
+        """Check a scorer, by default the run's overall verdict, against labels in any form that `with_labels` takes."""
         from claude_evals.analysis.calibration import calibrate
 
         return calibrate(self.to_table(), labels, scorer=scorer)

@@ -6,95 +6,32 @@
 __all__ = ['Calibration', 'calibrate']
 
 # %% ../../nbs/api/analysis/calibration.ipynb #61dcd359
-import math
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from .column_roles import text_column
 from .columns import encode, measure, numbers, verdict_column
-from .label_sheet import LABEL_COLUMN, SheetLabels, answer_ids, read_labels
+from .labels.attaching import attach_labels
+from .labels.carry_over import CarriedRates, carried_rates, interval_text, rates_as_text
+from .labels.corrected import without_labels
+from .labels.messages import GIVEN_ROWS_NOTE
+from .labels.reading import Labels, LabelSource, read_labels
+from .labels.tables import LABEL_COLUMN
 from ..core.errors import EvalError
-from ..core.files import PathLike
-from ..core.table import RunTable, score_column
-from ..display.displayed import Block, Displayed
-from ..display.formatting import counted, percent
-from ..stats.agreement import best_threshold, corrected_rate, cross_validated, kappa
+from ..core.table import LABEL_COLUMNS, RunTable, score_column
+from ..core.text import as_text
+from ..display.displayed import Block, CaseTable, Displayed, Explanation
+from ..display.formatting import counted, listed, percent
+from ..inputs.case_names import opening_words
+from ..stats.agreement import Mistakes, best_threshold, cross_validated, kappa, weighted_mistakes
+from ..stats.corrected_rates import Share, Strata
 from ..stats.intervals import Floats, Interval, wilson
-
-# %% ../../nbs/api/analysis/calibration.ipynb #4bd5e704
-def _with_interval(interval: Interval, rate: bool = True) -> str:
-    if math.isnan(interval.value):
-        return "-"
-    value, low, high = (percent(number) if rate else f"{number:.2f}" for number in interval)
-    return f"{value} ({low} to {high})"
-
-
-def _variants_as_text(variants: pd.DataFrame) -> pd.DataFrame:
-    rows = [
-        [
-            row["labelled"],
-            percent(row["pass_rate"]),
-            _with_interval(Interval(row["corrected"], row["low"], row["high"])),
-        ]
-        for row in variants.to_dict("records")
-    ]
-    return pd.DataFrame(rows, variants.index, ["labels", "its pass rate", "corrected"])
-
-# %% ../../nbs/api/analysis/calibration.ipynb #49aa16b8
-@dataclass(frozen=True, repr=False, eq=False)
-class Calibration(Displayed):
-    """How well a scorer agrees with people's labels. Each `Interval` has a `value`, and a 95% `low` and `high`.
-
-    `agreement` and `kappa` are measured on the `labelled` answers. `false_pass_rate` is the share of those
-    labelled no that the scorer passed, and `false_fail_rate` is the share of those labelled yes that it failed.
-    `disagreements` holds those rows.
-
-    `best_threshold` fits the labels best, and `best_agreement` is its cross-validated agreement. Both are `None`
-    if the scorer only says yes or no, or if the labels are all alike.
-
-    `pass_rate` is the scorer's over the whole run, and `corrected` is what the labellers would have passed.
-    `variants` has both for each variant.
-    """
-
-    scorer: str
-    labelled: int
-    agreement: Interval
-    kappa: Interval
-    false_pass_rate: Interval
-    false_fail_rate: Interval
-    best_threshold: float | None
-    best_agreement: Interval | None
-    pass_rate: float
-    corrected: Interval
-    variants: pd.DataFrame
-    disagreements: pd.DataFrame
-    notes: list[str]
-
-    def _blocks(self) -> list[Block]:
-        figures = {
-            "agreement": _with_interval(self.agreement),
-            "Cohen's kappa": _with_interval(self.kappa, rate=False),
-            "bad answers that it passed": _with_interval(self.false_pass_rate),
-            "good answers that it failed": _with_interval(self.false_fail_rate),
-            "its pass rate": percent(self.pass_rate),
-            "corrected pass rate": _with_interval(self.corrected),
-        }
-        blocks: list[Block] = [
-            f'"{self.scorer}" against {counted(self.labelled, "label")}.',
-            pd.DataFrame(figures.items(), columns=["measure", "value (95% interval)"]),
-        ]
-        if not self.kappa.low > 0:
-            blocks.append("These labels do not show that the scorer does better than chance.")
-        if self.best_agreement is not None:
-            blocks.append(
-                f"A threshold of {self.best_threshold:.3g} fits the labels best. Cross-validated, it agrees with "
-                f"{_with_interval(self.best_agreement)} of them."
-            )
-        if len(self.variants) > 1:
-            blocks.append(_variants_as_text(self.variants))
-        return [*blocks, *self.notes]
 
 # %% ../../nbs/api/analysis/calibration.ipynb #91b1b83b
 _DEFAULT_THRESHOLD = 0.5
@@ -118,74 +55,268 @@ def _scores_and_verdicts(run: RunTable, scorer: str | None) -> tuple[Floats, Flo
     return scores, np.where(np.isnan(scores), np.nan, scores >= _threshold(run, column))
 
 # %% ../../nbs/api/analysis/calibration.ipynb #894c8ba5
-def _by_variant(rows: pd.DataFrame, labels: Floats, verdicts: Floats) -> pd.DataFrame:
-    variant_codes, names = encode(rows["variant"])
-    case_codes, _ = encode(rows["case_id"])
-    lines = []
-    for code in range(len(names)):
-        in_variant = variant_codes == code
-        labelled = int(np.count_nonzero(~np.isnan(labels[in_variant])))
-        corrected = corrected_rate(labels[in_variant], verdicts[in_variant], case_codes[in_variant])
-        lines.append((labelled, verdicts[in_variant].mean(), *corrected))
-    return pd.DataFrame(
-        lines, pd.Index(names, name="variant"), ["labelled", "pass_rate", "corrected", "low", "high"]
-    )
+@dataclass(frozen=True, eq=False)
+class _ScoredRows:
+    """These are the rows that the scorer scored, with its `scores` and `verdicts` and with people's labels."""
+
+    df: pd.DataFrame
+    scores: Floats
+    verdicts: Floats
+
+    def only(self, is_kept: "NDArray[np.bool_] | pd.Series[bool]") -> "_ScoredRows":
+        """Return some of these rows."""
+        return _ScoredRows(self.df[is_kept], self.scores[is_kept], self.verdicts[is_kept])
+
+    @cached_property
+    def labels(self) -> Floats:
+        """Each row's label as 1 or 0, or NaN if it has none."""
+        return numbers(self.df["labels.acceptable"])
+
+    @cached_property
+    def is_complete(self) -> bool:
+        """Whether every row has a label."""
+        return not np.isnan(self.labels).any()
+
+    @cached_property
+    def counts(self) -> NDArray[np.bool_]:
+        """For each row, whether its label counts towards the figures."""
+        return np.asarray(self.df["labels.sample"].notna().to_numpy() | self.is_complete)
+
+    @cached_property
+    def cases(self) -> NDArray[np.intp]:
+        """The number of each row's case."""
+        return encode(self.df["case_id"])[0]
+
+    def strata(self, values: Floats) -> Strata:
+        """Return the strata of values that are 1 or 0 in each row that counts."""
+        return Strata.of(np.where(self.counts, values, np.nan), self.verdicts, self.cases)
+
+    def share(self, values: Floats) -> Interval:
+        """Return the share of all rows in which such values would be 1."""
+        if not self.is_complete:
+            return self.strata(values).estimate()
+        rate, size = Share.of(values, self.cases)
+        return wilson(rate * size, size)._replace(value=rate)
 
 
-def _share(flags: NDArray[np.bool_]) -> Interval:
-    return wilson(int(flags.sum()), len(flags))
+def _mistakes(rows: _ScoredRows) -> Mistakes:
+    if not rows.is_complete:
+        return weighted_mistakes(rows.strata(rows.labels))
+    bad, good = rows.verdicts[rows.labels == 0], rows.verdicts[rows.labels == 1]
+    false_passes = wilson(float(bad.sum()), len(bad))
+    false_fails = wilson(float((1 - good).sum()), len(good))
+    return Mistakes(kappa(rows.labels, rows.verdicts), false_passes, false_fails)
 
 
-def _can_fit_threshold(scores: Floats, acceptable: NDArray[np.bool_]) -> bool:
+def _fit_threshold(rows: _ScoredRows) -> tuple[float | None, Interval | None]:
+    """Return the threshold that fits the labels best and its cross-validated agreement, if there is one."""
+    scores, labels = rows.scores[rows.counts], rows.labels[rows.counts]
     is_graded = np.isfinite(scores).all() and not np.isin(scores, [0, 1]).all()
-    return bool(is_graded and acceptable.any() and not acceptable.all())
-
-
-def _notes(sheet: SheetLabels, labels_used: int) -> list[str]:
-    notes = []
-    if unused := len(sheet.by_id) - labels_used:
-        notes.append(f"Left out for lack of a score: {counted(unused, 'label')}.")
-    if sheet.blank_rows:
-        notes.append(
-            f"Left blank: {counted(sheet.blank_rows, 'row')}. "
-            "The figures hold only if those are no harder than the rest."
-        )
-    return notes
+    if not is_graded or len(set(labels)) < 2 or not rows.strata(rows.labels).has_estimate:
+        return None, None
+    stratum = rows.verdicts[rows.counts].astype(int)
+    weights = np.bincount(rows.verdicts.astype(int))[stratum] / np.bincount(stratum)[stratum]
+    agrees = np.zeros(len(rows.df))
+    agrees[rows.counts] = cross_validated(scores, labels, weights)
+    return best_threshold(scores, labels, weights), rows.share(agrees)
 
 # %% ../../nbs/api/analysis/calibration.ipynb #4756552b
-def calibrate(run: RunTable, labels: PathLike | pd.DataFrame, *, scorer: str | None = None) -> Calibration:
-    """Compare `scorer`, by default the run's overall verdict, with a filled-in sheet from `label_sample`."""
-    scores, verdicts = _scores_and_verdicts(run, scorer)
-    ids = answer_ids(run.df)
-    sheet = read_labels(labels, set(ids))
+_DISAGREEMENTS_SHOWN = 5
+_CHARACTERS_SHOWN = 300
 
-    # These arrays cover every scored row. A row without a label has NaN for it.
-    is_scored = ~np.isnan(verdicts)
-    rows = run.df[is_scored]
-    verdicts = verdicts[is_scored]
-    row_labels = np.array([sheet.by_id.get(answer_id, np.nan) for answer_id in ids], float)[is_scored]
-    is_labelled = ~np.isnan(row_labels)
+
+def _disagreements(rows: _ScoredRows) -> CaseTable:
+    """Return the rows on which the scorer and people disagree, with the columns that explain them first."""
+    df = rows.only(rows.labels == 1 - rows.verdicts).df
+    df = df.assign(**{LABEL_COLUMN: df["labels.acceptable"].astype(bool)})
+    text = text_column(rows.df)
+    first = ["case_id", "variant", *([text] if text else []), "output", LABEL_COLUMN, "reason", "labels.note"]
+    return CaseTable(df[list(dict.fromkeys([*first, *df.columns]))])
+
+
+def _disagreement_blocks(disagreements: pd.DataFrame, text: str | None) -> Iterator[Block]:
+    if disagreements.empty:
+        return
+    parts = {text: "Case", "output": "Reply", "reason": "Its reason", "labels.note": "Note"}
+    for row in disagreements.head(_DISAGREEMENTS_SHOWN).to_dict("records"):
+        headline = "It failed a good reply." if row[LABEL_COLUMN] else "It passed a bad reply."
+        texts = {title: as_text(row.get(column)) for column, title in parts.items()}
+        points = [
+            f"{title}: {opening_words(words, _CHARACTERS_SHOWN)}" for title, words in texts.items() if words
+        ]
+        yield Explanation.of(headline, f'This is case {row["case_id"]} of "{row["variant"]}".', points)
+    yield (
+        f"There {'is' if len(disagreements) == 1 else 'are'} {counted(len(disagreements), 'disagreement')}. "
+        "To read the cases whole, pass .disagreements to results.show()."
+    )
+
+# %% ../../nbs/api/analysis/calibration.ipynb #4bd5e704
+class _HasTable(Protocol):
+    def to_table(self) -> RunTable: ...
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Calibration(Displayed):
+    """How well a scorer agrees with people's labels. Each `Interval` has a `value`, and a 95% `low` and `high`.
+
+    `agreement` and `kappa` are estimated for the whole run from the `labelled` answers, and hold even if those
+    were chosen by the scorer's verdict. `false_pass_rate` is the share of bad answers that the scorer passes, and
+    `false_fail_rate` the share of good ones that it fails. `disagreements` holds the labelled rows that it got
+    wrong, and `disputes` the rows on which people disagree with each other.
+
+    `best_threshold` fits the labels best, and `best_agreement` is its cross-validated agreement. Both are `None`
+    if the scorer only says yes or no, or if the labels are all alike.
+
+    `pass_rate` is the scorer's over the whole run, and `corrected` is what the labellers would have passed.
+    `variants` has both for each variant. A value is NaN if the labels lack the scorer's passes or its fails.
+    """
+
+    scorer: str
+    labelled: int
+    agreement: Interval
+    kappa: Interval
+    false_pass_rate: Interval
+    false_fail_rate: Interval
+    best_threshold: float | None
+    best_agreement: Interval | None
+    pass_rate: float
+    corrected: Interval
+    variants: pd.DataFrame
+    disagreements: pd.DataFrame
+    disputes: pd.DataFrame
+    notes: list[str]
+    _run: RunTable  # This is the run as its scorers left it.
+    _labels: Labels
+    _scorer_name: str | None  # It is `None` for the overall verdict.
+    _rows: _ScoredRows
+
+    def carry_over(self, later: _HasTable) -> CarriedRates:
+        """Correct the pass rates of `later` results that have no labels, such as next week's logs.
+
+        They must have been scored by the same scorer. This assumes that it still makes each kind of mistake
+        as often as it did here, so it can show a trend but cannot replace fresh labels.
+        """
+        run = without_labels(later.to_table()).fair_sample()
+        _check_same_scorers(self._run, run, self._scorer_name)
+        rows = _scored_rows(run, run.df, self._scorer_name)
+        shares, strata = {}, {}
+        for name in rows.df["variant"].unique():
+            own = rows.only(rows.df["variant"] == name)
+            shares[name] = Share.of(own.verdicts, own.cases)
+            is_namesake = self._rows.df["variant"] == name
+            earlier = self._rows.only(is_namesake) if is_namesake.any() else self._rows
+            strata[name] = earlier.strata(earlier.labels)
+        return carried_rates(strata, shares)
+
+    def _blocks(self) -> list[Block]:
+        figures = {
+            "agreement": interval_text(self.agreement),
+            "Cohen's kappa": interval_text(self.kappa, rate=False),
+            "bad answers that it passed": interval_text(self.false_pass_rate),
+            "good answers that it failed": interval_text(self.false_fail_rate),
+            "its pass rate": percent(self.pass_rate),
+            "corrected pass rate": interval_text(self.corrected),
+        }
+        blocks: list[Block] = [
+            f'"{self.scorer}" against {counted(self.labelled, "label")}.',
+            pd.DataFrame(figures.items(), columns=["measure", "value (95% interval)"]),
+        ]
+        if not self.kappa.low > 0:
+            blocks.append("These labels do not show that the scorer does better than chance.")
+        if self.best_agreement is not None:
+            blocks.append(
+                f"A threshold of {self.best_threshold:.3g} fits the labels best. Cross-validated, it agrees with "
+                f"{interval_text(self.best_agreement)} of them."
+            )
+        if len(self.variants) > 1:
+            blocks.append(self.variants["labelled"].to_frame("labels").join(rates_as_text(self.variants)))
+        return [*blocks, *self.notes, *_disagreement_blocks(self.disagreements, text_column(self._run.df))]
+
+# %% ../../nbs/api/analysis/calibration.ipynb #49aa16b8
+def _scored_rows(run: RunTable, df: pd.DataFrame, scorer: str | None) -> _ScoredRows:
+    """Return those rows of `df`, which has the rows of `run`, that the scorer scored."""
+    scores, verdicts = _scores_and_verdicts(run, scorer)
+    return _ScoredRows(df, scores, verdicts).only(~np.isnan(verdicts))
+
+
+def _check_same_scorers(calibrated: RunTable, later: RunTable, scorer: str | None) -> None:
+    """Refuse a run in which a scorer behind the calibrated verdict is missing, new or has other settings."""
+    old, new = calibrated.scorer_records, later.scorer_records
+    for name, record in (old | new).items():
+        is_used = f"{scorer}.".startswith(f"{name}.") if scorer else record.get("decides", True)
+        if is_used and old.get(name) != new.get(name):
+            raise EvalError(
+                f'The scorer "{name}" is not the same in both runs, so the calibration does not carry over. '
+                "Rescore the later results with the scorers that were calibrated, or label them afresh."
+            )
+
+
+def _by_variant(rows: _ScoredRows) -> pd.DataFrame:
+    lines = {}
+    for name in rows.df["variant"].unique():
+        own = rows.only(rows.df["variant"] == name)
+        lines[name] = (int(own.counts.sum()), own.verdicts.mean(), *own.share(own.labels))
+    columns = ["labelled", "pass_rate", "corrected", "low", "high"]
+    return pd.DataFrame.from_dict(lines, "index", columns=columns).rename_axis("variant")
+
+
+def _notes(labels: Labels, rows: _ScoredRows, variants: pd.DataFrame) -> Iterator[str]:
+    used = int((~np.isnan(rows.labels)).sum())
+    if unscored := sum(label.acceptable is not None for label in labels.rows.values()) - used:
+        yield f"Left out for lack of a score: {counted(unscored, 'label')}."
+    if unlabelled := list(variants.index[~variants.index.isin(rows.df["variant"])]):
+        yield f"These figures leave out {listed(unlabelled)}, for lack of labels."
+    if outside := used - int(rows.counts.sum()):
+        yield f"Not counted, because their rows are outside the random sample: {counted(outside, 'label')}."
+    strata = rows.strata(rows.labels)
+    if not strata.has_estimate:
+        kind = "failed" if strata.among_passed.size else "passed"
+        yield (
+            f"The sample has no labelled reply that the scorer {kind}, so there is no estimate. "
+            'Label some in results.review("labels.jsonl").'
+        )
+    elif not rows.is_complete and rows.df["labels.sample"].eq("given").any():
+        yield GIVEN_ROWS_NOTE
+
+# %% ../../nbs/api/analysis/calibration.ipynb #a9cd1d33
+def calibrate(run: RunTable, source: LabelSource, *, scorer: str | None = None) -> Calibration:
+    """Compare `scorer`, by default the run's overall verdict, with people's labels."""
+    run = without_labels(run)
+    labels = read_labels(run, source)
+    were_read = {position: label for position, label in labels.rows.items() if label.origin != "copy"}
+    labels = replace(labels, rows=were_read)
+    labelled_run = attach_labels(run, labels)
+    label_columns = labelled_run.df[list(LABEL_COLUMNS)]
+    all_rows = _scored_rows(run, pd.concat([run.df, label_columns], axis="columns"), scorer)
+    is_labelled = ~np.isnan(all_rows.labels)
     if not is_labelled.any():
+        if all(label.acceptable is None for label in labels.rows.values()):
+            raise EvalError(
+                " ".join(["No reply is marked yes or no yet.", *labelled_run.info["labels"]["notes"]])
+            )
         raise EvalError("None of the labelled answers has a score. Rescore them, or name another scorer.")
 
-    # These cover only the labelled rows.
-    acceptable = row_labels[is_labelled] == 1
-    passed = verdicts[is_labelled] == 1
-    labelled_scores = scores[is_scored][is_labelled]
-    disagrees = acceptable != passed
-    fit_threshold = _can_fit_threshold(labelled_scores, acceptable)
+    rows = all_rows.only(all_rows.df["variant"].isin(all_rows.df["variant"][is_labelled]))
+    variants = _by_variant(all_rows)
+    mistakes = _mistakes(rows)
+    threshold, threshold_agreement = _fit_threshold(rows)
     return Calibration(
         scorer=scorer or "overall verdict",
-        labelled=len(acceptable),
-        agreement=_share(~disagrees),
-        kappa=kappa(acceptable, passed),
-        false_pass_rate=_share(disagrees[~acceptable]),
-        false_fail_rate=_share(disagrees[acceptable]),
-        best_threshold=best_threshold(labelled_scores, acceptable) if fit_threshold else None,
-        best_agreement=cross_validated(labelled_scores, acceptable) if fit_threshold else None,
-        pass_rate=float(verdicts.mean()),
-        corrected=corrected_rate(row_labels, verdicts, encode(rows["case_id"])[0]),
-        variants=_by_variant(rows, row_labels, verdicts),
-        disagreements=rows[is_labelled][disagrees].assign(**{LABEL_COLUMN: acceptable[disagrees]}),
-        notes=_notes(sheet, len(acceptable)),
+        labelled=int(is_labelled.sum()),
+        agreement=rows.share((rows.labels == rows.verdicts).astype(float)),
+        kappa=mistakes.kappa,
+        false_pass_rate=mistakes.false_pass_rate,
+        false_fail_rate=mistakes.false_fail_rate,
+        best_threshold=threshold,
+        best_agreement=threshold_agreement,
+        pass_rate=float(rows.verdicts.mean()),
+        corrected=rows.share(rows.labels),
+        variants=variants,
+        disagreements=_disagreements(rows),
+        disputes=CaseTable(labels.disputes),
+        notes=[*_notes(labels, rows, variants), *labelled_run.info["labels"]["notes"]],
+        _run=run,
+        _labels=labels,
+        _scorer_name=scorer,
+        _rows=rows,
     )

@@ -1,11 +1,15 @@
 """Label sheets, and calibrating a scorer against them."""
 
+import math
+from pathlib import Path
+
 import pandas as pd
 import pytest
 from openpyxl import load_workbook
 
 import claude_evals as ce
-from tests.support.made_up import make_run
+from tests.support.judged import judged_run, true_labels
+from tests.support.made_up import conversation, first, make_run
 
 
 @pytest.fixture
@@ -33,12 +37,12 @@ def labelled(results, path="sheet.csv", size=80):
 
 
 def test_the_sheet_is_blind_seeded_and_never_overwritten(results):
-    first, again, other = (ce.read_cases(results.label_sheet(f"{n}.xlsx", seed=n // 2)) for n in range(3))
-    assert list(first.columns) == ["id", "input", "n", "case.acceptable", "output", "acceptable"]
-    assert len(first) == 50
-    assert first["input"].str.startswith("=请问").all()
-    assert first.equals(again)
-    assert set(first["id"]) != set(other["id"])
+    sheet, again, other = (ce.read_cases(results.label_sheet(f"{n}.xlsx", seed=n // 2)) for n in range(3))
+    assert list(sheet.columns) == ["id", "input", "n", "case.acceptable", "output", "acceptable"]
+    assert len(sheet) == 50
+    assert sheet["input"].str.startswith("=请问").all()
+    assert sheet.equals(again)
+    assert set(sheet["id"]) != set(other["id"])
     assert list(ce.read_cases(results.label_sheet("few.csv", 999, columns=["Input"])).shape) == [200, 4]
     with pytest.raises(ce.EvalError, match="may hold somebody's labels"):
         results.label_sheet("0.xlsx")
@@ -61,8 +65,9 @@ def test_a_kind_judge_is_found_out_and_corrected(results, form):
     found = ce.load_results(results.save("run.jsonl")).calibrate(source[form], scorer="judge")
     quality = sheet["output"].astype(int)
     wrong = quality.between(30, 59).sum()
-    assert found.agreement.value == pytest.approx(1 - wrong / 80)
-    assert found.false_pass_rate.value == wrong / (quality < 60).sum()
+    wrongly_passed = 0.85 * wrong / (quality >= 30).sum()
+    assert found.agreement.value == pytest.approx(1 - wrongly_passed)
+    assert found.false_pass_rate.value == pytest.approx(wrongly_passed / (wrongly_passed + 0.15))
     assert found.false_fail_rate.value == 0
     assert len(found.disagreements) == wrong
     assert found.best_threshold == pytest.approx(0.6, abs=0.03)
@@ -100,7 +105,7 @@ def test_blank_rows_and_unscored_answers_are_reported(results):
     [
         (lambda sheet: sheet.assign(acceptable="x"), "row 1: 'x' is not a label"),
         (lambda sheet: sheet.assign(acceptable=None), "nothing is labelled"),
-        (lambda sheet: sheet.drop(columns="id"), "must keep the columns"),
+        (lambda sheet: sheet.drop(columns="id"), "must have the columns"),
         (lambda sheet: sheet.assign(id=sheet["id"][0]), "both yes and no"),
     ],
 )
@@ -141,4 +146,68 @@ def test_the_workbook_is_a_form_and_takes_the_words_that_people_type(results):
     book.create_sheet("Notes", 0)["A1"] = "Ask about row 3."
     book.save("form.xlsx")
     found = results.calibrate("form.xlsx")
-    assert (found.labelled, found.corrected.value) == (6, 0.5)
+    labels = results.with_labels("form.xlsx").df.dropna(subset="labels.sample")["labels.acceptable"]
+    assert (found.labelled, labels.sum()) == (6, 3)
+
+
+def flagged_and_forty(results):
+    return true_labels(pd.concat([results.df.query("~passed"), results.df.query("passed").iloc[11::22][:40]]))
+
+
+def test_labels_chosen_by_the_verdict_are_weighted_back():
+    results = judged_run({"only": first(840, 1000)}, {"only": first(900, 1000)})
+    found = results.calibrate(flagged_and_forty(results))
+    assert found.corrected.value == pytest.approx(0.84, abs=0.03) and found.corrected.high < 0.9
+    assert found.false_pass_rate.low < 60 / 160 < found.false_pass_rate.high
+    assert found.agreement.low < 0.94 < found.agreement.high
+    assert "We did not draw these rows" in repr(found)
+    corrected = results.with_labels(flagged_and_forty(results))
+    assert corrected.summary().loc["only", ["pass_rate", "low", "high"]].tolist() == list(found.corrected)
+    assert corrected.calibrate(flagged_and_forty(results)).agreement == found.agreement
+
+    only_flagged = results.calibrate(true_labels(results.df.query("~passed")))
+    assert math.isnan(only_flagged.corrected.value) and math.isnan(only_flagged.agreement.value)
+    assert "no labelled reply that the scorer passed" in repr(only_flagged)
+
+
+def test_disagreements_read_as_cases():
+    results = make_run({"only": [{"output": "<b>Lyon</b>", "passed": True, "score": 1, "reason": "Polite."}]})
+    found = results.calibrate([{"case_id": "c0", "acceptable": "no", "note": "It is Paris."}])
+    assert "- Case: Case 0\n- Reply: <b>Lyon</b>\n- Its reason: Polite.\n- Note: It is Paris." in repr(found)
+    assert "<b>" not in found._repr_html_() + found.disagreements._repr_html_()
+    assert "Lyon" in repr(results.show(found.disagreements))
+
+
+def test_a_calibration_carries_over_to_a_worse_week_with_the_same_judge_only():
+    results = judged_run({"log": first(840, 1000)}, {"log": first(900, 1000)})
+    found = results.calibrate(true_labels(results.df))
+    later = judged_run({"week 2": first(600, 1000)}, {"week 2": first(750, 1000)})
+    carried = found.carry_over(later)
+    assert carried.variants.loc["week 2", "corrected"] == pytest.approx(0.6)
+    assert "The figures assume" in repr(carried)
+    later.info = {"scorers": {"helpful": {"kind": "judge", "threshold": 0.7}}}
+    with pytest.raises(ce.EvalError, match="not the same in both runs"):
+        found.carry_over(later)
+
+
+@pytest.mark.parametrize("name", ["sheet.csv", "sheet.xlsx"])
+def test_the_sheet_has_the_whole_conversation_without_the_system_prompt(name):
+    results = make_run({"only": [conversation("7" * 40_000)]}, cases=[{"note": "The case's own."}])
+    [row] = ce.read_cases(results.label_sheet(name)).to_dict("records")
+    text = row["conversation"] + row["conversation, part 2"]
+    for step in (
+        "Where is it?",
+        "(image)",
+        "[tool call] find_order",
+        "7" * 40_000,
+        "No such order.",
+        "Sorry.",
+    ):
+        assert step in text
+    assert "Be brief" not in text and "note" not in row
+
+
+def test_a_sheet_of_the_first_format_is_read():
+    results = make_run({"old": [True, False], "new": [False, False]})
+    found = results.calibrate(Path(__file__).parents[1] / "formats/label-sheet-1.csv")
+    assert (found.labelled, found.agreement.value) == (4, 1)

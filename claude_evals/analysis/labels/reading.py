@@ -174,7 +174,10 @@ def _problems(source: _Source) -> list[str]:
 def _nothing_to_use(sources: list[_Source]) -> EvalError:
     for source in sources:
         if source.unmatched:
-            return EvalError(f"{source.unmatched[0]}. No label fits this run: use the run that was labelled.")
+            return EvalError(
+                f"{source.unmatched[0]}. No label fits this run. Use the run that was labelled or, "
+                "for later replies, calibrate that run and use .carry_over(later)."
+            )
         if source.damage:
             return EvalError(f"{source.damage} It holds no other label.")
     names = ", ".join(source.name for source in sources)
