@@ -15,7 +15,7 @@ import pandas as pd
 from ..core.text import as_text
 from ..display.text_differences import Piece, excerpt, marked
 from .row_details import OUTCOME_LABELS, RowDetails
-from .steps import INPUT_KINDS, Step
+from .steps import INPUT_KINDS, Step, cell_steps, request_length
 
 # %% ../../nbs/api/views/case_layout.ipynb #5c8f4aa0
 VISIBLE_COLUMNS = 3
@@ -83,6 +83,14 @@ def _shared_prefix(rows: list[RowDetails]) -> list[Step]:
     return prefix
 
 
+def _shared_images(columns: list[list[Step]]) -> list[Step]:
+    """Return the images that are in the request of every column."""
+    if len(columns) < 2:
+        return []
+    first, *others = (steps[: request_length(steps)] for steps in columns)
+    return [step for step in first if step.kind == "image" and all(step in other for other in others)]
+
+
 def _key_steps(steps: list[Step]) -> dict[_StepKey, Step]:
     title_counts = Counter[str]()
     keyed = {}
@@ -116,15 +124,21 @@ class CaseLayout(NamedTuple):
     columns: list[Column]
 
 
-def field_steps(fields: Mapping[str, object], label: str | None = None) -> list[MarkedStep]:
-    """Return a step for each field that has a value. An id that only repeats the `label` is left out."""
-    steps = []
+def field_steps(
+    fields: Mapping[str, object], rows: list[RowDetails], label: str | None = None
+) -> list[MarkedStep]:
+    """Return the steps of the fields that have a value, without repeating the `label` or an image in `rows`."""
+    steps: list[Step] = []
     for name, value in fields.items():
         is_missing = value is None or value is pd.NA
         repeats_label = name == "id" and as_text(value) == label
         if not is_missing and not repeats_label:
-            steps.append(mark_step(Step("user", name, as_text(value))))
-    return steps
+            steps += cell_steps(name, value)
+    images_below = {step.text for row in rows for step in row.steps if step.kind == "image"}
+    return [
+        mark_step(Step("user", step.title, "(shown below)") if step.text in images_below else step)
+        for step in steps
+    ]
 
 
 def lay_out_case(label: str, fields: Mapping[str, object], rows: list[RowDetails]) -> CaseLayout:
@@ -132,11 +146,15 @@ def lay_out_case(label: str, fields: Mapping[str, object], rows: list[RowDetails
     has_repeats = any(row.repeat > 1 for row in rows)
     groups = _visible_first(_group_identical_repeats(rows))
     prefix = _shared_prefix([group[0] for group in groups])
-    keyed_columns = [_key_steps(group[0].steps[len(prefix) :]) for group in groups]
+    own_steps = [group[0].steps[len(prefix) :] for group in groups]
+    images = _shared_images(own_steps)
+    keyed_columns = [_key_steps([step for step in steps if step not in images]) for steps in own_steps]
     columns = []
     for group, keyed_steps in zip(groups, keyed_columns, strict=True):
         steps = [
             mark_step(step, _text_to_compare(key, step, keyed_columns)) for key, step in keyed_steps.items()
         ]
         columns.append(Column(_heading(group, has_repeats), group[0], steps))
-    return CaseLayout(label, field_steps(fields, label), [mark_step(step) for step in prefix], columns)
+    return CaseLayout(
+        label, field_steps(fields, rows, label), [mark_step(step) for step in prefix + images], columns
+    )

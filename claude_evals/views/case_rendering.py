@@ -9,6 +9,7 @@ __all__ = ['cases_text', 'cases_html', 'reply_html']
 import re
 import textwrap
 from collections.abc import Iterator, Mapping
+from itertools import groupby
 from typing import NamedTuple
 
 from ..display.text_differences import excerpt_text
@@ -21,6 +22,7 @@ from claude_evals.views.case_layout import (
     mark_step,
 )
 from .row_details import OUTCOME_LABELS, RowDetails
+from .steps import Step, request_length
 from .templates import TEMPLATES
 
 # %% ../../nbs/api/views/case_rendering.ipynb #6b51e2ed
@@ -69,32 +71,48 @@ def cases_text(introduction: str, cases: list[CaseLayout]) -> str:
     return _without_control_characters("\n\n".join(paragraphs))
 
 # %% ../../nbs/api/views/case_rendering.ipynb #c6a8de4c
-_FIRST_STEPS_SHOWN = 2
-_MAX_UNFOLDED_MIDDLE = 5
+_MAX_UNFOLDED_STEPS = 8
+_FIRST_STEPS_SHOWN = 2  # This applies to a column whose request is shown above it.
+_FAILURES_SHOWN = 3
+_MIN_STEPS_FOLDED = 2
 
 
-class _FoldedSteps(NamedTuple):
-    """The steps in `middle` are folded. `tools` and `error_count` describe them."""
+def _call_before(steps: list[Step], position: int) -> int:
+    """Return the position of the call that the result at `position` belongs to."""
+    return next((earlier for earlier in range(position, -1, -1) if steps[earlier].kind == "call"), position)
 
-    start: list[MarkedStep]
-    middle: list[MarkedStep]
-    end: list[MarkedStep]
+
+def _positions_in_view(steps: list[Step]) -> set[int]:
+    if len(steps) <= _MAX_UNFOLDED_STEPS:
+        return set(range(len(steps)))
+    in_view = set(range(request_length(steps) or _FIRST_STEPS_SHOWN))
+    failures = [position for position, step in enumerate(steps) if step.kind == "error"]
+    for position in failures[:_FAILURES_SHOWN]:
+        in_view.update(range(_call_before(steps, position), position + 1))
+    # The ending begins with the model's last reply or call.
+    own = [
+        position for position, step in enumerate(steps) if step.title == "Assistant" or step.kind == "call"
+    ]
+    return in_view.union(range(own[-1] if own else 0, len(steps)))
+
+
+class _Section(NamedTuple):
+    """A section is a stretch of steps. If it `is_folded`, then `tools` and `error_count` describe it."""
+
+    steps: list[MarkedStep]
+    is_folded: bool
     tools: list[str]
     error_count: int
 
 
-def _fold_middle(steps: list[MarkedStep]) -> _FoldedSteps:
-    replies = [
-        position for position, marked_step in enumerate(steps) if marked_step.step.title == "Assistant"
-    ]
-    last_reply = replies[-1] if replies else len(steps)
-    middle = steps[_FIRST_STEPS_SHOWN:last_reply]
-    if len(middle) <= _MAX_UNFOLDED_MIDDLE:
-        return _FoldedSteps(steps, middle=[], end=[], tools=[], error_count=0)
-    folded = [marked_step.step for marked_step in middle]
-    tools = dict.fromkeys(step.title.removeprefix("Calls ") for step in folded if step.kind == "call")
-    error_count = sum(step.kind == "error" for step in folded)
-    return _FoldedSteps(steps[:_FIRST_STEPS_SHOWN], middle, steps[last_reply:], list(tools), error_count)
+def _sections(marked_steps: list[MarkedStep]) -> Iterator[_Section]:
+    in_view = _positions_in_view([marked_step.step for marked_step in marked_steps])
+    for is_in_view, positions in groupby(range(len(marked_steps)), key=lambda position: position in in_view):
+        section = [marked_steps[position] for position in positions]
+        steps = [marked_step.step for marked_step in section]
+        tools = dict.fromkeys(step.title.removeprefix("Calls ") for step in steps if step.kind == "call")
+        is_folded = not is_in_view and len(section) >= _MIN_STEPS_FOLDED
+        yield _Section(section, is_folded, list(tools), sum(step.kind == "error" for step in steps))
 
 # %% ../../nbs/api/views/case_rendering.ipynb #522edb62
 def _render(macro: str, *arguments: object) -> str:
@@ -102,7 +120,7 @@ def _render(macro: str, *arguments: object) -> str:
     shared = {
         "outcome_labels": OUTCOME_LABELS,
         "visible_columns": VISIBLE_COLUMNS,
-        "fold_middle": _fold_middle,
+        "sections": _sections,
     }
     html = getattr(template.make_module(shared), macro)(*arguments)
     return _without_control_characters(str(html))
@@ -117,4 +135,4 @@ def reply_html(row: RowDetails, fields: Mapping[str, object] | None = None) -> s
     """Return all the steps of one row as HTML, after the `fields` of its case. All text is escaped."""
     steps = [mark_step(step) for step in row.steps]
     unfolded = [step._replace(excerpt=None) if step.step.kind == "reply" else step for step in steps]
-    return _render("whole_reply", field_steps(fields or {}), unfolded)
+    return _render("whole_reply", field_steps(fields or {}, [row]), unfolded)
