@@ -31,6 +31,7 @@ from ..comparison.run_changes import Changes, run_changes
 from ..comparison.variant_matching import match_variants
 from .measures import deciding_scorers, measure_title
 from .settings import GateSettings
+from ..labels.corrected import is_corrected, is_estimated, measured_alike
 from ..summary import summary
 from ...core.errors import EvalError
 from ...core.table import RunTable
@@ -197,6 +198,9 @@ class GateInputs:
     changes: Changes | None = None  # It is `None` if there are no pairs.
     rescorings: list[Rescoring] = field(default_factory=list)
     edit_notes: list[str] = field(default_factory=list)  # These say how the pairs score the edited cases.
+    label_notes: list[str] = field(
+        default_factory=list
+    )  # These say that the pairs leave one run's labels out.
 
     @property
     def comparable(self) -> bool:
@@ -222,6 +226,17 @@ class GateInputs:
         """Whether the gate goes by the pass rate of a run in which every scorer only reports."""
         goes_by_pass_rate = self.settings.scorer is None and self.settings.metric is None
         return goes_by_pass_rate and bool(only_reported(self.run.df))
+
+    def is_estimated(self, column: str) -> bool:
+        """Return whether the pairs' values in a column are corrected by labels on only some rows."""
+        return any(is_estimated(run.df, column) for pair in self.pairs for run in (pair.new, pair.old))
+
+    def is_overruled(self, column: str) -> bool:
+        """Return whether a column holds the graded scores of a judge whose verdicts the pairs' labels correct."""
+        return any(
+            is_corrected(pair.new.df, verdict_column(column)) and not is_corrected(pair.new.df, column)
+            for pair in self.pairs
+        )
 
     def title(self, column: str) -> str:
         """Return the name of a column's mean, with its scorers."""
@@ -267,7 +282,8 @@ def prepare_inputs(run: RunTable, baseline: RunTable | None, settings: GateSetti
     if settings.paired:
         baseline = with_matched_ids(baseline, run)
     variants = _gated_variants(run, settings)
-    pairs = _pair_variants(run, baseline, [variant.name for variant in variants], settings)
+    baseline, compared_run, label_notes = measured_alike(baseline, run)
+    pairs = _pair_variants(compared_run, baseline, [variant.name for variant in variants], settings)
     if not pairs:
         return GateInputs(settings, run, variants, baseline, rescorings=rescorings)
     changes = _changes(run, baseline, pairs, settings)
@@ -279,4 +295,4 @@ def prepare_inputs(run: RunTable, baseline: RunTable | None, settings: GateSetti
             VariantPair(pair.name, pair.old_name, pair.new, current.only_variants([pair.old_name]))
             for pair in pairs
         ]
-    return GateInputs(settings, run, variants, baseline, pairs, changes, rescorings, edit_notes)
+    return GateInputs(settings, run, variants, baseline, pairs, changes, rescorings, edit_notes, label_notes)

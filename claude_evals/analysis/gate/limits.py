@@ -21,6 +21,8 @@ from claude_evals.analysis.gate.inputs import (
     at_least,
     at_most,
 )
+from ..labels.corrected import corrected_rate, is_estimated
+from ..labels.messages import LABEL_MORE, missing_labels
 from ...core.errors import EvalError
 from ...stats.intervals import ALPHA, cluster_means, mean_floor
 
@@ -63,6 +65,8 @@ def min_score(variant: GatedVariant, inputs: GateInputs) -> Iterator[GateFinding
 
 def _rate_shown(variant: GatedVariant, column: str, cluster: str | None) -> float:
     """Return the pass rate that the cases show with 95% confidence."""
+    if is_estimated(variant.run.df, column):
+        return corrected_rate(variant.run.df, column, cluster, 2 * ALPHA).low
     passes = numbers(case_scores(variant.run.df, column).iloc[:, 0])
     clusters = case_clusters(variant.run.df, cluster)
     scored = ~np.isnan(passes)
@@ -81,7 +85,9 @@ def min_pass_rate(variant: GatedVariant, inputs: GateInputs) -> Iterator[GateFin
         message = messages.pass_rate(
             inputs.title(column), summary["pass_rate"], summary["scored"], minimum, shown
         )
-        yield GateFinding("min_pass_rate", variant.name, status, message, messages.READ_THE_FAILURES)
+        missing = missing_labels([variant.run], column)
+        next_step = LABEL_MORE if missing else messages.READ_THE_FAILURES
+        yield GateFinding("min_pass_rate", variant.name, status, " ".join([message, *missing]), next_step)
 
 # %% ../../../nbs/api/analysis/gate/limits.ipynb #037b50a2
 _LATENCY_QUANTILE = 0.95

@@ -50,6 +50,7 @@ RULES: list[GateRule] = [
     ),
     comparability.rescored_runs,
     comparability.model_written,
+    comparability.judge_or_labels,
     comparability.same_variants,
     comparability.same_cases,
     comparability.same_scorers,

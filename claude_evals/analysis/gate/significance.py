@@ -6,6 +6,7 @@
 __all__ = ['real_drops']
 
 # %% ../../../nbs/api/analysis/gate/significance.ipynb #fb9b3578
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
@@ -17,6 +18,7 @@ from ..drop_tests import ScoreChange, case_categories, drop_p_values, score_chan
 from . import messages
 from .inputs import ROUNDING_ERROR, GateFinding, GateInputs, VariantPair
 from .measures import is_rate
+from ..labels.messages import LABEL_MORE, missing_labels
 from ...core.errors import EvalError
 from ...core.table import passed_column, score_column
 from ...stats.intervals import ALPHA
@@ -35,6 +37,7 @@ def _columns_of(inputs: GateInputs, scorer: str | None) -> list[str]:
         if not column.startswith(score_column("")):
             return [column]
         columns = [verdict_column(column), column] if inputs.is_graded(column) else [verdict_column(column)]
+    columns = [column for column in columns if not inputs.is_overruled(column)] or columns
     return [column for column in columns if inputs.has_values(column)] or columns[-1:]
 
 # %% ../../../nbs/api/analysis/gate/significance.ipynb #87e99e1d
@@ -65,7 +68,11 @@ def _category_tolerances(inputs: GateInputs) -> dict[str, float]:
         tolerances |= dict.fromkeys(_columns_of(inputs, scorer), limit)
         if scorer is None and inputs.is_graded("score"):
             tolerances["score"] = limit
-    return tolerances
+    return {
+        column: tolerance
+        for column, tolerance in tolerances.items()
+        if not (inputs.is_estimated(column) or inputs.is_overruled(column))
+    }
 
 # %% ../../../nbs/api/analysis/gate/significance.ipynb #531dc418
 class _Test(NamedTuple):
@@ -87,7 +94,7 @@ def _tests_of(
     settings = inputs.settings
     clusters = case_clusters(pair.new.df, settings.cluster)
     categories = case_categories(pair.new.df, settings.category_columns) if by_category else []
-    if settings.max_category_drop is not None and not categories:
+    if settings.max_category_drop is not None and by_category and not categories:
         raise EvalError("max_category_drop needs a column to group the cases by. Name it with `by`.")
     for tolerances, parts in ((whole, None), (by_category, categories)):
         for column, tolerance in tolerances.items():
@@ -172,6 +179,10 @@ def _compared_findings(inputs: GateInputs, tolerances: Mapping[str, float]) -> I
         if figures is None:
             yield _nothing_to_compare(pair.name, title)
             continue
+        if math.isnan(result.difference):
+            message = " ".join(missing_labels([pair.old, pair.new], column))
+            yield GateFinding("significance", pair.name, "inconclusive", message, LABEL_MORE)
+            continue
         rate = is_rate(column) if options.metric is None else options.rate
         movement = messages.Movement(title, rate, *figures.means, figures.sizes[1])
         is_real = result.verdict == "worse"
@@ -183,6 +194,19 @@ def _compared_findings(inputs: GateInputs, tolerances: Mapping[str, float]) -> I
             yield GateFinding("significance", pair.name, "pass", message)
 
 
+def _untested_categories(inputs: GateInputs) -> Iterator[GateFinding]:
+    """Say that a limit on categories cannot be checked, if labels correct only the total."""
+    for scorer in inputs.settings.limits("max_category_drop"):
+        if any(map(inputs.is_estimated, _columns_of(inputs, scorer))):
+            yield GateFinding(
+                "max_category_drop",
+                "",
+                "inconclusive",
+                messages.CATEGORIES_NEED_LABELS,
+                messages.LABEL_ALL_ROWS,
+            )
+
+
 def real_drops(inputs: GateInputs) -> Iterator[GateFinding]:
     """Require that neither the total, nor a deciding scorer, nor a category fell by more than chance explains."""
     if not inputs.comparable or inputs.lacks_verdicts:
@@ -191,6 +215,10 @@ def real_drops(inputs: GateInputs) -> Iterator[GateFinding]:
     if inputs.settings.metric is not None or not inputs.settings.paired:
         yield from _compared_findings(inputs, whole)
         whole = {}
+    if estimated := {column: tolerance for column, tolerance in whole.items() if inputs.is_estimated(column)}:
+        yield from _compared_findings(inputs, estimated)
+        whole = {column: tolerance for column, tolerance in whole.items() if column not in estimated}
+    yield from _untested_categories(inputs)
     tests = _run_family(inputs, whole)
     for pair in inputs.case_by_case_pairs:
         own_tests = [test for test in tests if test.change.variant == pair.name]

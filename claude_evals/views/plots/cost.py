@@ -20,7 +20,7 @@ from claude_evals.views.plots.metric import (
     PlotMetric,
     draw_baselines,
     omission_note,
-    racing_note,
+    run_note,
     split_into_series,
     variant_estimates,
 )
@@ -93,5 +93,5 @@ def plot_cost(run: RunTable, metric: PlotMetric, ax: Axes | None) -> Axes:
     add_legend(ax, entries | draw_baselines(ax, table, metric))
     _format_price_axis(ax, priced["price"])
     metric.format_axis(ax.yaxis)
-    note += omission_note(len(contenders) - len(priced), "of unknown cost") + racing_note(run)
+    note += omission_note(len(contenders) - len(priced), "of unknown cost") + run_note(run)
     return finish_plot(ax, f"{metric.name} against cost", note, x="Cost of 1,000 cases", y=metric.name)

@@ -10,14 +10,17 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from ...analysis.columns import case_clusters, encode_categories, find_column
+from ...analysis.columns import case_clusters, encode_categories, find_column, measure
+from ...analysis.comparison.by_category import compare_by, pairs_in_run
 from ...analysis.comparison.compare import Side, compare, compare_all, side_scores
+from ...analysis.comparison.options import ChoiceOptions
 from ...analysis.comparison.score_columns import compare_columns
+from ...analysis.labels.corrected import is_estimated
 from ...core.errors import EvalError
 from ...core.table import RunTable
 from ...display.formatting import format_difference
 from .labels import plot_label, plot_labels
-from .metric import PlotMetric, label_rows, racing_note
+from .metric import PlotMetric, label_rows, run_note
 from .style import BLUE, DARK_GREY, GREY, RED, ROW_HEIGHT, finish_plot, prepare_axes
 
 # %% ../../../nbs/api/views/plots/difference.ipynb #313edbf2
@@ -58,16 +61,20 @@ def plot_differences_from(
         raise EvalError(f"No other variant has scores to set against {a!r}.")
     a_label = plot_labels([table["a"].iloc[0], *table["b"]])[0]
     table = table.sort_values("difference", ascending=False)
-    return _draw_comparisons(table, metric, f'Against "{a_label}"', racing_note(run), ax)
+    return _draw_comparisons(table, metric, f'Against "{a_label}"', run_note(run), ax)
 
 # %% ../../../nbs/api/views/plots/difference.ipynb #0d5151c6
 _MAX_GROUPS = 30
 
 
 def _compare_in_groups(
-    df: pd.DataFrame, a: Side, b: Side, by: str, scorer: str | None, cluster: str | None
+    run: RunTable, a: Side, b: Side, by: str, scorer: str | None, cluster: str | None
 ) -> pd.DataFrame:
     """Compare `b` with `a` within each group, by testing each group's differences against zero."""
+    df = run.df
+    if is_estimated(df, measure(df, scorer)):  # Corrected rates belong to groups, and not to single cases.
+        table = compare_by(pairs_in_run(run, a, b), by, ChoiceOptions(scorer=scorer, cluster=cluster))
+        return table.assign(b=[f"{name} ({size:,})" for name, size in table["cases"].items()]).dropna()
     cases = df.drop_duplicates("case_id")
     differences = (side_scores(df, b, scorer) - side_scores(df, a, scorer)).reindex(cases["case_id"])
     group_numbers, group_names = encode_categories(cases[find_column(df, by)])
@@ -89,15 +96,15 @@ def plot_difference(
 ) -> Axes:
     """Plot how `b` differs from `a` over all cases, and within each group of the column `by`."""
     overall = compare(run, a, b, scorer=metric.scorer, cluster=cluster)
+    if np.isnan(overall.difference):
+        raise EvalError(overall.reason)
     table = pd.DataFrame([vars(overall) | {"b": f"All cases ({overall.cases:,})"}])
     caveats = ""
     if by is not None:
-        groups = _compare_in_groups(run.df, a, b, by, metric.scorer, cluster)
+        groups = _compare_in_groups(run, a, b, by, metric.scorer, cluster)
         largest = groups.sort_values("difference", key=abs, ascending=False, kind="stable").head(_MAX_GROUPS)
         table = pd.concat([table, largest.sort_values("difference", ascending=False)])
         if len(groups) > len(largest):
             caveats = f" Not shown: the {len(groups) - len(largest):,} groups that moved least."
     b_label, a_label = plot_labels([overall.b, overall.a])
-    return _draw_comparisons(
-        table, metric, f'"{b_label}" against "{a_label}"', caveats + racing_note(run), ax
-    )
+    return _draw_comparisons(table, metric, f'"{b_label}" against "{a_label}"', caveats + run_note(run), ax)

@@ -22,7 +22,7 @@ from ...core.table import RunTable, case_columns
 from ...display.formatting import percent
 from ...display.names import text_width
 from .labels import plot_label, plot_labels
-from .metric import PlotMetric, racing_note
+from .metric import PlotMetric, run_note
 from .style import BLUE, RED, finish_plot, prepare_axes
 
 # %% ../../../nbs/api/views/plots/heatmaps.ipynb #5251a891
@@ -100,7 +100,7 @@ def plot_categories(run: RunTable, by: str | None, metric: PlotMetric, ax: Axes 
     note += ", with the number of cases. Few cases make a rough figure."
     if len(full_grid) > len(grid):
         note += f" Not shown: the best {len(full_grid) - len(grid):,}."
-    return finish_plot(ax, f"{metric.name} by {plot_label(column)}", note + racing_note(run), grid=None)
+    return finish_plot(ax, f"{metric.name} by {plot_label(column)}", note + run_note(run), grid=None)
 
 # %% ../../../nbs/api/views/plots/heatmaps.ipynb #8dfb41b4
 OTHER = "(other)"

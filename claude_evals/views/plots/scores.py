@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from ...analysis.columns import measure, nothing_scored, numbers
 from ...core.table import RunTable, score_column, score_names
 from .labels import plot_label
-from .metric import label_rows, omission_note, racing_note
+from .metric import label_rows, omission_note, run_note
 from .style import BLUE, DARK_GREY, GREY, RED, finish_plot, prepare_axes
 
 # %% ../../../nbs/api/views/plots/scores.ipynb #13fd3fb7
@@ -83,5 +83,5 @@ def plot_scores(run: RunTable, scorer: str | None, ax: Axes | None) -> Axes:
     if threshold is not None:
         ax.axvline(threshold, color=DARK_GREY, linestyle="--", linewidth=1)
         note += f" The dashed line is the threshold, {threshold:g}."
-    note += omission_note(len(run.variants) - len(scores), "with no scores") + racing_note(run)
+    note += omission_note(len(run.variants) - len(scores), "with no scores") + run_note(run)
     return finish_plot(ax, f"Distribution of {plot_label(name)}", note, x="Score", grid="x")

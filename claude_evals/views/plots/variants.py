@@ -23,7 +23,7 @@ from claude_evals.views.plots.metric import (
     draw_baselines,
     label_rows,
     omission_note,
-    racing_note,
+    run_note,
     split_into_series,
     variant_estimates,
 )
@@ -61,7 +61,7 @@ def plot_leaderboard(run: RunTable, metric: PlotMetric, ax: Axes | None) -> Axes
     note = "Bars are 95% intervals."
     if table["baseline"].any():
         note += " Baselines are grey."
-    note += omission_note(len(run.variants) - len(table), "with no scores") + racing_note(run)
+    note += omission_note(len(run.variants) - len(table), "with no scores") + run_note(run)
     return finish_plot(ax, "Leaderboard", note, x=metric.name, grid="x")
 
 # %% ../../../nbs/api/views/plots/variants.ipynb #8123e251
@@ -110,9 +110,7 @@ def plot_sweep(run: RunTable, along: _SweptSetting, metric: PlotMetric, ax: Axes
     metric.format_axis(ax.yaxis)
 
     without_setting = int((table[along].isna() & ~table["baseline"]).sum())
-    note = (
-        "Bars are 95% intervals." + omission_note(without_setting, f"with no {along} set") + racing_note(run)
-    )
+    note = "Bars are 95% intervals." + omission_note(without_setting, f"with no {along} set") + run_note(run)
     return finish_plot(ax, f"{metric.name} against {along}", note, x=along.capitalize(), y=metric.name)
 
 # %% ../../../nbs/api/views/plots/variants.ipynb #6728d2e4

@@ -1,0 +1,71 @@
+"""The gate, the plots and the report go by corrected rates."""
+
+import re
+
+import pytest
+
+import claude_evals as ce
+from tests.support.judged import backwards_run, true_labels
+
+RUN = backwards_run()
+
+
+def one_variant(name, labelled=120):
+    part = RUN.where(variant=name)
+    part = ce.Results(part.df.assign(variant="bot"), part.info)
+    return part.with_labels(true_labels(part.df[:labelled])) if labelled else part
+
+
+def text_of(gate):
+    return " ".join(finding.finding for finding in gate.findings)
+
+
+@pytest.mark.parametrize("labelled", [120, 300])
+@pytest.mark.parametrize("options", [{}, {"margin": 0.02}, {"scorer": "helpful"}, {"paired": False}])
+def test_labels_turn_a_backwards_gate_around(labelled, options):
+    assert ce.gate(one_variant("new", 0), one_variant("old", 0), **options).status == "fail"
+    assert ce.gate(one_variant("new", labelled), one_variant("old", labelled), **options).status == "pass"
+    assert ce.gate(one_variant("old", labelled), one_variant("new", labelled), **options).status == "fail"
+
+
+def test_the_graded_scores_of_a_corrected_judge_do_not_fail_the_gate():
+    runs = [one_variant(name, 0) for name in ("new", "old")]
+    for run in runs:
+        run.df[["score", "score.helpful"]] *= 0.9
+    assert ce.gate(*(run.with_labels(true_labels(run.df[:120])) for run in runs)).status == "pass"
+
+
+def test_a_minimum_goes_by_the_corrected_rate():
+    unchecked = ce.gate(one_variant("old", 0), min_pass_rate=0.8)
+    assert unchecked.status == "pass" and "results.review(" in text_of(unchecked)
+    assert ce.gate(one_variant("old").save("run.jsonl"), min_pass_rate=0.8).status == "fail"
+
+
+def test_too_few_labels_are_inconclusive():
+    few = one_variant("old", 1)
+    for gate in (ce.gate(few, min_pass_rate=0.1), ce.gate(few, one_variant("new"))):
+        assert gate.status == "inconclusive" and "no labelled reply" in text_of(gate)
+    by_category = ce.gate(one_variant("new"), one_variant("old"), max_category_drop=0.1, by="language")
+    assert by_category.status == "inconclusive"
+
+
+def test_a_corrected_rate_is_never_set_against_an_uncorrected_one():
+    gate = ce.gate(one_variant("old"), one_variant("old", 0))
+    assert gate.status == "pass" and "Only one of the two runs has labels" in text_of(gate)
+    assert one_variant("old").compare(one_variant("old", 0)).difference == 0
+
+
+def test_plots_and_the_report_show_the_corrected_figures():
+    corrected = RUN.with_labels(true_labels(RUN.df[:240]))
+    rates = [f"{rate:.1%}" for rate in corrected.summary()["pass_rate"]]
+    captions = " ".join(text.get_text() for text in corrected.plot.leaderboard().texts)
+    page = corrected.report("report.html").read_text(encoding="utf-8")
+    assert all(rate in captions and rate in page for rate in rates)
+    assert "corrected by 240 labels" in page
+    groups = [text.get_text() for text in corrected.plot.difference("old", "new", by="language").texts]
+    assert sum(text.endswith(", better") for text in groups) == 3
+
+
+def test_a_report_with_too_few_labels_prints_no_estimate():
+    page = RUN.with_labels(true_labels(RUN.df[:1])).report("report.html").read_text(encoding="utf-8")
+    assert "too few labels" in page and not re.search(r"\bnan%", page)
