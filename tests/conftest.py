@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from claude_evals.core.redaction import forget_secrets
 from tests.support.stand_in import StandIn
 
 TESTS = Path(__file__).parent
@@ -14,6 +15,7 @@ TESTS = Path(__file__).parent
 @pytest.fixture(autouse=True)
 def isolated(monkeypatch, tmp_path):
     """No test sees the developer's keys, endpoints, .env file or cache."""
+    forget_secrets()
     for name in list(os.environ):
         if name.startswith(("ANTHROPIC_", "VOYAGE_", "OPENAI_", "AWS_", "GOOGLE_")):
             monkeypatch.delenv(name)

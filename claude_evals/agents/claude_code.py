@@ -21,6 +21,7 @@ from ..core.errors import EvalError, require, unknown
 from ..core.files import PathLike
 from ..core.messages import Message, MessageDict, TextBlock
 from ..core.records import Gateway, Reply, Request, fingerprint
+from ..core.redaction import remember_settings
 from ..models.model import Model
 from ..scorers.base import code_fingerprint
 
@@ -286,4 +287,5 @@ def claude_agent(
         )
     sdk = require("claude_agent_sdk", extra="agent")
     _check_options(options, [option.name for option in fields(sdk.ClaudeAgentOptions)])
+    remember_settings(env=options.get("env"), mcp_servers=options.get("mcp_servers"))
     return Model(ClaudeAgent(model, _skill_folders(skills), options), timeout=timeout)

@@ -15,6 +15,8 @@ from ..core.data_values import as_data
 from ..core.errors import EvalError, describe, unknown
 from ..core.messages import Content, ToolResultBlock, ToolUseBlock
 from ..core.records import own_copy
+from ..core.redaction import remember
+from ..core.secret_settings import recognizable_secrets
 from ..inputs.embedded_files import is_picture_or_pdf
 from ..inputs.media import file_block
 from ..inputs.templates import resolve
@@ -73,7 +75,10 @@ def _error_content(error: Exception) -> Content:
         return f"Invalid values for {tool_name}. {'; '.join(faults)}"
     if isinstance(error, ToolError):
         return result_content(error.content) or describe(error)
-    return describe(error)
+    # The model reads what the application would send it. Any key in that is left out of the stored trace.
+    text = f"{type(error).__name__}: {error}"
+    remember(recognizable_secrets(text))
+    return text
 
 
 async def run_call(

@@ -20,6 +20,7 @@ from ..core.errors import EvalError
 from ..core.files import read_bytes, write_atomically
 from ..core.migrations import upgrade_reply_cache
 from ..core.records import Reply, Usage
+from ..core.redaction import mask, remember_environment, unmask
 from ..core.sqlite import Database, StorageError, cache_folder
 
 # %% ../../nbs/api/client/cache.ipynb #0e689c4c
@@ -40,7 +41,7 @@ def _encode(reply: Reply) -> str:
     """Return `reply` as JSON. To save space, missing values are left out and the usage is a list."""
     values = {name: value for name in _REPLY_FIELDS if (value := getattr(reply, name)) is not None}
     values["usage"] = [getattr(reply.usage, name) for name in _USAGE_FIELDS] if reply.usage else None
-    return json.dumps(values)
+    return mask(json.dumps(values))
 
 
 def _decode(values: dict[str, Any]) -> Reply:
@@ -55,6 +56,7 @@ class Store:
         self.database = Database(path, _SCHEMA, FORMAT)
         self.since = since
         upgrade_reply_cache(self.database)
+        remember_environment()
 
     def get(self, key: str) -> Reply | None:
         """Return the reply that is stored under `key`, if there is one."""
@@ -62,7 +64,7 @@ class Store:
             "SELECT reply FROM replies WHERE key = ? AND created >= ?", (key, self.since)
         )
         try:
-            return _decode(json.loads(rows[0][0])) if rows else None
+            return _decode(json.loads(unmask(rows[0][0]))) if rows else None
         except (ValueError, TypeError, KeyError):
             return None
 
@@ -141,7 +143,7 @@ class Cache:
         with closing(self._open()) as store:
             rows = store.database.query("SELECT key, reply FROM replies ORDER BY key")
         header = json.dumps({"format": "claude_evals replies", "version": FORMAT})
-        lines = [header, *(f'["{key}", {reply}]' for key, reply in rows)]
+        lines = [header, *(f'["{key}", {mask(reply)}]' for key, reply in rows)]
         write_atomically(Path(path), "\n".join(lines) + "\n")
 
     def load(self, path: str | PathLike[str]) -> None:

@@ -21,6 +21,8 @@ from importlib import import_module
 from types import FrameType, ModuleType
 from typing import Any
 
+from .redaction import redact_message
+
 # %% ../../nbs/api/core/errors.ipynb #ec688781
 _LINES_SHOWN = 3
 
@@ -54,12 +56,15 @@ def users_lines(error: BaseException | None) -> list[str]:
     lines = []
     for frame, number in places[-_LINES_SHOWN:]:
         code = linecache.getline(frame.f_code.co_filename, number).strip()
-        lines.append(f"{_source_name(frame)}, line {number}: {code}")
+        lines.append(f"{_source_name(frame)}, line {number}: {redact_message(code)}")
     return lines + users_lines(error.__cause__)
 
 # %% ../../nbs/api/core/errors.ipynb #5cd087e2
 class EvalError(Exception):
     """The data or the settings hold a mistake. The message names the place and the fix."""
+
+    def __init__(self, *arguments: object) -> None:
+        super().__init__(*(redact_message(item) if isinstance(item, str) else item for item in arguments))
 
     def _render_traceback_(self) -> list[str]:
         """Return what IPython shows in place of the traceback."""
@@ -80,7 +85,7 @@ def _users_place() -> tuple[str, int]:
 def warn(message: str) -> None:
     """Issue a `UserWarning` that points at the user's own line."""
     source, number = _users_place()
-    warnings.warn_explicit(message, UserWarning, source, number, module="claude_evals")
+    warnings.warn_explicit(redact_message(message), UserWarning, source, number, module="claude_evals")
 
 # %% ../../nbs/api/core/errors.ipynb #afee20c0
 _MAX_CHOICES_SHOWN = 30
@@ -116,7 +121,7 @@ def require(module: str, extra: str) -> ModuleType:
 # %% ../../nbs/api/core/errors.ipynb #95cf14da
 def describe(error: BaseException) -> str:
     """Return an exception as text. Our own messages stand alone, and others are given with their type."""
-    return str(error) if isinstance(error, EvalError) else f"{type(error).__name__}: {error}"
+    return redact_message(str(error) if isinstance(error, EvalError) else f"{type(error).__name__}: {error}")
 
 # %% ../../nbs/api/core/errors.ipynb #c137eeee
 _REQUEST_ID = re.compile(r" \(request id \S+\)")

@@ -19,6 +19,8 @@ from pathlib import Path
 from typing import Any
 
 from .errors import EvalError
+from .redaction import remember
+from .secret_settings import variable_secrets
 
 # %% ../../nbs/api/core/files.ipynb #4dd498f2
 PathLike = str | os.PathLike[str]
@@ -86,7 +88,9 @@ def read_env(path: PathLike) -> dict[str, str]:
     from dotenv import dotenv_values
 
     variables = dotenv_values(stream=io.StringIO(read_text(path)))
-    return {name: value for name, value in variables.items() if value is not None}
+    values = {name: value for name, value in variables.items() if value is not None}
+    remember(variable_secrets(values))
+    return values
 
 # %% ../../nbs/api/core/files.ipynb #00743da4
 def _too_deep(source: object) -> EvalError:

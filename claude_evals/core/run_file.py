@@ -19,6 +19,7 @@ import pandas as pd
 from .errors import EvalError
 from .files import MAX_BYTES, PathLike
 from .migrations import upgrade_call, upgrade_run_header, upgrade_run_rows
+from .redaction import redact, remember_settings
 from .table import STATUSES, RunInfo, RunTable, calls_table, column_type, make_table
 
 # %% ../../nbs/api/core/run_file.ipynb #8b94fc83
@@ -193,13 +194,17 @@ def _as_run(header: Header, contents: _Contents) -> RunTable:
     columns = header["columns"]
     if header.get("has_joined_reasons"):
         columns = upgrade_run_rows(contents.rows, columns, list(header["info"].get("scorers", {})))
+    for record in header["info"].get("variants", {}).values():
+        remember_settings(
+            settings=record.get("settings")
+        )  # Earlier releases stored the tokens in `extra_body`.
     df = make_table(contents.rows, contents.cases)
     for column in columns:
         if column not in df.columns:  # Its value was missing in every row.
             df[column] = pd.Series([None] * len(df), dtype=column_type(column) or object)
     df = df[list(dict.fromkeys([*columns, *df.columns]))]
     calls = None if header["calls"] is None else calls_table(contents.calls)
-    return RunTable(df, header["info"], calls)
+    return RunTable(df, redact(header["info"]), calls)
 
 
 def read_run(path: PathLike) -> RunTable:

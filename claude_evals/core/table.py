@@ -19,6 +19,7 @@ import pandas as pd
 from .errors import EvalError
 from .messages import read_messages
 from .records import Case, Trace
+from .redaction import redact_column, remember_environment
 
 # %% ../../nbs/api/core/table.ipynb #0fb71428
 COLUMNS = {
@@ -135,16 +136,24 @@ def is_score_column(column: str) -> bool:
 
 # %% ../../nbs/api/core/table.ipynb #6b0d48ce
 def make_table(rows: Sequence[Mapping[str, Any]], cases: Mapping[str, Mapping[str, Any]]) -> pd.DataFrame:
-    """Return the table for `rows`, which may leave out missing values, and the `cases` that they name."""
+    """Return the table for `rows`, which may leave out missing values, and the `cases` that they name.
+
+    Every file and display is made from this table, so secrets are left out of it.
+    """
+    remember_environment()
+
+    def cells(name: str) -> list[Any]:
+        values = [row.get(name) for row in rows]
+        return (
+            values if name in ("case_id", "variant") else redact_column(values)
+        )  # The record refers to these.
+
     extra_names = dict.fromkeys(name for row in rows for name in row if name not in COLUMNS)
-    columns = {
-        name: pd.Series([row.get(name) for row in rows], dtype=column_type(name))
-        for name in (*COLUMNS, *extra_names)
-    }
+    columns = {name: pd.Series(cells(name), dtype=column_type(name)) for name in (*COLUMNS, *extra_names)}
     row_cases = [cases[row["case_id"]] for row in rows]
     for name in dict.fromkeys(name for case in cases.values() for name in case):
         clashes = column_type(name) or name.startswith("case.")
-        values = [case.get(name) for case in row_cases]
+        values = redact_column([case.get(name) for case in row_cases])
         columns[f"case.{name}" if clashes else name] = pd.Series(values, dtype="object")
     return pd.DataFrame(columns, copy=False)
 

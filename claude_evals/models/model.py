@@ -14,6 +14,7 @@ from typing import Any
 
 from ..core.errors import EvalError, unknown
 from ..core.records import Request
+from ..core.redaction import redact_settings, remember_client, remember_headers, remember_settings
 from .pricing import Price
 
 # %% ../../nbs/api/models/model.ipynb #92c9169a
@@ -54,6 +55,10 @@ class Model:
     client: Any = None
 
     def __post_init__(self) -> None:
+        remember_settings(api_key=self.api_key, base_url=self.base_url, extra_body=self.extra_body)
+        remember_headers(self.extra_headers)
+        if self.client is not None:
+            remember_client(self.client)
         if not (isinstance(self.name, str) or callable(self.name)):
             raise EvalError(f"A model is a name, a Model or a function, not {self.name!r}.")
         if self.client is not None and (callable(self.name) or self.name.startswith(("openai:", "local:"))):
@@ -98,8 +103,10 @@ def model_name(model: Model) -> str:
 
 
 def settings(model: Model) -> dict[str, Any]:
-    """Return the settings that shape a reply. They are safe to show and store, because none holds a key."""
+    """Return the settings that shape a reply. They are safe to show and store, because any secret is left out."""
     values = {name: getattr(model, name) for name in _REPLY_SETTINGS}
+    if model.extra_body:
+        values["extra_body"] = redact_settings(dict(model.extra_body))
     return {name: value for name, value in values.items() if value not in (None, {})}
 
 

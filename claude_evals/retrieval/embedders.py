@@ -23,6 +23,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..core.errors import EvalError, warn
 from ..core.leases import Leases
+from ..core.redaction import remember_settings
 from ..core.sqlite import Database, cache_folder
 from ..models.pricing import Price
 from ..models.providers.base import environment
@@ -263,6 +264,7 @@ def as_embedder(
     price: Price | None = None,
 ) -> Embedder:
     """Return the embedder for a name or a function. Nothing is loaded or called yet."""
+    remember_settings(api_key=api_key, base_url=base_url)
     is_hosted = isinstance(spec, str) and spec.startswith(("voyage-", "openai:"))
     if (base_url or api_key or price) and not is_hosted:
         raise EvalError("price, base_url and api_key are for 'voyage-...' and 'openai:...' embedders.")

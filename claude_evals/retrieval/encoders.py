@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from numpy.typing import ArrayLike
 
 from ..core.errors import EvalError, describe, require, unknown
+from ..core.redaction import remember
 from ..models.providers.base import CallError, Headers, Unreachable, environment, find_key
 from ..models.providers.failures import causes, retry_after
 from ..models.providers.sdk_internals import drop_environment_headers
@@ -37,8 +38,9 @@ def _failure(
     error: Exception, status: int | None, headers: Headers, *, model: str, key: str, key_source: str
 ) -> CallError:
     """Return the `CallError` for a failed embedding request. `status` is `None` if no response came."""
+    remember([key])
     cause = causes(error)[-1] if status is None else error  # The SDKs' own errors do not say why.
-    reason = describe(cause).replace(key, "***")[:300]
+    reason = describe(cause)[:300]
     advice = f"Check {key_source}." if status == 401 else "What was embedded before this is kept."
     message = f"Embedding with {model} failed ({reason}). {advice}"
     if status is None:

@@ -18,6 +18,7 @@ from os import PathLike, fspath
 from typing import Any
 
 from ..core.records import fingerprint
+from ..core.redaction import redact
 from ..core.table import RunInfo
 from ..models.model import settings
 from ..prompts.follow_ups import SimulatedUser
@@ -91,7 +92,7 @@ def variant_records(variants: Sequence[Variant], rows: Iterable[Row]) -> dict[st
 
 def scorer_records(scorers: Mapping[str, Scorer]) -> dict[str, dict[str, Any]]:
     """Return the settings of each scorer."""
-    return {name: scorer.spec.to_record() for name, scorer in scorers.items()}
+    return {name: redact(scorer.spec.to_record()) for name, scorer in scorers.items()}
 
 # %% ../../nbs/api/runner/provenance.ipynb #02709f39
 def stamp() -> RunInfo:

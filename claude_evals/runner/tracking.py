@@ -28,6 +28,7 @@ from anthropic import (
 from ..client.budget import Skipped
 from ..core.errors import EvalError
 from ..core.records import Reply
+from ..core.redaction import remember_client
 from ..core.threads import on_worker
 from ..models.pricing import Price
 from ..models.providers.application import LONGEST_CALL, TrackedProvider
@@ -207,6 +208,7 @@ def track(client: _Client, *, price: Price | None = None) -> _Client:
     model's replies, and the results that it sends back, become its row's trace.
     """
     platform_of(client)  # This raises for anything but a client of the anthropic SDK.
+    remember_client(client)
     original: SdkClient = client
     copy = type(original).copy  # The class's method is needed, because a tracked client overrides its own.
     tracker = Tracker(copy(original, middleware=[]), price)

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 from ...core.records import Reply, Request, fingerprint
+from ...core.redaction import remember_settings
 from ...core.threads import Threads
 from ..model import Model
 from ..pricing import Price
@@ -84,6 +85,7 @@ class ApplicationProvider(ClaudeProvider):
 
     def _take(self, written: ApplicationRequest) -> None:
         self.written = written
+        remember_settings(mcp_servers=written.body.get("mcp_servers"))
         self.path = written.path
         self.cacheable = not written.body.get("thread")
 

@@ -8,7 +8,6 @@ __all__ = ['MALFORMED_REPLY_ERRORS', 'CONNECT_TIMEOUT', 'endpoint_of', 'without_
 
 # %% ../../../nbs/api/models/providers/sdk.ipynb #dd907e8e
 import json
-import re
 import time
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping
@@ -20,6 +19,7 @@ from urllib.parse import urlsplit
 
 from ...core.errors import EvalError
 from ...core.records import Reply, Request
+from ...core.redaction import redact_message, remember_client
 from .base import Body, CallError, Headers, Provider
 from .failures import connection_failure, failure
 from .payloads import as_json
@@ -39,20 +39,10 @@ def endpoint_of(url: str) -> str:
     return url.rstrip("/")
 
 # %% ../../../nbs/api/models/providers/sdk.ipynb #91aaf7cf
-_SECRET_ATTRIBUTES = ("api_key", "auth_token", "access_token", "aws_secret_key", "aws_session_token")
-_HARMLESS_HEADER = re.compile(r"anthropic-.*|x-stainless-.*|accept|content-type|user-agent", re.IGNORECASE)
-_POSSIBLE_TOKEN = re.compile(r"\S{8,}")
-
-
 def without_secrets(text: str, client: SdkClient) -> str:
-    """Return `text` with "[key]" in place of the client's keys and of the tokens in its headers."""
-    secrets = [getattr(client, name, None) for name in _SECRET_ATTRIBUTES]
-    for name, value in client.default_headers.items():
-        if isinstance(value, str) and not _HARMLESS_HEADER.fullmatch(name):
-            secrets += _POSSIBLE_TOKEN.findall(value)
-    for secret in filter(None, secrets):
-        text = text.replace(secret, "[key]")
-    return text
+    """Return `text` without any secret. The client is read now, because it may have renewed its token."""
+    remember_client(client)
+    return redact_message(text)
 
 # %% ../../../nbs/api/models/providers/sdk.ipynb #f40b0e64
 _STATUS_OF_STREAM_ERROR = {

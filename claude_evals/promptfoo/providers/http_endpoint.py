@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode, urlsplit
 
 from ...core.errors import EvalError, unknown
+from ...core.redaction import remember_headers, remember_settings
 from ...models.providers.base import CallError
 from ...models.providers.failures import retry_after
 from ...models.retry_policy import call_with_retries
@@ -139,9 +140,6 @@ def _exchange(arguments: Mapping[str, Any], retries: int, seconds: float) -> "ht
     raise EvalError(f"{host} redirects to {destination}. Put the final address in the config.")
 
 # %% ../../../nbs/api/promptfoo/providers/http_endpoint.ipynb #dc125fd6
-_POSSIBLE_SECRET = re.compile(r"\S{8,}")
-
-
 def _is_authored_json(prompt: object, variables: Mapping[str, object]) -> bool:
     """Return whether a prompt is JSON that its template made, rather than JSON from the test's data."""
     if not isinstance(prompt, str) or not prompt.lstrip().startswith(("[", "{")):
@@ -183,7 +181,7 @@ class Endpoint:
         status = response.status_code
         accepted = self.accepts(status) if self.accepts else status < 500 and status != 429
         if not accepted:
-            raise EvalError(f"HTTP {status}: {self._without_secrets(response.text):.300}")
+            raise EvalError(f"HTTP {status}: {response.text:.300}")
         return self._read_response(response)
 
     def _request(self, prompt: object, variables: Mapping[str, object]) -> dict[str, object]:
@@ -194,6 +192,7 @@ class Endpoint:
         url = render_url(self.templates, variables, self.config["url"])
         if query := map_text(self.config["queryParams"], render):
             url += ("&" if "?" in url else "?") + urlencode(query)
+        remember_settings(sent=headers)  # A test's variables may have filled in a key.
         body = self._body(prompt, variables, headers.get("content-type", ""))
         method = self.config["method"]
         content = None if method == "GET" or body is None else body.encode(errors="replace")
@@ -221,17 +220,8 @@ class Endpoint:
         is_response = isinstance(returned, dict) and ("output" in returned or "error" in returned)
         result: dict[str, object] = returned if is_response else {"output": returned}
         if result.get("output") is None and not result.get("error"):
-            raise EvalError(
-                f"transformResponse found nothing in HTTP {response.status_code}: {self._without_secrets(text):.300}"
-            )
+            raise EvalError(f"transformResponse found nothing in HTTP {response.status_code}: {text:.300}")
         return result | {"metadata": {"http": status} | read_mapping(result.get("metadata"), "metadata")}
-
-    def _without_secrets(self, text: str) -> str:
-        """Hide anything from the headers or the query that the server repeats, because it may be a key."""
-        sent = (self.config["headers"] | self.config["queryParams"]).values()
-        for secret in _POSSIBLE_SECRET.findall(" ".join(sent)):
-            text = text.replace(secret, "[key]")
-        return text
 
 # %% ../../../nbs/api/promptfoo/providers/http_endpoint.ipynb #0c775c86
 _SETTINGS = (
@@ -280,6 +270,10 @@ def _request_settings(config: Mapping[str, object]) -> dict[str, object]:
     if config.get("auth"):
         key, credentials = _credentials(read_mapping(config["auth"], "auth"))
         pairs[key] |= credentials
+        remember_settings(credentials=list(credentials.values()))
+    remember_headers(pairs["headers"])
+    remember_headers(pairs["queryParams"])
+    remember_settings(url=url, api_key=pairs["queryParams"].get("key"))
     method = as_string(config.get("method") or "GET").upper()
     body = config.get("body")
     headers = {}

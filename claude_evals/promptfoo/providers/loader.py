@@ -12,6 +12,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from ...core.errors import EvalError
+from ...core.redaction import redact_settings, remember_settings
 from ...models.model import Model, ModelFunction
 from ..assertions.tool_checks import OUTPUT_SHAPE_SETTINGS
 from ..config.documents import DATA_SUFFIXES
@@ -143,7 +144,7 @@ def read_provider(project: Project, entry: object, *, embeds: bool = False) -> P
     provider = ProjectProvider(
         project,
         name,
-        label=as_string(fill_env(fields.get("label"))) or name,
+        label=redact_settings(as_string(fill_env(fields.get("label"))) or name),
         hosted=vendor_model(name),
         env={
             key: fill_env(as_string(value), keys=True)
@@ -152,6 +153,7 @@ def read_provider(project: Project, entry: object, *, embeds: bool = False) -> P
         prompts=as_list(fields["prompts"]) if "prompts" in fields else None,
         transform=project.transform(fields.get("transform")),
     )
+    remember_settings(id=name, env=provider.env)
     if provider.hosted and provider.hosted.embeds == embeds:
         provider.config = _vendor_config(project, name, provider.hosted, config)
     elif provider.env:

@@ -16,6 +16,8 @@ from typing import Any, NamedTuple
 
 from ...core.errors import EvalError, describe
 from ...core.records import Case
+from ...core.redaction import remember, remember_settings
+from ...core.secret_settings import variable_secrets
 from ...models.providers.base import environment
 from ...parsing.json_values import parse_json
 from .environment import SECRET_NAME, TemplateEnv
@@ -112,6 +114,7 @@ class Templates:
         self.variables = dict(variables)
         for name, value in (env or {}).items():
             self.variables[name] = self.settings(as_string(value), keys=bool(SECRET_NAME.search(name)))
+        remember(variable_secrets(self.variables))
 
     def render(self, text: str, variables: Mapping[str, object], *, keys: bool = False) -> str:
         """Return `text` with the variables filled in."""
@@ -145,7 +148,10 @@ class Templates:
                 raise EvalError(f"{tag} is used, but {name} is not set. Set it, or put it in .env.")
             return self.render(tag, {}, keys=keys)
 
-        return map_text(value, lambda text: _ENV_TAG.sub(fill, text))
+        filled = map_text(value, lambda text: _ENV_TAG.sub(fill, text))
+        if keys:
+            remember_settings(config=filled)
+        return filled
 
 # %% ../../../nbs/api/promptfoo/runtime/templates.ipynb #493857d7
 SLOT = re.compile(r"__slot(\d+)__")

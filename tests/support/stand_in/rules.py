@@ -8,6 +8,7 @@ SAMPLING = ("temperature", "top_p", "top_k")
 OPTIONAL_FIELDS = {
     *SAMPLING,
     *("cache_control", "container", "diagnostics", "inference_geo", "metadata", "output_config"),
+    "mcp_servers",
     *("service_tier", "speed", "stop_sequences", "stream", "system", "thinking", "tool_choice", "tools"),
 }
 BLOCKS = {"text", "image", "document", "search_result", "thinking", "redacted_thinking"}
