@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from ..core.errors import EvalError, unknown
 from claude_evals.core.table import (
+    MODE_COLUMN,
     case_columns,
     is_score_column,
     passed_column,
@@ -33,6 +34,8 @@ def find_column(df: pd.DataFrame, name: str) -> str:
     if isinstance(name, str) and name in df.columns:
         return name
     columns = case_columns(df)
+    if name == "failure_mode" and MODE_COLUMN in df.columns:  # A keyword of `where` cannot hold a dot.
+        return MODE_COLUMN
     if name not in columns and returned_column(name) in df.columns:
         return returned_column(name)
     try:

@@ -15,6 +15,9 @@ import pandas as pd
 from ..core.errors import EvalError
 from ..core.records import Case, Reply, Trace
 from claude_evals.core.table import (
+    COMMENT_COLUMN,
+    MODE_COLUMN,
+    LiveScorers,
     RunInfo,
     RunTable,
     case_columns,
@@ -73,7 +76,7 @@ def _has_unseen_tool_calls(row: RowValues, info: RunInfo) -> bool:
 
 def _unscored_rows(df: pd.DataFrame) -> list[RowValues]:
     """Return the table's rows without the cases' columns, and without anything that scoring filled in."""
-    stale = {*scoring_column_names(df.columns), "judge_cost"}
+    stale = {*scoring_column_names(df.columns), "judge_cost", MODE_COLUMN, COMMENT_COLUMN}
     kept = [name for name in df.columns if column_type(name) and name not in stale]
     return [RowValues.from_columns(row) for row in table_rows(df[kept])]
 
@@ -122,7 +125,8 @@ def rescore(run: RunTable, scorers: Scorers, **options: Any) -> RunTable:
     for column in case_columns(run.df).values():  # a column that the user added may differ within a case
         df[column] = run.df[column].set_axis(df.index)
     kept_calls = run.calls[run.calls["purpose"] != "judge"]
-    return RunTable(df, info, pd.concat([kept_calls, calls_of(schedule.rows)], ignore_index=True))
+    calls = pd.concat([kept_calls, calls_of(schedule.rows)], ignore_index=True)
+    return RunTable(df, info, calls, LiveScorers(named))
 
 # %% ../../nbs/api/runner/rescore.ipynb #85b2025b
 _Result = TypeVar("_Result")

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from ..core.errors import EvalError
 from ..core.records import fingerprint
-from ..core.table import RunInfo, RunTable, make_table
+from ..core.table import LiveScorers, RunInfo, RunTable, make_table
 from .context import RunContext
 from .earlier_runs import EarlierRuns
 from .needed_calls import needed_calls
@@ -133,7 +133,7 @@ class Run:
         info.update(self._note_in_cache(rows))
         share_cache_writes(rows)
         df = make_table([row.values for row in rows], self._spec.cases)
-        return RunTable(df, info, calls_of(rows))
+        return RunTable(df, info, calls_of(rows), LiveScorers(self._spec.scorers))
 
     def _note_in_cache(self, rows: list[Row]) -> RunInfo:
         """Note the run for later ones, and return what the earlier ones mean for it, if that is still to do."""

@@ -26,6 +26,7 @@ from claude_evals.scorers.expected import (
 from .judge_conversation import conversation_sections, prompt_turns_notes
 from claude_evals.scorers.judge_material import (
     FENCE_NOTE,
+    Sections,
     check_context,
     check_questions,
     context_sections,
@@ -110,7 +111,8 @@ class RubricJudge(ModelJudge):
         check_each(cases, self.name, lambda case: [expected_value(text, case) for text in descriptions])
         check_context(self.context, cases)
 
-    def questions(self, answer: ScoringContext) -> list[JudgeRequest]:
+    def material(self, answer: ScoringContext) -> tuple[Sections, list[str]]:
+        """Return the sections that the judge sees beside the answer, and the notes that explain them."""
         sections = question_sections(self.question, self.reference, answer.case, [answer.conversation])
         notes = []
         if self.context is not None:
@@ -119,6 +121,10 @@ class RubricJudge(ModelJudge):
         if answer.conversation:
             sections |= conversation_sections(answer.conversation)
             notes += [_CONVERSATION_NOTE, *prompt_turns_notes(answer.conversation)]
+        return sections, notes
+
+    def questions(self, answer: ScoringContext) -> list[JudgeRequest]:
+        sections, notes = self.material(answer)
         request = Request(
             [{"role": "user", "content": fenced(sections | {"answer": answer.output})}],
             system=_instructions(self.rubric, self.scale, notes, answer.case),
