@@ -80,7 +80,7 @@ def label_sample(
         raise EvalError("The run has no answers to label. Look at the errors in summary().")
     positions = np.random.default_rng(seed).permutation(len(answered))[:size].tolist()
     rows = list(rows_by_position(answered, positions).values())
-    sheet = answered.iloc[positions][_columns_to_show(df, columns)].reset_index(drop=True)
+    sheet: pd.DataFrame = answered.iloc[positions][_columns_to_show(df, columns)].reset_index(drop=True)
     sheet = sheet.rename(
         columns=lambda name: f"case.{name}" if name.strip().lower() in _SHEET_COLUMNS else name
     )

@@ -17,7 +17,7 @@ from ..columns import case_clusters, encode, numbers
 from ...core.table import LABEL_COLUMNS, RunTable, column_type, uncorrected_column
 from ...stats.corrected_rates import Share, Strata, corrected_test, pooled_interval
 from ...stats.differences import DifferenceTest
-from ...stats.intervals import ALPHA, Interval
+from ...stats.intervals import ALPHA, NO_DATA, Interval
 
 # %% ../../../nbs/api/analysis/labels/corrected.ipynb #eef07e2f
 def is_corrected(df: pd.DataFrame, column: str = "passed") -> bool:
@@ -29,7 +29,8 @@ def is_estimated(df: pd.DataFrame, column: str = "passed") -> bool:
     """Return whether a column is corrected by labels that cover only some of its rows."""
     if not is_corrected(df, column):
         return False
-    return bool((df[uncorrected_column(column)].notna() & df["labels.acceptable"].isna()).any())
+    is_judged = df[uncorrected_column(column)].notna() & df[column].notna()
+    return bool((is_judged & df["labels.acceptable"].isna()).any())
 
 
 def without_labels(run: RunTable) -> RunTable:
@@ -70,7 +71,7 @@ def variant_strata(df: pd.DataFrame, column: str, cluster: str | None = None) ->
 
     strata = {}
     for code, name in enumerate(names):
-        rows = (variant_codes == code) & ~np.isnan(verdicts)
+        rows = (variant_codes == code) & ~np.isnan(verdicts) & ~np.isnan(values)
         if not rows.any():
             continue
         if is_labelled[rows].all():
@@ -84,11 +85,12 @@ def variant_strata(df: pd.DataFrame, column: str, cluster: str | None = None) ->
 def corrected_rate(
     df: pd.DataFrame, column: str, cluster: str | None = None, alpha: float = ALPHA
 ) -> Interval:
-    """Return the corrected rate of some rows. All three numbers are NaN if the labels give no estimate."""
+    """Return the corrected rate of some rows. Its value is NaN if the labels give no estimate."""
     side = list(variant_strata(df, column, cluster).values())
-    if side and all(strata.has_estimate for strata in side):
-        return pooled_interval(side, alpha)
-    return Interval(np.nan, np.nan, np.nan)
+    if not side:
+        return NO_DATA
+    interval = pooled_interval(side, alpha)
+    return interval if all(strata.has_estimate for strata in side) else interval._replace(value=np.nan)
 
 
 def compare_corrected(sides: Sequence[pd.DataFrame], column: str, cluster: str | None) -> DifferenceTest:

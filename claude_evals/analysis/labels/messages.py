@@ -12,7 +12,7 @@ import pandas as pd
 
 from ..columns import measure
 from .corrected import is_corrected, is_estimated, variant_strata
-from ...core.table import RunTable
+from ...core.table import RunTable, uncorrected_column
 from ...display.displayed import Explanation
 from ...display.formatting import counted, listed
 from ...scorers.spec import ScorerSpec, recorded_specs
@@ -51,6 +51,8 @@ GIVEN_ROWS_NOTE = (
 def _label_sentences(df: pd.DataFrame, column: str) -> list[str]:
     if not is_estimated(df, column):
         labels = int((df["labels.acceptable"].notna() & df[column].notna()).sum())
+        if not labels:
+            return [f"No labelled row counts towards a rate yet. {LABEL_MORE}"]
         return [f"These figures come from {counted(labels, 'label')} by people, and not from a judge."]
     scored = df[df[column].notna()]
     in_sample = scored["labels.sample"].notna()
@@ -100,6 +102,12 @@ def missing_labels(runs: Sequence[RunTable], scorer: str | None = None) -> list[
     return sentences
 
 
+def _has_rows_to_label(df: pd.DataFrame, column: str) -> bool:
+    if is_corrected(df, column) and df[uncorrected_column(column)].isna().all():  # No scorer scored this run.
+        return bool((df["output"].notna() & df["labels.acceptable"].isna()).any())
+    return is_estimated(df, column)
+
+
 def with_basis(
     reason: Explanation, runs: Sequence[RunTable], scorer: str | None, *, is_open: bool
 ) -> Explanation:
@@ -111,7 +119,7 @@ def with_basis(
         points = [*missing, *basis, _NEXT_STEP + LABEL_MORE]
         return Explanation.of("There are too few labels to say.", "", points)
     *points, next_step = reason.points
-    if is_open and any(is_estimated(run.df, measure(run.df, scorer)) for run in runs):
+    if is_open and any(_has_rows_to_label(run.df, measure(run.df, scorer)) for run in runs):
         next_step = _NEXT_STEP + LABEL_MORE
     elif "labels" not in runs[-1].info:
         next_step = f"{_NEXT_STEP}{CHECK_THE_JUDGE} If it stands: {next_step.removeprefix(_NEXT_STEP)}"

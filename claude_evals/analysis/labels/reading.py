@@ -74,7 +74,7 @@ def _match_marks(finder: RowFinder, marks: Iterable[Mark], name: str) -> _Source
     for mark in marks:
         rows = finder.rows_of_case(mark.case_id)
         same_replies = [position for position, row in rows.items() if reply_id(row) == mark.id]
-        if same_replies and is_same_case(mark.case, rows[same_replies[0]]):
+        if any(is_same_case(mark.case, rows[position]) for position in same_replies):
             label = RowLabel(
                 mark.acceptable, "review" if mark.sampled else "chosen", mark.note, tuple(mark.tags)
             )
@@ -156,7 +156,10 @@ def _disputes(run: RunTable, sources: list[_Source], rows: Mapping[int, RowLabel
         position for position in rows if {True, False} <= {own.get(position) for own in votes.values()}
     ]
     table = run.df.iloc[positions][["case_id", "variant", "repeat", "output"]]
-    columns = {name: [own.get(position) for position in positions] for name, own in votes.items()}
+    columns = {
+        name: pd.array([own.get(position) for position in positions], "boolean")
+        for name, own in votes.items()
+    }
     return table.assign(**columns, note=[rows[position].note for position in positions])
 
 

@@ -61,9 +61,10 @@ def _file_lines(path: PathLike) -> dict[int, Cells]:
 
 def table_lines(table: LabelTable, name: str) -> dict[int, Cells]:
     """Return the lines of a table by number, with the names of their columns in lower case."""
+    if isinstance(table, Mapping) and LABEL_COLUMN in table:  # It is one line, or it holds the columns.
+        table = pd.DataFrame(table) if isinstance(table[LABEL_COLUMN], list) else [table]
     if isinstance(table, Mapping | pd.Series):
         table = [{"id": key, LABEL_COLUMN: label} for key, label in table.items()]
-    is_file = isinstance(table, str | os.PathLike)
     numbered = _file_lines(table) if isinstance(table, str | os.PathLike) else numbered_cases(table)[0]
     lines = {
         number: {"_".join(str(column).lower().split()): value for column, value in line.items()}
@@ -72,7 +73,7 @@ def table_lines(table: LabelTable, name: str) -> dict[int, Cells]:
     columns = {column for line in lines.values() for column in line}
     if lines and not (LABEL_COLUMN in columns and columns & {"id", "case_id"}):
         raise EvalError(
-            f"{name} must {'keep' if is_file else 'have'} the columns {LABEL_COLUMN!r} and either "
+            f"{name} must have the columns {LABEL_COLUMN!r} and either "
             "'id', as label_sheet() wrote it, or 'case_id'."
         )
     return lines

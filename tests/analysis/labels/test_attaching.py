@@ -52,7 +52,8 @@ def test_an_unchecked_judge_is_named_and_review_comes_next():
 @pytest.mark.parametrize("labelled", ["variant == 'old'", "~passed"])
 def test_a_stratum_without_labels_gives_no_estimate(labelled):
     corrected = RUN.with_labels(true_labels(RUN.df.query(labelled)))
-    assert math.isnan(corrected.summary()["pass_rate"]["new"])
+    line = corrected.summary().loc["new"]
+    assert math.isnan(line["pass_rate"]) and line["low"] < 0.3 and line["high"] > 0.9
     comparison = corrected.compare("old", "new", margin=0.02)
     assert math.isnan(comparison.difference) and comparison.within_margin is None
     assert corrected.recommend().decision == "lean"
@@ -109,3 +110,10 @@ def test_a_run_with_no_scorer_is_scored_by_its_sample():
 def test_rescoring_leaves_no_stale_correction():
     rescored = RUN.with_labels(SAMPLE).rescore(ce.scorers.contains("is"), progress=False)
     assert rescored.summary()["pass_rate"].tolist() == [1, 1] and "labels" not in rescored.info
+
+
+def test_an_open_verdict_on_a_run_with_no_scorer_asks_for_labels():
+    run = make_run({name: [{"output": f"{name} is good"}] * 100 for name in "ab"})
+    corrected = run.with_labels(review_cases(run, 20))
+    for reason in (corrected.recommend().reason, corrected.compare("a", "b").reason):
+        assert "Label more replies" in reason.points[-1]

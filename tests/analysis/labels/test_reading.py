@@ -6,7 +6,7 @@ import pytest
 import claude_evals as ce
 from claude_evals.analysis.labels.label_file import LabelFile
 from claude_evals.analysis.labels.reading import read_labels
-from tests.support.made_up import lookups, make_run
+from tests.support.made_up import conversation, lookups, make_run
 
 
 def marks(results, labels):
@@ -32,7 +32,17 @@ def test_every_form_gives_the_same_labels(ids):
     pd.DataFrame(lines).to_excel("own.xlsx", index=False)
     from_run = results.df.assign(acceptable=[True, None, False])
     series = pd.Series({1: True, 3: False})
-    for labels in ({1: True, 3: False}, series, lines, frame, from_run, "own.xlsx", ["own.jsonl", lines]):
+    columns = {"case_id": [1, 3], "acceptable": [True, False]}
+    for labels in (
+        {1: True, 3: False},
+        columns,
+        series,
+        lines,
+        frame,
+        from_run,
+        "own.xlsx",
+        ["own.jsonl", lines],
+    ):
         assert marks(results, labels) == {0: True, 2: False}
 
 
@@ -74,3 +84,13 @@ def test_the_majority_decides_between_people_and_a_tie_is_left_out():
     tied = read_labels(results.to_table(), files[:2])
     assert tied.rows[0].acceptable is None
     assert tied.disputes[files[:2]].to_numpy().tolist() == [[True, False]]
+
+
+@pytest.mark.filterwarnings("error")
+def test_labels_still_fit_after_the_run_is_saved_and_loaded():
+    values = [0.1, (1, 2), {"b": 1, "a": [None]}, pd.Timestamp("2026-01-02"), float("nan"), 10**20, {"x"}]
+    cases = [{"input": "Hello", "value": value} for value in values]
+    results = ce.Experiment(cases, "{{input}}", lambda request: "Hi").run(progress=False)
+    assert len(marks(ce.load_results(results.save("run.jsonl")), label_all(results))) == len(values)
+    agent = make_run({"only": [conversation("7")]})
+    assert marks(ce.load_results(agent.save("agent.jsonl")), label_all(agent, "other.jsonl")) == {0: True}
