@@ -163,3 +163,7 @@ def local_client() -> "Anthropic":
 
     in_process = httpx2.Client(transport=httpx2.MockTransport(respond), trust_env=False)
     return Anthropic(api_key="none", base_url="http://local.invalid", http_client=in_process)
+
+# %% ../nbs/api/datasets.ipynb #a1fac5ac
+def __dir__() -> list[str]:
+    return ["cookbook", "data_folder", "local_client", "questions", "recorded_replies", "tickets"]

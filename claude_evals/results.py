@@ -94,6 +94,12 @@ def _where_to_read_more(df: pd.DataFrame) -> str:
     return f"To read the cases whole, use results.show({arguments})."
 
 
+def _names_a_saved_run(name: str, df: pd.DataFrame) -> bool:
+    """Tell whether `name` is the path of a run, rather than one of the variants, prompts or models in `df`."""
+    is_path = name.lower().endswith(".jsonl") or os.path.isfile(os.path.join(name, RUN_FILE_NAME))
+    return is_path and not df[["variant", "prompt", "model"]].eq(name).any(axis=None)
+
+
 def _overview(run: RunTable) -> list[Block]:
     """Return everything that printing a run shows."""
     blocks = [_first_line(run), *_leaderboard_and_verdict(run)]
@@ -185,14 +191,14 @@ class Results(Displayed):
     def compare(self, a: Side, b: Side, **options: Unpack[ComparisonKeywords]) -> Comparison: ...
     @overload
     def compare(
-        self, a: Results, b: str | None = ..., **options: Unpack[ComparisonKeywords]
+        self, a: Results | Path, b: str | None = ..., **options: Unpack[ComparisonKeywords]
     ) -> Comparison: ...
     @overload
     def compare(self, a: Side | None = ..., **options: Unpack[ComparisonKeywords]) -> pd.DataFrame: ...
     @overload
     def compare(
         self,
-        a: Side | Results | None = ...,
+        a: Side | Results | Path | None = ...,
         b: Side | None = ...,
         *,
         by: str,
@@ -200,7 +206,7 @@ class Results(Displayed):
     ) -> pd.DataFrame: ...
     def compare(
         self,
-        a: Side | Results | None = None,
+        a: Side | Results | Path | None = None,
         b: Side | None = None,
         *,
         scorer: str | None = None,
@@ -214,6 +220,7 @@ class Results(Displayed):
 
         Each is the name of a variant, a prompt or a model, or a mapping such as `{"temperature": 0}`.
         `new.compare(old)` sets this run against an earlier one, and `new.compare(old, variant)` one variant.
+        `old` may also be the path of a saved run.
         `compare(a)` is a table of all other variants against `a`, and `compare()` one of all pairs,
         both corrected for the number of comparisons.
 
@@ -225,6 +232,8 @@ class Results(Displayed):
         options = ComparisonKeywords(
             scorer=scorer, cluster=cluster, margin=margin, paired=paired, metric=metric
         )
+        if isinstance(a, os.PathLike) or (isinstance(a, str) and _names_a_saved_run(a, self.df)):
+            a = load_results(a)
         if isinstance(a, Results) and (b is None or isinstance(b, str)):
             if by is None:
                 return compare_runs(a._sample, self._sample, b, **options)

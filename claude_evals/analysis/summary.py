@@ -26,6 +26,7 @@ from claude_evals.analysis.columns import (
 from .labels.corrected import corrected_rate, is_estimated
 from .trace_summary import trace_counts
 from ..core.table import RunTable, column_type, score_column
+from ..display.displayed import WideTable
 from ..scorers.extraction import Fields
 from ..scorers.spec import recorded_specs
 from ..stats.intervals import Floats, cluster_means, mean_interval
@@ -255,4 +256,4 @@ def summary(
     columns = _score_figures(run, groups, scorer, cluster) | _usage_figures(run, groups)
     if run.raced_out:  # The intervals of a variant that a race dropped are only rough.
         columns["stopped_early"] = groups.counts(run.df["variant"].isin(run.raced_out)) > 0
-    return pd.DataFrame(columns, groups.names)
+    return WideTable(columns, groups.names)

@@ -12,6 +12,7 @@ from collections.abc import Callable, Hashable
 from .attempt import SharedState, attempt
 from .connection import Connection
 from .prepared_request import PreparedRequest
+from ..core.errors import without_request_id
 from ..core.records import Reply
 from ..models.providers.base import CallError
 from ..models.retry_policy import Retries
@@ -33,8 +34,8 @@ def _is_outage(error: CallError, connection: Connection) -> bool:
 
 # %% ../../nbs/api/client/retry.ipynb #bb156248
 WaitListener = Callable[[str, float], None]
-_LONGEST_SILENT_PAUSE = 8  # seconds
-_OUTAGE_NOTE_SECONDS = 6
+_LONG_PAUSE = 8  # seconds
+_NOTE_SECONDS = 6
 
 
 class Retrier:
@@ -72,13 +73,16 @@ class Retrier:
         return await attempt(call, connection, self._state)
 
     async def _pause(self, seconds: float, error: CallError, connection: Connection) -> None:
+        cause = without_request_id(str(error))
         if _is_outage(error, connection):
             outage = connection.outage
             connection.rate_limiter.probe(outage.probe_interval)
-            note = f"The service has been down for {outage.seconds_down:.0f} s, and we are waiting: {error}"
-            self._on_wait(note, _OUTAGE_NOTE_SECONDS)
-        elif seconds > _LONGEST_SILENT_PAUSE:
+            note = f"The service has been down for {outage.seconds_down:.0f} s, and we are waiting: {cause}"
+            self._on_wait(note, _NOTE_SECONDS)
+        elif seconds > _LONG_PAUSE:
             self._on_wait(f"The service asks for a wait of {seconds:.0f} s.", seconds)
+        else:
+            self._on_wait(f"Calls are being tried again: {cause:.200}", max(seconds, _NOTE_SECONDS))
         self._state.waiting_calls += 1
         try:
             await asyncio.sleep(seconds)

@@ -181,6 +181,7 @@ class Reply:
     envelope: dict[str, Any] | None = None  # This is the rest of the response.
     extras: dict[str, Any] | None = None  # A function returned these values beside its output.
     steps: list[MessageDict] | None = None  # These are the tool calls and results of a function's own loop.
+    sent: list[MessageDict] | None = None  # A function sent these to a model, beyond what it was given.
 
     @property
     def thinking_tokens(self) -> int | None:

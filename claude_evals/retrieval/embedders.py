@@ -25,6 +25,7 @@ from ..core.errors import EvalError, warn
 from ..core.leases import Leases
 from ..core.redaction import remember_settings
 from ..core.sqlite import Database, cache_folder
+from ..display.progress import Progress
 from ..models.pricing import Price
 from ..models.providers.base import environment
 from ..models.providers.payloads import packed, whole_characters
@@ -196,11 +197,10 @@ _FEWEST_TEXTS_FOR_A_BAR = 10  # A progress bar takes longer to set up than a sea
 
 def _encode_in_batches(embedder: Embedder, texts: list[str], kind: Kind) -> Iterator[dict[str, Vectors]]:
     """Encode `texts`, and yield the vectors of each batch as it arrives."""
-    from tqdm import tqdm
-
     waiting = deque(_batches(texts, embedder.request_tokens, embedder.request_texts))
-    quiet: dict[str, Any] = {"disable": True} if len(texts) < _FEWEST_TEXTS_FOR_A_BAR else {}
-    with tqdm(total=len(texts), desc="Embedding", unit="text", delay=2, leave=False, **quiet) as progress:
+    with closing(Progress(shown=len(texts) >= _FEWEST_TEXTS_FOR_A_BAR)) as progress:
+        progress.begin("Embedding")
+        progress.expect(len(texts), "text")
         while waiting:
             try:
                 values = embedder.encode([whole_characters(text) for text in waiting[0]], kind)
@@ -214,7 +214,8 @@ def _encode_in_batches(embedder: Embedder, texts: list[str], kind: Kind) -> Iter
                 )
                 continue
             batch = waiting.popleft()
-            progress.update(len(batch))
+            for _ in batch:
+                progress.finish()
             vectors = unit_rows(values, len(batch), f"The embedder {embedder.name}")
             yield dict(zip(batch, vectors, strict=True))
 

@@ -30,6 +30,7 @@ class CaseCosts:
         self._context = context
         self._budget = context.budget
         self._first_guess = 0.0
+        self._guess_is_a_share = False  # Whether the first guess is a share of the budget, and no forecast.
         self._highest_cost = 0.0  # Of a finished case, including its cached calls.
         self._highest_paid = 0.0  # Of a finished case, without them.
 
@@ -46,6 +47,7 @@ class CaseCosts:
         """Set the cost that is assumed until cases have finished."""
         self._first_guess = sum(need.ample for need in self.needs(first_case))
         if any(row.awaits_user_function for row in first_case):
+            self._guess_is_a_share = self._first_guess < _SHARE_FOR_A_FUNCTION * limit
             self._first_guess = max(self._first_guess, _SHARE_FOR_A_FUNCTION * limit)
 
     def learn(self, finished_case: CaseRows) -> None:
@@ -65,7 +67,14 @@ class CaseCosts:
         """Tell whether so many cases may be under way together."""
         if self._budget.exhausted:  # Only cached cases will still run, so there is nothing to wait for.
             return True
-        allowance = max(_SAFETY_FACTOR * self._highest_cost, self._first_guess)
+        return self._fit(cases, self._first_guess)
+
+    def is_only_cautious(self, cases: int) -> bool:
+        """Tell whether so many cases would be held back under any budget, until a function's cost is known."""
+        return self._guess_is_a_share and self._fit(cases, guess=0)
+
+    def _fit(self, cases: int, guess: float) -> bool:
+        allowance = max(_SAFETY_FACTOR * self._highest_cost, guess)
         spare = 0 if self._knows_batched_cost else self._budget.most_expensive_call
         return cases * allowance + spare <= self._budget.left
 

@@ -20,10 +20,10 @@ from ..client.options import ClientOptions
 from ..core.errors import warn
 from ..core.threads import Threads
 from ..display.formatting import counted
+from ..display.progress import Progress
 from ..retrieval.spending import current_payer
 from .gateway import GatewayServer
 from .interrupts import Stopped, end_cell, wait_for
-from .progress import Progress
 from .untracked import UntrackedCode
 
 # %% ../../nbs/api/runner/context.ipynb #6441965c
@@ -98,7 +98,7 @@ class RunContext(ModelClient):
 
     def __init__(self, options: RunOptions) -> None:
         self.options = options
-        self.progress = Progress(options.progress)
+        self.progress = Progress(options.progress, spent=lambda: self.budget.spent)
         self.threads = UserThreads()
         self.untracked = UntrackedCode()
         self.has_abandoned_function = False  # Whether a function may still be running after its time was up.
@@ -111,7 +111,7 @@ class RunContext(ModelClient):
 
     def count_finished(self, *, cached: bool = False, failed: bool = False, baseline: bool = False) -> None:
         """Add one finished row or call to the progress display."""
-        self.progress.finish(self.budget.spent, cached=cached, failed=failed, baseline=baseline)
+        self.progress.finish(cached=cached, failed=failed, baseline=baseline)
 
     async def wait_for_room(self) -> None:
         """Wait until a call leaves the queue, or until `announce_room` is called."""
@@ -135,6 +135,7 @@ class RunContext(ModelClient):
             return result
         except asyncio.CancelledError:
             self._stops.interrupted = True
+            self.progress.stop()
             await _collect_billed_replies(task, self, batch=self.options.batch)
             raise
         finally:

@@ -57,9 +57,10 @@ class _Admission:
             is_full = self._is_full()
             if not is_full and self._costs.allows_at_once(self._cases + 1):
                 return
+            lacks_money = not is_full and not self._costs.is_only_cautious(self._cases + 1)
             began = time.monotonic()
             await self._context.wait_for_room()
-            if not is_full:
+            if lacks_money:
                 budget.waited += time.monotonic() - began
 
     def enter(self, rows: CaseRows) -> None:
@@ -97,7 +98,7 @@ class Schedule:
         self._budget = context.budget
         self._costs = CaseCosts(scorers, context)
         self._admission = _Admission(context, self._costs)
-        self._breaker = ScorerErrorBreaker()
+        self.breaker = ScorerErrorBreaker()
 
         check_needed_calls(self.rows, scorers, context)
         if self._budget.limit is not None and cases:
@@ -130,7 +131,7 @@ class Schedule:
         """Leave `rows` unanswered, with `reason` as their error."""
         for row in rows:
             row.values.error = reason
-            self.context.count_finished(baseline=row.baseline)
+            self.context.progress.skip()
 
     async def _run_case(self, rows: CaseRows) -> None:
         if len(rows) == 1:  # This saves making a task.
@@ -145,11 +146,14 @@ class Schedule:
         values = row.values
         name_case = partial(self._case_name, values.case_id, row.case)
         raised = await run_row(row, self.context, self._scorers)
-        if not row.baseline and (reason := self._breaker.record(values, raised, name_case)):
+        if not row.baseline and (reason := self.breaker.record(values, raised, name_case)):
             self.context.halt(reason)
-        self.context.count_finished(
-            cached=values.cached, failed=values.status == "error", baseline=row.baseline
-        )
+        if values.status == "skipped":
+            self.context.progress.skip()
+        else:
+            self.context.count_finished(
+                cached=values.cached, failed=values.status == "error", baseline=row.baseline
+            )
 
     def _settle_case(self, rows: CaseRows) -> None:
         """Learn what a case has cost, and withdraw it if the budget ran out before its end."""

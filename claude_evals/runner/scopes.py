@@ -40,7 +40,8 @@ class Scope:
             raise failures.refusal
         failures_before = failures.count
         self.log.context.untracked.mark_tracked(self.owner)
-        began = self.meter.call_begins(provider.written.body["messages"])
+        body = provider.written.body
+        began = self.meter.call_begins(body["messages"], body.get("system"))
         reply = None
         try:
             # The call is billed even if the application stops waiting, so its reply is kept.

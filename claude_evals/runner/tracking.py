@@ -207,7 +207,14 @@ def track(client: _Client, *, price: Price | None = None) -> _Client:
     `price` replaces the list price, as for a deployment whose name we do not know. The tool calls in a function
     model's replies, and the results that it sends back, become its row's trace.
     """
-    platform_of(client)  # This raises for anything but a client of the anthropic SDK.
+    try:
+        platform_of(client)
+    except EvalError:
+        given = "a class" if isinstance(client, type) else f"an object of type {type(client).__name__}"
+        raise EvalError(
+            f"track() takes a client of the anthropic SDK, as in track(anthropic.Anthropic()), not {given}. "
+            "To follow the calls of a framework or another program, give it request.gateway."
+        ) from None
     remember_client(client)
     original: SdkClient = client
     copy = type(original).copy  # The class's method is needed, because a tracked client overrides its own.

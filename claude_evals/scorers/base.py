@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['DEFAULT_THRESHOLD', 'ScorerLike', 'as_score', 'JudgeRequest', 'EmbeddingRequest', 'Services', 'Scorer',
-           'code_fingerprint', 'takes', 'FunctionScorer', 'as_scorer']
+           'code_fingerprint', 'takes', 'argument_count', 'FunctionScorer', 'as_scorer']
 
 # %% ../../nbs/api/scorers/base.ipynb #f1d64acf
 import inspect
@@ -165,32 +165,49 @@ def takes(function: Any, count: int) -> bool:
     return True
 
 
+def argument_count(function: Any) -> int | None:
+    """Return how many of `(output, case, trace)` a function is given, or `None` if it takes none of these forms."""
+    return next((count for count in (2, 3, 1) if takes(function, count)), None)
+
+
 class FunctionScorer(Scorer):
-    """This scorer calls a sync or async function of `(output, case)` or `(output, case, trace)`."""
+    """This scorer calls a sync or async function of `(output)`, `(output, case)` or `(output, case, trace)`."""
 
     kind = FUNCTION_KIND
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
         self.name = getattr(function, "__name__", "score").replace("<lambda>", "score")
-        self._needs_trace = not takes(function, 2)
+        self._argument_count = argument_count(function)
 
     def settings(self) -> dict[str, Any]:
         return super().settings() | {"code": code_fingerprint(self.function)}
 
     async def score(self, answer: ScoringContext, services: Services) -> Score:
-        arguments: list[object] = [answer.output, answer.case]
-        if self._needs_trace:
+        arguments: list[object] = [answer.output, answer.case][: self._argument_count]
+        if self._argument_count == 3:
             arguments.append(answer.trace)
         return as_score(await services.offload(self.function, *arguments), self.threshold)
+
+
+_NOT_THE_OUTPUT = {"case", "trace", "row", "request"}
+
+
+def _is_mistaken_for_a_scorer(function: Callable[..., Any]) -> bool:
+    """Tell whether a function of one argument is surely no scorer, such as `equals` before it is called."""
+    is_ours = str(getattr(function, "__module__", "")).startswith("claude_evals.")
+    first_parameter = next(iter(inspect.signature(function).parameters))
+    return is_ours or inspect.isclass(function) or first_parameter in _NOT_THE_OUTPUT
 
 
 def as_scorer(scorer: ScorerLike) -> Scorer:
     """Return a `Scorer` unchanged, and wrap a function in one."""
     if isinstance(scorer, Scorer):
         return scorer
-    if not (takes(scorer, 2) or takes(scorer, 3)):
+    count = argument_count(scorer)
+    if count is None or (count == 1 and _is_mistaken_for_a_scorer(scorer)):
         raise EvalError(
-            f"A scorer is a function of (output, case) or (output, case, trace), not {scorer!r:.100}."
+            "A scorer is a function of (output, case), (output, case, trace) or (output) alone, "
+            f"not {scorer!r:.100}. One of ours must be called first, as in scorers.equals('{{{{label}}}}')."
         )
     return FunctionScorer(scorer)

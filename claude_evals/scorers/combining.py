@@ -21,9 +21,9 @@ from claude_evals.scorers.base import (
     Scorer,
     ScorerLike,
     Services,
+    argument_count,
     as_score,
     as_scorer,
-    takes,
 )
 from .expected import fraction, normalised_weights, weighted_mean
 from .spec import ScorerSpec
@@ -71,11 +71,12 @@ class _Combined(Scorer):
 
 # %% ../../nbs/api/scorers/combining.ipynb #bf01c0b3
 def _call_directly(name: str, part: Scorer, output: str, case: Case) -> Score | None:
-    """Score with one part outside a run, which works only if it is a function of `(output, case)`."""
+    """Score with one part outside a run, which works only if it needs no more than `(output, case)`."""
     function: Any = part.function if isinstance(part, FunctionScorer) else part
-    if not takes(function, 2):
+    count = argument_count(function)
+    if count not in (1, 2):
         raise EvalError(f"The {name} scorer works only in a run. Use an Experiment or results.rescore.")
-    returned = function(output, case)
+    returned = function(*[output, case][:count])
     if returned is None and not isinstance(part, FunctionScorer):
         return None
     return as_score(returned)

@@ -59,8 +59,8 @@ def export(df: pd.DataFrame, path: PathLike) -> Path:
     path = Path(path).expanduser()
     match path.suffix.lower():
         case ".csv" | ".xlsx":
-            if "trace.messages" in df.columns:
-                df = df.assign(**{"trace.messages": df["trace.messages"].map(_without_file_data)})
+            for column in df.columns.intersection(["trace.messages", "trace.sent"]):
+                df = df.assign(**{column: df[column].map(_without_file_data)})
             return write_sheet(df, path)
         case ".xml":
             return write_junit(_junit_tests(df), path)

@@ -12,6 +12,7 @@ import base64
 import io
 import json
 import math
+import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import lru_cache
@@ -101,7 +102,7 @@ def _file_step(block: FileBlock) -> Step:
     return Step("user", f"{title}: {block.title}" if block.title else title, text)
 
 # %% ../../nbs/api/views/steps.ipynb #bcb5966c
-_MAX_CELL_LENGTH = 100_000
+_ENCODED_DATA = re.compile(r"(?<![\w+/=-])([\w+/=-]{40})[\w+/=-]{5000,}", re.ASCII)
 _ONLY_A_FILE = "(file 1)"  # This is all that `split_files` leaves of a cell that is one file.
 
 
@@ -133,10 +134,7 @@ def cell_steps(name: str, value: object) -> list[Step]:
     except EvalError:  # The file is damaged, or too large to be sent.
         rest, files = value, []
     text = as_text(_map_values(_count_bytes, rest))
-    if len(text) > _MAX_CELL_LENGTH:
-        text = (
-            f"{text[:_MAX_CELL_LENGTH]}… ({len(text) - _MAX_CELL_LENGTH:,} more characters are in results.df)"
-        )
+    text = _ENCODED_DATA.sub(lambda data: f"{data[1]}… ({len(data[0]):,} characters)", text)
     steps = [] if files and text == _ONLY_A_FILE else [Step("user", name, text)]
     for block in map(read_block, files):
         if isinstance(block, FileBlock):

@@ -12,8 +12,8 @@ import pandas as pd
 import pytest
 
 import claude_evals as ce
+from claude_evals.display.progress import Progress
 from claude_evals.improve.proposer import fenced
-from claude_evals.runner.progress import Progress
 from tests.support import searches
 from tests.support.searches import RULES, START, made_up_cases
 from tests.support.stand_in import Answer, Failure, StandIn, tool_results, turn, user_text

@@ -11,7 +11,7 @@ import pytest
 from jupyter_client import KernelManager
 
 import claude_evals as ce
-from claude_evals.runner import progress
+from claude_evals.display import progress
 from tests.support.paths import ROOT
 
 START = """

@@ -1,16 +1,16 @@
 import pytest
 
-import claude_evals as ce
 from tests.support.jobs import echo_job
 
 
-def test_a_scorer_that_always_raises_stops_the_run_early(server):
-    def right(output, case):
-        return output == case["input"].stirp()
+def right(output, case):
+    return output == case["input"].stirp()
 
-    with pytest.warns(
-        UserWarning, match=r"'right' has raised.*case c\d+.*line \d+: return output ==.*rescore"
-    ):
-        results = echo_job(1000, scorers=right).run()
+
+def test_a_scorer_that_always_raises_stops_the_run_and_running_again_pays_only_for_the_rest(server):
+    advice = r"'right' has raised.*case c\d+.*line \d+: return output ==.*Fix it, and run again"
+    with pytest.warns(UserWarning, match=advice):
+        echo_job(500, scorers=right).run()
     assert len(server.bodies) < 400
-    assert results.rescore(ce.scorers.equals("{{input}}")).df["passed"].sum() == len(server.bodies)
+    fixed = echo_job(500).run()
+    assert fixed.df["passed"].sum() == len(server.bodies) == 500 and "raised" not in repr(fixed)

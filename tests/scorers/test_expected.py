@@ -28,7 +28,7 @@ from claude_evals import scorers as s
         (lambda: s.weighted({s.equals("a"): 0}), "not all 0"),
         (lambda: s.sampled(s.equals("a"), 10), "from 0 to 1"),
         (lambda: s.borderline(s.equals("a"), s.equals("a"), between=(0.8, 0.4)), "a low and a high"),
-        (lambda: s.report_only(lambda output: 1), r"function of \(output, case\)"),
+        (lambda: s.report_only(lambda: 1), r"function of \(output, case\)"),
         (lambda: s.weighted({s.judge(model=str): 1})("a"), "only in a run"),
         (lambda: s.weighted({s.tool_calls([]): 1})("a"), "only in a run"),
         (lambda: s.weighted({(lambda output, case, trace: 1): 1})("a"), "only in a run"),

@@ -62,11 +62,11 @@ def test_a_picture_in_a_case_is_shown_once_and_never_as_text(server, form):
         assert page.tags.count("img") == 1 and "PNG" not in page.text and "iVBOR" not in page.text
 
 
-def test_other_bytes_are_counted_and_an_endless_text_is_cut():
-    cases = [{"audio": bytes(5_000_000), "broken": b"\x89PNG no", "book": "word " * 1_000_000}]
+def test_other_bytes_are_counted_and_encoded_data_is_cut():
+    cases = [{"audio": bytes(5_000_000), "broken": b"\x89PNG no", "clip": "QUJD" * 1_000_000}]
     shown = make_run({"a": [True]}, cases=cases).show()
     assert "audio: (5,000,000 bytes)" in repr(shown) and "broken: (7 bytes)" in repr(shown)
-    assert "4,900,000 more characters" in repr(shown) and len(shown._repr_html_()) < 120_000
+    assert "(4,000,000 characters)" in repr(shown) and len(shown._repr_html_()) < 20_000
 
 
 def test_an_image_sent_as_a_block_is_drawn_and_one_sent_by_url_is_a_link(server):

@@ -150,6 +150,7 @@ class FunctionProvider(Provider):
 
     async def send(self, body: Body, request: Request) -> tuple[Reply, Headers]:
         meter = current_meter.get() or Meter()
+        meter.sent.ignore(request.messages, request.system)
         meter.start()
         try:
             own_request = replace(request, messages=own_copy(request.messages))
