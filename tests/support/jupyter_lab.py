@@ -35,7 +35,10 @@ def wait_for_address(server, runtime_folder, log):
 def jupyter_lab(notebook):
     """Yield the address at which `notebook` opens. The server and its kernels end afterwards."""
     home = notebook.parent / "jupyter"
-    home.mkdir()
+    settings = home / "JUPYTER_CONFIG_DIR" / "lab" / "user-settings" / "@jupyterlab" / "apputils-extension"
+    settings.mkdir(parents=True)
+    no_news = json.dumps({"fetchNews": "false", "checkForUpdates": False})
+    (settings / "notification.jupyterlab-settings").write_text(no_news, encoding="utf-8")
     token = secrets.token_hex()
     environment = os.environ | {name: str(home / name) for name in FOLDERS} | {"JUPYTER_TOKEN": token}
     command = [sys.executable, "-m", "jupyterlab", *OPTIONS, f"--ServerApp.root_dir={notebook.parent}"]

@@ -7,6 +7,7 @@ __all__ = ['draw_order', 'reviewed_rows', 'sample_rows']
 
 # %% ../../../nbs/api/analysis/labels/sampling.ipynb #c1c706ff
 from collections.abc import Mapping
+from functools import lru_cache
 from itertools import takewhile
 
 from .reading import RowLabel
@@ -14,16 +15,14 @@ from ...core.records import fingerprint
 from ...core.table import RunTable
 
 # %% ../../../nbs/api/analysis/labels/sampling.ipynb #db673767
-def draw_order(run: RunTable) -> list[list[int]]:
-    """Return the positions of the rows to review, as one list for each case, in the order of drawing."""
-    df = run.df
-    variants = [name for name in run.contenders if name not in run.raced_out] or run.contenders
-    is_drawable = (df["output"].notna() & df["variant"].isin(variants)).tolist()
-    keys = zip(df["case_id"].tolist(), df["variant"].tolist(), df["repeat"].tolist(), strict=True)
+_DrawableRow = tuple[int, str, str, int]  # It holds the position, the case id, the variant and the repeat.
+
+
+@lru_cache(maxsize=1)  # A review asks for the order of the same run after every mark.
+def _shuffled(rows: tuple[_DrawableRow, ...]) -> list[list[int]]:
     candidates: dict[str, dict[str, list[tuple[int, int]]]] = {}
-    for position, (case_id, variant, repeat) in enumerate(keys):
-        if is_drawable[position]:
-            candidates.setdefault(case_id, {}).setdefault(variant, []).append((repeat, position))
+    for position, case_id, variant, repeat in rows:
+        candidates.setdefault(case_id, {}).setdefault(variant, []).append((repeat, position))
 
     order = []
     for shuffle_key, case_id in sorted((fingerprint(f"review {case_id}"), case_id) for case_id in candidates):
@@ -33,6 +32,15 @@ def draw_order(run: RunTable) -> list[list[int]]:
         )
         order.append([sorted(repeats)[repeat_choice % len(repeats)][1] for _, repeats in by_variant])
     return order
+
+
+def draw_order(run: RunTable) -> list[list[int]]:
+    """Return the positions of the rows to review, as one list for each case, in the order of drawing."""
+    df = run.df.reset_index(drop=True)
+    variants = [name for name in run.contenders if name not in run.raced_out] or run.contenders
+    drawable = df.loc[df["output"].notna() & df["variant"].isin(variants), ["case_id", "variant", "repeat"]]
+    rows = tuple(drawable.itertuples(name=None))
+    return [list(case) for case in _shuffled(rows)]
 
 # %% ../../../nbs/api/analysis/labels/sampling.ipynb #e1f1b704
 def reviewed_rows(

@@ -2,13 +2,28 @@
 // back what the person did. The kernel owns the order of the rows and the label file.
 
 const MAX_NUMBERED_TAGS = 9;
+const UNNOTICED_PIXELS = 8;
 const SLOW_KERNEL_MILLISECONDS = 3000;
+
+// Each of these keys scrolls the reply by so many times its height. The browser would go on to scroll the
+// notebook, and leave the keys working on a widget that is out of sight.
+const SCROLL_KEYS = new Map([
+  ["ArrowDown", 0.2],
+  ["ArrowUp", -0.2],
+  [" ", 0.8],
+  ["PageDown", 0.8],
+  ["PageUp", -0.8],
+  ["End", 1000],
+  ["Home", -1000],
+]);
 
 const LAYOUT = `
   <div class="ce-review-line">
     <b data-part="heading"></b>
     <span data-part="mark" class="ce-review-mark"></span>
-    <span data-part="saved" class="ce-review-quiet ce-review-end"></span>
+    <span data-part="saved" class="ce-review-quiet"></span>
+    <span class="ce-review-quiet ce-review-end ce-review-focused"><kbd>Esc</kbd> returns to the notebook</span>
+    <span class="ce-review-quiet ce-review-end ce-review-unfocused">Click the reply to use the keys</span>
   </div>
   <div data-part="status" class="ce-review-status" role="status">
     <progress data-part="progress" max="1" aria-label="Progress"></progress>
@@ -23,6 +38,7 @@ const LAYOUT = `
     <div data-part="reply"></div>
     <div data-part="remark" class="ce-review-remark"></div>
   </div>
+  <div data-part="more" class="ce-review-more"><kbd>↓</kbd> There is more below</div>
   <div class="ce-review-line">
     <label class="ce-review-note"><kbd>N</kbd> Note <input data-part="note" autocomplete="off"></label>
     <label><kbd>T</kbd> Tags <input data-part="tags" autocomplete="off" placeholder="separated by commas"></label>
@@ -36,8 +52,6 @@ const LAYOUT = `
     <button type="button" data-key="arrowleft"><kbd>←</kbd> Back</button>
     <button type="button" data-key="arrowright"><kbd>→</kbd> Forward</button>
     <button type="button" data-key="e"><kbd>E</kbd> Expand</button>
-    <span class="ce-review-quiet ce-review-end ce-review-focused"><kbd>Esc</kbd> returns to the notebook</span>
-    <span class="ce-review-quiet ce-review-end ce-review-unfocused">Click the reply to use the keys</span>
   </div>`;
 
 function splitTags(text) {
@@ -82,6 +96,9 @@ class ReviewView {
     }
     root.addEventListener("click", (event) => this.onClick(event));
     root.addEventListener("change", () => this.keepNote());
+    this.parts.page.addEventListener("scroll", () => this.drawScrollHint());
+    const sizes = new ResizeObserver(() => this.drawScrollHint());
+    for (const element of [this.parts.page, ...this.parts.page.children]) sizes.observe(element);
   }
 
   draw() {
@@ -114,8 +131,8 @@ class ReviewView {
     const written = this.drafts.get(screen.row) ?? screen;
     parts.note.value = written.note;
     parts.tags.value = written.tags.join(", ");
-    parts.note.disabled = screen.row === null;
-    parts.tags.disabled = screen.row === null;
+    parts.note.readOnly = screen.row === null;
+    parts.tags.readOnly = screen.row === null;
   }
 
   drawKnownTags() {
@@ -132,6 +149,12 @@ class ReviewView {
     this.parts.knownTags.replaceChildren(...buttons);
   }
 
+  /** Some systems hide their scroll bars, and nobody should mark a reply whose end they have missed. */
+  drawScrollHint() {
+    const { scrollHeight, scrollTop, clientHeight } = this.parts.page;
+    this.parts.more.hidden = scrollHeight - scrollTop - clientHeight <= UNNOTICED_PIXELS;
+  }
+
   written() {
     return { note: this.parts.note.value.trim(), tags: splitTags(this.parts.tags.value) };
   }
@@ -145,7 +168,7 @@ class ReviewView {
     if (this.waitTimer !== null) return;
     this.waitTimer = setTimeout(() => {
       this.parts.problem.textContent =
-        "The kernel has not answered, so your last key is not saved yet. " +
+        "The kernel has not answered, so your last key may not be saved yet. " +
         "If it is busy, wait. If it was restarted, run this cell again. Your earlier marks are in the file.";
     }, SLOW_KERNEL_MILLISECONDS);
     if (["good", "bad", "skip"].includes(action)) this.drafts.delete(this.screen.row);
@@ -199,6 +222,12 @@ class ReviewView {
     // it would add a cell for B and cut one for X.
     if (event.ctrlKey || event.metaKey || event.altKey || (event.shiftKey && event.key === "Enter")) return;
     event.stopPropagation();
+    const { page } = this.parts;
+    if (SCROLL_KEYS.has(event.key) && event.composedPath()[0] === page) {
+      event.preventDefault();
+      page.scrollBy(0, SCROLL_KEYS.get(event.key) * page.clientHeight);
+      return;
+    }
     const action = this.actions.get(event.key.toLowerCase());
     if (!action) return;
     event.preventDefault();
