@@ -3,7 +3,7 @@
 UV := $(shell command -v uv 2>/dev/null || echo .tools/bin/uv)
 RUN := $(UV) run --locked --all-extras --no-extra agent
 
-.PHONY: demo live test test-newest-sdks test-frameworks lint
+.PHONY: demo live test test-firefox test-newest-sdks test-frameworks lint
 
 demo: $(UV)
 	$(UV) run --locked --no-dev --extra local claude-evals demo
@@ -14,6 +14,11 @@ live: $(UV)
 
 test: $(UV)
 	$(RUN) python scripts/test.py
+
+# The report's tests again, in the Firefox that is installed (apt install firefox-esr).
+# Playwright 1.66 sends a command that Firefox 153 does not know, so this uses an older one.
+test-firefox: $(UV)
+	TEST_BROWSER=firefox $(RUN) --with "playwright==1.60.*" python -m pytest -q tests/views/report
 
 # The same checks, with the newest SDKs that pyproject.toml allows. This rewrites uv.lock.
 test-newest-sdks: $(UV)

@@ -13,13 +13,20 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from .class_labels import INVALID, declared_labels, labelled_answers, right_labels
+from claude_evals.analysis.class_labels import (
+    INVALID,
+    declared_labels,
+    label_matcher,
+    labelled_answers,
+    right_labels,
+)
 from .column_roles import looks_like_groups
 from .columns import encode, find_variant
 from .overview import race_note
 from .recommendation.verdict import variant_in_focus
 from ..core.errors import EvalError
 from ..core.table import RunTable
+from ..core.text import as_text
 from ..display.displayed import Block, Displayed
 from ..display.formatting import counted, percent
 from ..stats.intervals import Interval, cluster_means, mean_interval
@@ -107,10 +114,14 @@ class Confusion(Displayed):
 # %% ../../nbs/api/analysis/classification.ipynb #057bcd87
 def _most_frequent(answers: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     """Count the answers by the columns `keys`, with an example and the case ids of each group."""
-    rows = [
-        (*key, len(group), group["example"].iloc[0], list(dict.fromkeys(group["case_id"])))
-        for key, group in answers.groupby(keys, sort=False)
-    ]
+    # pandas is slow with many small groups, and every invalid answer can be a group of its own.
+    groups: dict[tuple[str, ...], list[tuple[object, str]]] = {}
+    for *key, example, case_id in answers[[*keys, "example", "case_id"]].to_numpy().tolist():
+        groups.setdefault(tuple(key), []).append((example, case_id))
+    rows = []
+    for group_key, members in groups.items():
+        examples, case_ids = zip(*members, strict=True)
+        rows.append((*group_key, len(members), examples[0], list(dict.fromkeys(case_ids))))
     table = pd.DataFrame(rows, columns=[*keys, "count", "example", "case_ids"], dtype=object).astype(
         {"count": int}
     )
@@ -152,7 +163,10 @@ def confusion_if_any(run: RunTable, variant: str | None = None) -> Confusion | N
     with suppress(EvalError):
         truth = right_labels(run, None)
         if declared_labels(run.info) or looks_like_groups(list(set(truth.values())), len(truth)):
-            result = confusion(run, variant)
-            if result.matrix[INVALID].sum() < result.classes["support"].sum():
-                return result
+            variant = variant_in_focus(run, variant)
+            rows = find_variant(run.df, variant)
+            is_usable = ~rows["status"].isin(["error", "skipped"]) & rows["case_id"].isin(truth)
+            match, _ = label_matcher(run.info, truth.values())
+            if any(match(as_text(output)) != INVALID for output in rows.loc[is_usable, "output"]):
+                return confusion(run, variant)
     return None

@@ -316,6 +316,7 @@ class RunInfo(TypedDict, total=False):
     earlier_looks: dict[str, list[int]]  # Each variant took part in the earlier looks with these numbers.
     tuned: dict[str, dict[str, Any]]  # Each of these variants was edited after `runs` saw these `cases`.
     table: dict[str, float]  # The money is that of a table with so many `rows` and this `judge_cost`.
+    search: dict[str, Any]  # A prompt search reached this `verdict` on rows with these `outcomes`.
     note: str  # The user said this about the run when archiving it.
     log: dict[str, int]  # A log had this many `records`, of which `left_out` had no reply.
     labels: dict[

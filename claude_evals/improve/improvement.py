@@ -15,10 +15,11 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 import pandas as pd
 
 from ..analysis.comparison.verdict import Comparison
+from ..analysis.recommendation.searched import SearchVerdict
 from ..analysis.summary import summary
 from ..core.files import PathLike
 from ..core.table import RunTable
-from ..display.displayed import Block, Displayed
+from ..display.displayed import Block, Displayed, Explanation
 from ..display.formatting import counted, dollars, format_score
 from ..prompts.prompt import Prompt
 from ..prompts.saved import save_prompt
@@ -47,6 +48,7 @@ def _diff_html(diff: str) -> str:
 # %% ../../nbs/api/improve/improvement.ipynb #1e2b5b5e
 # `Results` starts searches, so it lies above this package. The caller says how a run's table becomes one.
 ResultsT = TypeVar("ResultsT")
+_TESTED_ONCE = "The best proposal was tested once, on cases that the search never saw."
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -98,6 +100,36 @@ class Improvement(Displayed, Generic[ResultsT]):
         held_out = summary(self._held_out_run, scorer=self._scorer) if self._held_out_run else None
         return search_plot(self.tried, held_out, self._scorer, self._advice, ax)
 
+    def report(self, path: PathLike) -> Path:
+        """Write one HTML page with the search's verdict, what the best proposal changes, and the held-out cases."""
+        from claude_evals.views.report.writer import write_report, write_verdict_page
+
+        if self._held_out_run is None:
+            return write_verdict_page(self._advice, [*self.notes, self._search_text()], self.diff, path)
+        return write_report(self._held_out_run, path)
+
+    def _search_verdict(self, comparison: Comparison) -> SearchVerdict:
+        """Return the verdict in the form that the held-out run records."""
+        is_better = self.verdict == "better"
+        reason = comparison.reason
+        points = (
+            [f"{reason.decision} {reason.details}", *reason.points]
+            if isinstance(reason, Explanation)
+            else [reason]
+        )
+        return SearchVerdict(
+            variant="new" if is_better else "original",
+            is_settled=self.verdict != "undecided",
+            headline=self._advice,
+            details=_TESTED_ONCE,
+            points=points,
+            notes=[*self.notes, *comparison.notes, self._search_text()],
+            diff=self.diff,
+            scorer=self._scorer,
+            could_lose=max(float(-comparison.low if is_better else comparison.high), 0.0),
+            cases_needed=comparison.cases_needed,
+        )
+
     @property
     def _advice(self) -> str:
         return "Use the new prompt" if self.verdict == "better" else "Keep your prompt"
@@ -133,7 +165,7 @@ class Improvement(Displayed, Generic[ResultsT]):
             return [" ".join([f"{self._advice}.", *self.notes]), self._search_text()]
         # The comparison's last block points to its own attributes, so ours takes its place.
         reason, *details, _ = self.comparison._blocks()
-        decision = f"{self._advice}. The best proposal was tested once, on cases that the search never saw."
+        decision = f"{self._advice}. {_TESTED_ONCE}"
         blocks = [decision, reason, *self.notes, self._search_text(), *details]
         if moved := len(self.comparison.changed):
             blocks.append(

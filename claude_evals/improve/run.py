@@ -15,6 +15,7 @@ import pandas as pd
 from ..analysis.columns import case_clusters, case_scores
 from ..analysis.comparison.compare import compare
 from ..analysis.overview import caveats
+from ..analysis.recommendation.searched import record_search
 from ..core.errors import EvalError, unknown, warn
 from ..core.table import RunTable
 from ..display.formatting import counted, listed
@@ -149,14 +150,9 @@ def _with_test(
         verdict = "undecided"
         notes.append("The gain does not hold once the new prompt's errors count as failures.")
     notes = [note for note in notes if note not in comparison.notes]
-    return replace(
-        improvement,
-        results=as_results(test),
-        _held_out_run=sample,
-        comparison=comparison,
-        verdict=verdict,
-        notes=notes,
-    )
+    tested = replace(improvement, _held_out_run=sample, comparison=comparison, verdict=verdict, notes=notes)
+    record_search(test, tested._search_verdict(comparison))  # The sample shares this run's record.
+    return replace(tested, results=as_results(test))
 
 # %% ../../nbs/api/improve/run.ipynb #3df847f0
 class _SearchAndTest:

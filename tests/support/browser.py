@@ -1,5 +1,6 @@
 """This starts a real browser. `make test` installs one."""
 
+import os
 import shutil
 from contextlib import contextmanager
 
@@ -10,6 +11,7 @@ OPTIONS = [
     *("--disable-gpu", "--disable-gpu-compositing", "--disable-software-rasterizer"),
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
+USES_FIREFOX = os.environ.get("TEST_BROWSER") == "firefox"  # `make test-firefox` sets this.
 
 
 @contextmanager
@@ -21,3 +23,21 @@ def chromium():
         playwright.chromium.launch(executable_path=found, args=OPTIONS) as browser,
     ):
         yield browser
+
+
+@contextmanager
+def browser_page():
+    """Yield a page for files on this machine, in Chromium or else in the Firefox that is installed."""
+    if not USES_FIREFOX:
+        with chromium() as browser:
+            yield browser.new_page(offline=True)
+        return
+    found = shutil.which("firefox-esr") or shutil.which("firefox")
+    assert found, "Install Firefox first, as with: apt install firefox-esr"
+    # Playwright drives an ordinary Firefox over WebDriver BiDi, which cannot emulate these media features.
+    no_emulation = dict.fromkeys(["color_scheme", "reduced_motion", "forced_colors", "contrast"], "null")
+    with (
+        sync_playwright() as playwright,
+        playwright.firefox.launch(channel="moz-firefox", executable_path=found) as browser,
+    ):
+        yield browser.new_page(**no_emulation)

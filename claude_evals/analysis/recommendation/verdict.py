@@ -17,6 +17,7 @@ from ..labels.messages import missing_labels, with_basis
 from . import messages
 from .corrected_evidence import evidence_for
 from .decision import Decision, choose
+from .searched import SearchVerdict, recorded_search
 from ...core.errors import EvalError
 from ...core.table import RunTable
 from ...display.displayed import Block, Displayed, Explanation
@@ -62,6 +63,26 @@ DEFAULT_MARGIN = 0.02
 DEFAULT_MIN_PASS_RATE = 0.5
 
 
+def _following_search(
+    advice: Recommendation, run: RunTable, search: SearchVerdict, scorer: str | None
+) -> Recommendation:
+    """Return `advice` with the choice and the reasons of the prompt search that made the run."""
+    alone = recommend(run.only_variants([search.variant]), scorer=scorer)
+    return replace(
+        advice,
+        variant=search.variant,
+        decision="ship" if search.is_settled and alone.decision == "ship" else "lean",
+        reason=Explanation.of(f"{search.headline}.", search.details, search.points),
+        notes=search.notes,
+        clear=search.is_settled,
+        beaten=[name for name in run.variants if search.is_settled and name != search.variant],
+        could_lose=search.could_lose,
+        cases_needed=search.cases_needed,
+        low=alone.low,
+        high=alone.high,
+    )
+
+
 def recommend(
     run: RunTable,
     *,
@@ -72,7 +93,8 @@ def recommend(
 ) -> Recommendation:
     """Recommend the cheapest variant that is within `margin` of the leader and not shown to be worse.
 
-    By default, the margin is the one that the run was made for, if it was made for one.
+    By default, the margin is the one that the run was made for, if it was made for one. The held-out run of a
+    prompt search gets that search's verdict, unless the arguments ask another question.
     """
     if margin is None:
         margin = run.info.get("until", {}).get("margin", DEFAULT_MARGIN)
@@ -96,6 +118,10 @@ def recommend(
         low=choice.floor,
         high=choice.interval.high,
     )
+    search = recorded_search(run)
+    is_usual_question = (margin, min_pass_rate, cluster) == (DEFAULT_MARGIN, DEFAULT_MIN_PASS_RATE, None)
+    if search and is_usual_question and scorer in (default_scorer(run.df), search.scorer):
+        return _following_search(advice, run, search, scorer)
     if missing_labels(candidates, scorer):
         return replace(advice, decision="lean", notes=[], cases_needed=None, low=math.nan, high=math.nan)
     return advice if evidence.is_case_by_case else replace(advice, cases_needed=None)

@@ -124,7 +124,7 @@ def suitable_plots(run: RunTable, without: Sequence[str] = ()) -> Iterator[tuple
         del candidates["cost"]
     if graded_scorer(run.df):
         candidates["scores"] = plot.scores
-    if confused := confusion_if_any(run):
+    if "confusion" not in without and (confused := confusion_if_any(run)):
         candidates["confusion"] = lambda ax: plot_confusion(confused, ax)
     for name, draw in candidates.items():
         if name not in without:

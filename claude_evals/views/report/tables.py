@@ -33,11 +33,12 @@ _DARKEST_SHADE = 5
 
 @dataclass(frozen=True)
 class TableCell:
-    """A cell holds its text and perhaps a link, a tooltip, and a shade from 0 (none) to 5 (the darkest)."""
+    """A cell holds its text and perhaps a link, a tooltip, a second line, and a shade from 0 (none) to 5."""
 
     text: str
     link: str | None = None
     tooltip: str = ""
+    detail: str = ""
     shade: int = 0
     is_correct: bool = False  # This marks the diagonal of a confusion matrix.
 
@@ -90,6 +91,7 @@ class LeaderboardTable(NamedTuple):
     columns: list[str]
     rows: list[LeaderboardRow]
     has_pass_rates: bool
+    has_scores: bool
 
 
 def leaderboard_table(
@@ -117,7 +119,12 @@ def leaderboard_table(
             cells=[_leaderboard_cell(variant, column, texts[column][variant]) for column in texts.columns],
         )
         rows.append(row)
-    return LeaderboardTable(list(texts.columns), rows, has_pass_rates=any(row.bar for row in rows))
+    return LeaderboardTable(
+        list(texts.columns),
+        rows,
+        has_pass_rates=any(row.bar for row in rows),
+        has_scores=any(column.startswith("score") for column in texts.columns),
+    )
 
 # %% ../../../nbs/api/views/report/tables.ipynb #7e1ee2e2
 _FAILURE_RATE_PER_SHADE = 1 / 8
@@ -147,6 +154,7 @@ def _rate_cell(estimate: Mapping[Hashable, Any] | None, link: str) -> TableCell:
         f"{percentage:.0f}",
         link,
         tooltip=f"{round(estimate['passed'], 1):g} of {estimate['scored']:,}, {interval}",
+        detail=f"{100 * estimate['low']:.0f}–{100 * estimate['high']:.0f}",
         shade=min(math.ceil((1 - rate) / _FAILURE_RATE_PER_SHADE), _DARKEST_SHADE),
     )
 

@@ -9,6 +9,8 @@ __all__ = ['TextPool']
 import math
 
 from ...display.formatting import counted
+from .markdown import Node, looks_like_markdown, markdown_tree
+from ..steps import StepKind
 
 # %% ../../../nbs/api/views/report/texts.ipynb #d3d40301
 _MIN_LENGTH = 100
@@ -44,15 +46,18 @@ class TextPool:
         self._indexes: dict[str, int] = {}
         self._priority: set[int] = set()
         self._images: set[int] = set()
+        self._replies: set[int] = set()
 
-    def add(self, text: str, has_priority: bool, is_image: bool = False) -> int:
+    def add(self, text: str, has_priority: bool, kind: StepKind | None = None) -> int:
         """Add a text unless the pool has it already, and return its index."""
         index = self._indexes.setdefault(text, len(self.texts))
         if index == len(self.texts):
             self.texts.append(text)
         if has_priority:
             self._priority.add(index)
-        if is_image:
+        if kind == "reply":
+            self._replies.add(index)
+        elif kind == "image":
             self._images.add(index)
         return index
 
@@ -64,6 +69,29 @@ class TextPool:
         self._cut(priority, capacity - reserved, "with a failure or an error")
         self._cut(others, capacity - self._total_length(priority), "without a failure or an error")
         self._drop_images(capacity)
+
+    def parse_markdown(self, capacity: int) -> dict[int, list[Node]]:
+        """Return the tree of each reply in Markdown by its index, for up to `capacity` characters in all."""
+        trees = {}
+        unparsed_count = 0
+        for index in self._by_priority(self._replies):
+            text = self.texts[index]
+            if not looks_like_markdown(text):
+                continue
+            capacity -= len(text)
+            if capacity < 0:
+                unparsed_count += 1
+            elif tree := markdown_tree(text):
+                trees[index] = tree
+        if unparsed_count:
+            self.notes.append(
+                f"To stay quick, this page shows {counted(unparsed_count, 'text')} in Markdown only as source. "
+                "Cases with a failure or an error were rendered first."
+            )
+        return trees
+
+    def _by_priority(self, indexes: set[int]) -> list[int]:
+        return [*sorted(indexes & self._priority), *sorted(indexes - self._priority)]
 
     def _total_length(self, indexes: set[int]) -> int:
         return sum(len(self.texts[index]) for index in indexes)
@@ -85,7 +113,7 @@ class TextPool:
 
     def _drop_images(self, capacity: int) -> None:
         dropped_count = 0
-        for index in [*sorted(self._images & self._priority), *sorted(self._images - self._priority)]:
+        for index in self._by_priority(self._images):
             capacity -= len(self.texts[index])
             if capacity < 0:
                 self.texts[index] = ""

@@ -20,6 +20,16 @@ const LIST_SETTINGS = [
 // These settings choose the page of the list, the case that is open, and the two variants that the case shows.
 const POSITION_SETTINGS = ["page", "case", "show", "beside"];
 
+// Each entry of the browser's history that the page has drawn has this state.
+const VISITED = "visited";
+
+/** Return whether the address is new, as when it was typed or pasted, and remember that it no longer is. */
+export function noteNewAddress() {
+  if (history.state === VISITED) return false;
+  history.replaceState(VISITED, "", location.href);
+  return true;
+}
+
 /** Return the id of the section that the address names. */
 export function currentSection() {
   return location.hash.slice(1).split("?")[0];
@@ -49,8 +59,8 @@ export function visit(link, { replace = false } = {}) {
   if (link !== location.hash) {
     // We pass the whole address, because JupyterLab's viewer sets a base address of its own.
     const address = location.href.split("#")[0] + link;
-    if (replace) history.replaceState(null, "", address);
-    else history.pushState(null, "", address);
+    if (replace) history.replaceState(VISITED, "", address);
+    else history.pushState(VISITED, "", address);
   }
   dispatchEvent(new Event("visit"));
 }

@@ -3,34 +3,46 @@
 import { changeView } from "./address.js";
 import { allVariants, data, outcomes, outcomesOf, rowsOf, textAt, variants } from "./data.js";
 import { byId, element, option, outcomeSign } from "./elements.js";
-import { chosenVariants } from "./filters.js";
+import { chosenVariants, relevance } from "./filters.js";
+import { drawThumbnail } from "./images.js";
 import { drawReplies } from "./replies.js";
-import { highlightHits, searchPatterns } from "./text.js";
+import { searchPatterns } from "./search.js";
+import { highlightHits } from "./text.js";
 
-/** Choose two variants to show: one that needs attention, and if possible one whose outcome is different. */
-function variantsWorthShowing(testCase, status, clickedVariant) {
+/** Return the variants whose rows best show why the view lists a case, with the contenders first. */
+function mostRelevantVariants(testCase, view) {
   const contendersFirst = [...new Set([...data.contenders, ...allVariants])];
   const present = contendersFirst.filter((variant) => rowsOf(testCase, variant).length);
-  const contenders = present.filter((variant) => data.contenders.includes(variant));
-  const outcomesFor = (variant) => outcomesOf(rowsOf(testCase, variant));
-  const worstOutcome = (variant) => outcomesFor(variant)[0];
+  const relevances = present.map((variant) => relevance(testCase, variant, view));
+  return present.filter((_, position) => relevances[position] === Math.max(...relevances));
+}
 
-  const first =
-    clickedVariant ??
-    present.find((variant) => outcomesFor(variant).includes(status)) ??
-    contenders.find((variant) => ["failed", "error"].includes(worstOutcome(variant))) ??
-    present[0];
+/** Choose two variants to show: one that needs attention, and if possible one whose outcome is different. */
+function variantsWorthShowing(testCase, view, clickedVariant) {
+  const contenders = data.contenders.filter((variant) => rowsOf(testCase, variant).length);
+  const worstOutcome = (variant) => outcomesOf(rowsOf(testCase, variant))[0];
+  const wentWrong = (variant) => contenders.includes(variant) && ["failed", "error"].includes(worstOutcome(variant));
+
+  const candidates = clickedVariant === undefined ? mostRelevantVariants(testCase, view) : [clickedVariant];
+  const first = candidates.find(wentWrong) ?? candidates[0];
   const second =
     contenders.find((variant) => worstOutcome(variant) !== worstOutcome(first)) ??
     contenders.find((variant) => variant !== first);
   return [first, second];
 }
 
-/** Return the settings of the view that opens a case. Variants that the reader chose for the list are kept. */
+/** Return the settings that choose a case's two variants. Variants that the reader chose for the list are kept. */
 export function caseSettings(testCase, view, clickedVariant) {
   const chosen = chosenVariants(view);
-  const [first, second] = chosen.length ? chosen : variantsWorthShowing(testCase, view.status, clickedVariant);
-  return { case: testCase.id, show: variants[first], beside: variants[second] };
+  const [first, second] = chosen.length ? chosen : variantsWorthShowing(testCase, view, clickedVariant);
+  return { show: variants[first], beside: variants[second] };
+}
+
+/** Return the settings for stepping to a case. The reader's two variants are kept, unless they hide why it is listed. */
+export function stepSettings(testCase, view) {
+  const relevantNames = mostRelevantVariants(testCase, view).map((variant) => variants[variant]);
+  const keepsVariants = relevantNames.includes(view.show) || relevantNames.includes(view.beside);
+  return keepsVariants ? { case: testCase.id } : { case: testCase.id, show: "", beside: "" };
 }
 
 /** Draw the buttons and menus that choose which two variants the dialog shows. */
@@ -79,19 +91,29 @@ function drawFields(testCase, patterns) {
     const textIndex = testCase.fields[position];
     const repeatsTitle = name === "id" && textAt(textIndex) === testCase.label;
     if (textIndex === null || repeatsTitle) continue;
-    nodes.push(element("dt", {}, name), element("dd", {}, highlightHits(textAt(textIndex), patterns)));
+    const images = fieldImages(testCase, name).map((source) => drawThumbnail(source, name));
+    const content = images.length ? images : highlightHits(textAt(textIndex), patterns);
+    nodes.push(element("dt", {}, name), element("dd", {}, content));
   }
   return nodes;
 }
 
-/** Draw a case in the dialog, and return the names of the variants that it shows. */
+function fieldImages(testCase, name) {
+  const pairs = data.caseImages[testCase.position] ?? [];
+  return pairs
+    .filter(([field]) => field === name)
+    .map(([, index]) => textAt(index))
+    .filter(Boolean);
+}
+
+/** Draw a case in the dialog. */
 export function drawCase(testCase, view) {
   const { show, beside } = variants.includes(view.show) ? view : caseSettings(testCase, view);
   const shownVariants = chosenVariants({ variant: show, against: beside });
   const patterns = searchPatterns(view.search);
+  const imagesShown = data.fields.flatMap((name) => fieldImages(testCase, name));
   byId("case-title").textContent = `Case ${testCase.label}`;
   byId("case-fields").replaceChildren(...drawFields(testCase, patterns));
   drawVariantChoice(testCase, shownVariants);
-  byId("case-replies").replaceChildren(...drawReplies(testCase, shownVariants, patterns));
-  return { show, beside };
+  byId("case-replies").replaceChildren(...drawReplies(testCase, shownVariants, patterns, imagesShown));
 }

@@ -98,4 +98,6 @@ export function drawControls(view, selection) {
   byId("cell").textContent = `${view.expected}, answered as ${view.answered} ✕`;
   const buttons = selection.statuses.map((status) => statusButton(status, status === selection.status));
   replaceButtons(byId("statuses"), buttons);
+  const { meaning } = selection.status;
+  byId("meaning").textContent = meaning ? `These are the cases in which ${meaning}.` : "";
 }

@@ -33,6 +33,11 @@ export function textAt(index) {
   return texts[index] ?? "";
 }
 
+/** Return the parsed Markdown of the text with this index, or undefined if it is shown as plain text. */
+export function markdownAt(index) {
+  return data.markdown[index];
+}
+
 /** Return the rows in which a variant answered a case. There is one for each repeat. */
 export function rowsOf(testCase, variant) {
   return testCase.rows.filter((row) => rows.variant[row] === variant);

@@ -3,50 +3,64 @@
 
 // A token is a word, a run of spaces, or any other single character. Each Chinese character is its own token.
 const TOKEN = /(?:(?![\u2e80-\u9fff])[\p{L}\p{N}\p{M}_])+|\s+|./gsu;
-const MAX_EDITS = 2000;
+const MAX_EDITS = 1000; // The time grows with the square of this number.
 
-/** Return whether the best path reaches this diagonal by inserting a token, rather than by deleting one. */
-function cameByInsertion(reach, diagonal) {
-  return (reach[diagonal - 1] ?? -1) < (reach[diagonal + 1] ?? -1);
+/** Return whether the best path to this slot comes by inserting a token, rather than by deleting one. */
+function cameByInsertion(previousReach, slot) {
+  if (slot === 0 || slot === previousReach.length) return slot === 0;
+  return previousReach[slot - 1] < previousReach[slot];
 }
 
 /**
  * Find the fewest edits that turn `tokens` into `otherTokens`, by Myers's algorithm. Return null if there are too many.
  *
- * `reach[diagonal]` is how far along `tokens` the best path on that diagonal has come. The result holds the `reach`
- * before each edit, and the diagonal on which the path ended.
+ * After some edits, `reach[slot]` is how far along `tokens` the best path with `slot` deletions has come. The result
+ * holds the `reach` before each edit, and the slot in which the path ended.
  */
-function shortestEdits(tokens, otherTokens) {
+function shortestEdits(tokens, otherTokens, maxEdits) {
   const reaches = [];
-  let previous = { 1: 0 };
-  for (let edits = 0; edits <= MAX_EDITS; edits++) {
+  let previous = Int32Array.of(0);
+  for (let edits = 0; edits <= maxEdits; edits++) {
     reaches.push(previous);
-    const reach = {};
-    for (let diagonal = -edits; diagonal <= edits; diagonal += 2) {
-      let position = cameByInsertion(previous, diagonal) ? previous[diagonal + 1] : previous[diagonal - 1] + 1;
-      while (position < tokens.length && tokens[position] === otherTokens[position - diagonal]) position++;
-      reach[diagonal] = position;
-      if (position >= tokens.length && position - diagonal >= otherTokens.length) return { reaches, diagonal };
+    const reach = new Int32Array(edits + 1);
+    for (let slot = 0; slot <= edits; slot++) {
+      let position = cameByInsertion(previous, slot) ? previous[slot] : previous[slot - 1] + 1;
+      let other = position + edits - 2 * slot;
+      while (position < tokens.length && other < otherTokens.length && tokens[position] === otherTokens[other]) {
+        position++;
+        other++;
+      }
+      reach[slot] = position;
+      if (position >= tokens.length && other >= otherTokens.length) return { reaches, slot };
     }
     previous = reach;
   }
   return null;
 }
 
+/** Give equal tokens equal numbers, which are quicker to compare than texts. */
+function numberTokens(tokens, numbers) {
+  const numbered = new Int32Array(tokens.length);
+  for (let position = 0; position < tokens.length; position++) {
+    if (!numbers.has(tokens[position])) numbers.set(tokens[position], numbers.size);
+    numbered[position] = numbers.get(tokens[position]);
+  }
+  return numbered;
+}
+
 /** Return the positions of the tokens that `otherTokens` lacks, or none if the texts have too little in common. */
-function changedTokens(tokens, otherTokens) {
-  const path = shortestEdits(tokens, otherTokens);
+function changedTokens(tokens, otherTokens, maxEdits) {
+  const numbers = new Map();
+  const path = shortestEdits(numberTokens(tokens, numbers), numberTokens(otherTokens, numbers), maxEdits);
   if (!path) return new Set();
 
   // Walk the path backwards. Each deletion is a token that the other text lacks.
   const changed = new Set();
-  let diagonal = path.diagonal;
+  let slot = path.slot;
   for (const reach of path.reaches.slice(1).reverse()) {
-    if (cameByInsertion(reach, diagonal)) {
-      diagonal += 1;
-    } else {
-      diagonal -= 1;
-      changed.add(reach[diagonal]);
+    if (!cameByInsertion(reach, slot)) {
+      slot -= 1;
+      changed.add(reach[slot]);
     }
   }
 
@@ -56,10 +70,11 @@ function changedTokens(tokens, otherTokens) {
 }
 
 /** Return the `start` and `end` of each stretch of `text` that `otherText` lacks. */
-export function changedRanges(text, otherText) {
+export function changedRanges(text, otherText, maxEdits = MAX_EDITS) {
   if (!text || text === otherText) return [];
   const tokens = text.match(TOKEN);
-  const changed = changedTokens(tokens, otherText.match(TOKEN) ?? []);
+  const changed = changedTokens(tokens, otherText.match(TOKEN) ?? [], maxEdits);
+  if (!changed.size) return [];
   const ranges = [];
   let start = 0;
   for (const [position, token] of tokens.entries()) {

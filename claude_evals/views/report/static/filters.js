@@ -1,7 +1,7 @@
 // This module works out which cases a view lists, and in what order.
 
-import { allVariants, cases, data, rows, scores, steps, texts, variants } from "./data.js";
-import { hasHit, searchPatterns } from "./text.js";
+import { allVariants, cases, data, rows, rowsOf, scores, variants } from "./data.js";
+import { caseMatches, rowMatches, searchPatterns } from "./search.js";
 
 // Variants
 
@@ -31,7 +31,7 @@ function amongVariants(someVariants, test) {
 
 // Statuses
 
-function isJudged(row) {
+export function isJudged(row) {
   return rows.outcome[row] === "passed" || rows.outcome[row] === "failed";
 }
 
@@ -73,22 +73,48 @@ function rowFilter(someVariants, column, value) {
   return { keepsRow, keepsCase: (testCase) => testCase.rows.some(keepsRow) };
 }
 
+/** Make a filter that keeps a case if all its rows from `someVariants` passed, so that no failed case is among them. */
+function passedFilter(someVariants) {
+  const isCounted = amongVariants(someVariants, (row) => rows.outcome[row] !== "skipped");
+  function keepsCase(testCase) {
+    const countedRows = testCase.rows.filter(isCounted);
+    return countedRows.length > 0 && countedRows.every((row) => rows.outcome[row] === "passed");
+  }
+  return { keepsCase };
+}
+
 /** Make a filter that keeps a case if `variant` passes it more often than `otherVariant` does. */
 function aheadFilter(variant, otherVariant) {
-  return {
-    name: `Only ${data.headings[variant]} passes`,
-    keepsCase: (testCase) => passRates(testCase)[variant] > passRates(testCase)[otherVariant],
-  };
+  const [name, otherName] = [data.headings[variant], data.headings[otherVariant]];
+  const keepsCase = (testCase) => passRates(testCase)[variant] > passRates(testCase)[otherVariant];
+  if (!data.repeated) {
+    return { name: `Only ${name} passes`, meaning: `“${name}” passed and “${otherName}” failed`, keepsCase };
+  }
+  const meaning = `“${name}” passed a larger share of its repeats than “${otherName}”, which may have passed some too`;
+  return { name: `${name} passes more often`, meaning, keepsCase };
 }
+
+// Each of these completes the sentence "These are the cases in which…".
+const STATUS_MEANINGS = {
+  failed: "at least one reply failed",
+  passed: "every reply passed",
+  error: "at least one row ended in an error, and has no score. Another reply to the same case may have failed",
+  truncated: "at least one reply was cut off",
+  refused: "the model refused at least once",
+  skipped: "at least one row was not run",
+  flaky: "a variant passed some of its repeats and failed others",
+  disagree: hasJudgedRows ? "the variants did not pass equally often" : "the variants gave different outputs",
+};
 
 /** Return the status filters that make sense in a view. The first of them keeps every case. */
 function statusFilters(view) {
   const counting = countedVariants(view);
   const listed = listedVariants(view);
+  const hasOneReply = counting.length === 1 && !data.repeated;
   const filters = [
     { key: "", name: "All", keepsCase: () => true },
-    { key: "failed", name: "Failed", ...rowFilter(counting, rows.outcome, "failed") },
-    { key: "passed", name: "Passed", hideIfEmpty: true, ...rowFilter(counting, rows.outcome, "passed") },
+    { key: "failed", name: hasOneReply ? "Failed" : "Any failed", ...rowFilter(counting, rows.outcome, "failed") },
+    { key: "passed", name: hasOneReply ? "Passed" : "All passed", hideIfEmpty: true, ...passedFilter(counting) },
     { key: "error", name: "Errors", ...rowFilter(listed, rows.outcome, "error") },
     { key: "truncated", name: "Cut off", hideIfEmpty: true, ...rowFilter(listed, rows.status, "truncated") },
     { key: "refused", name: "Refused", hideIfEmpty: true, ...rowFilter(listed, rows.status, "refused") },
@@ -106,34 +132,15 @@ function statusFilters(view) {
   if (second !== undefined && hasJudgedRows) {
     filters.push({ key: "first", ...aheadFilter(first, second) }, { key: "second", ...aheadFilter(second, first) });
   }
-  return filters;
+  return filters.map((filter) => ({ meaning: STATUS_MEANINGS[filter.key], ...filter }));
 }
 
 // The search and the other filters
 
-/** Return the indexes of the texts that a search reads. We skip prompts, which name every label and always match. */
-export function searchedTexts(testCase, someVariants) {
-  const indexes = [...testCase.fields];
-  for (const row of testCase.rows) {
-    if (!someVariants.includes(rows.variant[row])) continue;
-    for (const step of rows.steps[row]) {
-      const { kind, textIndex } = steps[step];
-      if (kind !== "prompt" && kind !== "image") indexes.push(textIndex);
-    }
-    indexes.push(...rows.notes[row], ...rows.scores[row].map((score) => scores[score].reasonIndex));
-  }
-  return indexes;
-}
-
-/** Make a test for whether a case matches one search term: in a text, in a tool's name, or as its whole id. */
+/** Make a test for whether a case matches one search term, in itself or in a row from `someVariants`. */
 function searchTest(pattern, someVariants) {
-  const textMatches = texts.map((text) => hasHit(text, [pattern]));
-  const callMatches = steps.map(({ kind, title }) => kind === "call" && hasHit(title, [pattern]));
-  const callsTool = amongVariants(someVariants, (row) => rows.steps[row].some((step) => callMatches[step]));
-  return (testCase) =>
-    searchedTexts(testCase, someVariants).some((index) => textMatches[index]) ||
-    testCase.rows.some(callsTool) ||
-    [testCase.id, testCase.label].some((name) => name.match(pattern)?.[0] === name);
+  const isMatch = amongVariants(someVariants, (row) => rowMatches(row, pattern));
+  return (testCase) => caseMatches(testCase, pattern) || testCase.rows.some(isMatch);
 }
 
 /** Make a test for whether a case belongs to the chosen cell of the confusion matrix. */
@@ -145,10 +152,13 @@ function confusionTest(view) {
   return (testCase) => caseIds.has(testCase.id);
 }
 
+function isFailedBy(row, scorer) {
+  return rows.scores[row].some((index) => scores[index].scorer === scorer && scores[index].outcome === "failed");
+}
+
 /** Make a test for whether the chosen scorer failed a case. */
 function scorerTest(view) {
-  const isFailure = scores.map(({ scorer, outcome }) => scorer === view.scorer && outcome === "failed");
-  const rowFails = amongVariants(countedVariants(view), (row) => rows.scores[row].some((score) => isFailure[score]));
+  const rowFails = amongVariants(countedVariants(view), (row) => isFailedBy(row, view.scorer));
   return (testCase) => testCase.rows.some(rowFails);
 }
 
@@ -163,6 +173,22 @@ function caseTests(view) {
     tests.push(searchTest(pattern, listedVariants(view)));
   }
   return tests;
+}
+
+/** Return how many of the view's filters a variant's own rows satisfy. That is why the case is listed. */
+export function relevance(testCase, variant, view) {
+  const variantRows = rowsOf(testCase, variant);
+  const reasons = [
+    variantRows.some((row) => hasStatus(row, view.status)),
+    variantRows.some((row) => isFailedBy(row, view.scorer)),
+    view.status === "flaky" && repeatsDisagree(testCase, [variant]),
+    ...searchPatterns(view.search).map((pattern) => variantRows.some((row) => rowMatches(row, pattern))),
+  ];
+  return reasons.filter(Boolean).length;
+}
+
+export function hasStatus(row, status) {
+  return rows.outcome[row] === status || rows.status[row] === status;
 }
 
 // Sorting

@@ -4,10 +4,12 @@ import { changeView, linkTo } from "./address.js";
 import { caseSettings } from "./case.js";
 import { data, outcomesOf, rows, rowsOf, scoresOf, textAt, variants, worstRow } from "./data.js";
 import { byId, counted, element, formatNumber, outcomeSign } from "./elements.js";
-import { listedVariants, searchedTexts } from "./filters.js";
-import { excerpt, hasHit, searchPatterns } from "./text.js";
+import { isJudged, listedVariants } from "./filters.js";
+import { hasHit, searchedTexts, searchPatterns } from "./search.js";
+import { excerpt, highlightHits } from "./text.js";
 
 const PAGE_SIZE = 25;
+const MAX_PRINTED_CASES = 2000;
 const MAX_VARIANTS_WITH_TEXT = 4; // With more variants than this, the table shows only their outcomes.
 
 // These lengths are in characters.
@@ -28,68 +30,85 @@ function previewText(variantRows) {
 }
 
 /** Draw which scorer failed a variant, and why. The outputs alone may not tell, since agents often end alike. */
-function drawFailureReason(variantRows) {
+function drawFailureReason(variantRows, { isOnPaper }) {
   const row = worstRow(variantRows);
   if (row === undefined) return null;
   const failure = scoresOf(row).find(({ outcome }) => outcome === "failed");
   if (!failure) return null;
-  const explanation = failure.reason.slice(0, MAX_PREVIEW_LENGTH) || failure.value;
-  return element("small", { className: "clamp" }, `${failure.scorer}: ${explanation}`);
+  const reason = isOnPaper ? failure.reason : failure.reason.slice(0, MAX_PREVIEW_LENGTH);
+  return element("small", { className: "clamp" }, `${failure.scorer}: ${reason || failure.value}`);
+}
+
+/** Draw how many of a variant's repeats passed. */
+function drawPassCount(variantRows, { isCompact }) {
+  const judgedRows = variantRows.filter(isJudged);
+  if (!data.repeated || !judgedRows.length) return null;
+  const passed = judgedRows.filter((row) => rows.outcome[row] === "passed").length;
+  const text = isCompact ? `${passed}/${judgedRows.length}` : `${passed} of ${judgedRows.length} passed`;
+  return element("b", { className: "pass-count" }, text);
 }
 
 /** Draw a cell for each listed variant of a case. */
-function drawVariantCells(testCase, view, isCompact) {
+function drawVariantCells(testCase, view, layout) {
   const listed = listedVariants(view);
-  const patterns = searchPatterns(view.search);
+  const { patterns } = layout;
   const previews = listed.map((variant) => previewText(rowsOf(testCase, variant)));
   return listed.map((variant, column) => {
     const variantRows = rowsOf(testCase, variant);
     const text = previews[column];
     const signs = outcomesOf(variantRows).map(outcomeSign);
-    const link = element("a", { href: linkTo(caseSettings(testCase, view, variant)), tabIndex: -1 }, signs);
-    if (isCompact) {
+    const href = linkTo({ case: testCase.id, ...caseSettings(testCase, view, variant) });
+    const link = element("a", { href, tabIndex: -1 }, signs);
+    const passCount = drawPassCount(variantRows, layout);
+    if (layout.isCompact) {
       link.title = `${variants[variant]}: ${text.slice(0, MAX_PREVIEW_LENGTH)}`;
+      link.append(passCount ?? "");
     } else {
       const otherText = previews.find((preview) => preview && preview !== text) ?? text;
-      const output = element("span", { className: "clamp" }, excerpt(text, otherText, patterns, OUTPUT_EXCERPT_WIDTH));
-      link.append(element("div", {}, output, drawFailureReason(variantRows)));
+      const shownText = layout.isOnPaper ? text : excerpt(text, otherText, patterns, OUTPUT_EXCERPT_WIDTH);
+      const output = element("span", { className: "clamp" }, shownText);
+      link.append(element("div", {}, passCount, output, drawFailureReason(variantRows, layout)));
     }
-    return element("td", {}, link);
+    const cell = element("td", {}, link);
+    cell.dataset.variant = variants[variant]; // A phone shows this in each cell, in place of the table's header.
+    return cell;
   });
 }
 
-function drawExcerpt(tag, text, patterns) {
-  return element(tag, { className: "clamp" }, excerpt(text, text, patterns, CASE_EXCERPT_WIDTH));
+function drawExcerpt(tag, text, patterns, { isOnPaper }) {
+  const nodes = isOnPaper ? highlightHits(text, patterns) : excerpt(text, text, patterns, CASE_EXCERPT_WIDTH);
+  return element(tag, { className: "clamp" }, nodes);
 }
 
 /** Draw the cell that names a case. It has the case's main text, and its other fields on a second line. */
-function drawCaseHeading(testCase, view, variantCells) {
-  const patterns = searchPatterns(view.search);
+function drawCaseHeading(testCase, view, variantCells, layout) {
+  const { patterns } = layout;
   const [mainText = "", ...otherTexts] = testCase.fields.map(textAt);
-  const firstLine = drawExcerpt("span", mainText, patterns);
+  const firstLine = drawExcerpt("span", mainText, patterns, layout);
 
   // If a search term is visible nowhere on this line of the table, the second line shows where it matched.
   const visibleTexts = [firstLine, ...variantCells].map((node) => node.textContent);
   const hiddenPatterns = patterns.filter((pattern) => !visibleTexts.some((text) => hasHit(text, [pattern])));
   let secondText = otherTexts.filter((text) => text && text !== testCase.label).join(" · ");
   if (hiddenPatterns.length) {
-    const searched = searchedTexts(testCase, listedVariants(view)).map(textAt);
+    const listedRows = listedVariants(view).flatMap((variant) => rowsOf(testCase, variant));
+    const searched = [mainText, ...otherTexts, ...listedRows.flatMap(searchedTexts)];
     secondText = searched.find((text) => hasHit(text, hiddenPatterns)) ?? secondText;
   }
-  const secondLine = drawExcerpt("small", secondText, hiddenPatterns.length ? hiddenPatterns : patterns);
+  const secondLine = drawExcerpt("small", secondText, hiddenPatterns.length ? hiddenPatterns : patterns, layout);
 
   const link = element(
     "a",
-    { href: linkTo(caseSettings(testCase, view)) },
+    { href: linkTo({ case: testCase.id, show: "", beside: "" }) },
     element("b", {}, testCase.label),
     element("div", {}, firstLine, secondLine),
   );
   return element("th", { scope: "row" }, link);
 }
 
-function drawCaseLine(testCase, view, isCompact) {
-  const variantCells = drawVariantCells(testCase, view, isCompact);
-  const line = element("tr", {}, drawCaseHeading(testCase, view, variantCells), variantCells);
+function drawCaseLine(testCase, view, layout) {
+  const variantCells = drawVariantCells(testCase, view, layout);
+  const line = element("tr", {}, drawCaseHeading(testCase, view, variantCells, layout), variantCells);
   line.dataset.position = testCase.position;
   return line;
 }
@@ -116,6 +135,24 @@ function setPageButton(id, page, pageCount) {
   byId(id).onclick = () => changeView({ page: pageOf((page - 1) * PAGE_SIZE) });
 }
 
+function drawTable(someCases, view, isOnPaper) {
+  const listed = listedVariants(view);
+  const isCompact = listed.length > MAX_VARIANTS_WITH_TEXT;
+  const layout = { isCompact, isOnPaper, patterns: searchPatterns(view.search) };
+  const table = byId("case-table");
+  table.classList.toggle("many", isCompact);
+  table.tHead.replaceChildren(drawHeaderLine(listed));
+  table.tBodies[0].replaceChildren(...someCases.map((testCase) => drawCaseLine(testCase, view, layout)));
+}
+
+/** Draw the selected cases for printing, without pages and with their texts whole. */
+export function drawListForPaper(view, selection) {
+  const printedCases = selection.cases.slice(0, MAX_PRINTED_CASES);
+  drawTable(printedCases, view, true);
+  const advice = printedCases.length < selection.cases.length ? ". To print the others, narrow the filters." : "";
+  byId("count").textContent = describePage(selection, 0, printedCases.length) + advice;
+}
+
 /** Draw the page of the selected cases that the view asks for. */
 export function drawList(view, selection) {
   const pageCount = Math.ceil(selection.cases.length / PAGE_SIZE);
@@ -123,14 +160,8 @@ export function drawList(view, selection) {
   const page = Math.max(Math.min(requestedPage, pageCount), 1);
   const start = (page - 1) * PAGE_SIZE;
   const pageCases = selection.cases.slice(start, start + PAGE_SIZE);
-  const listed = listedVariants(view);
-  const isCompact = listed.length > MAX_VARIANTS_WITH_TEXT;
-
-  const table = byId("case-table");
-  table.classList.toggle("many", isCompact);
-  table.tHead.replaceChildren(drawHeaderLine(listed));
-  table.tBodies[0].replaceChildren(...pageCases.map((testCase) => drawCaseLine(testCase, view, isCompact)));
-  table.parentElement.scrollTop = 0;
+  drawTable(pageCases, view, false);
+  byId("case-table").parentElement.scrollTop = 0;
   byId("count").textContent = describePage(selection, start, pageCases.length);
   setPageButton("previous-page", page - 1, pageCount);
   setPageButton("next-page", page + 1, pageCount);

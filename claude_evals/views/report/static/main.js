@@ -1,14 +1,16 @@
 // This module starts the page, and draws it again whenever its address changes.
 
-import { changeView, currentSection, currentView, linkTo, listKey, visit } from "./address.js";
-import { drawCase } from "./case.js";
+import { changeView, currentSection, currentView, linkTo, listKey, noteNewAddress, visit } from "./address.js";
+import { drawCase, stepSettings } from "./case.js";
 import { drawControls, setUpControls } from "./controls.js";
 import { cases } from "./data.js";
 import { byId, formatNumber } from "./elements.js";
-import { selectCases } from "./filters.js";
-import { drawList, pageOf } from "./list.js";
+import { hasStatus, selectCases } from "./filters.js";
+import { setUpImages } from "./images.js";
+import { drawLinkProblems } from "./links.js";
+import { drawList, drawListForPaper, pageOf } from "./list.js";
+import { fitToPaper, restoreFolds } from "./print.js";
 
-const PAPER_WIDTH = 680; // This many pixels fit between the margins of A4 or Letter paper.
 const ARROW_KEY_BUTTONS = { ArrowLeft: "previous-case", ArrowRight: "next-case" };
 
 const dialog = byId("case");
@@ -18,8 +20,17 @@ const onScreen = { listKey: null, page: null, selection: null, openCase: null };
 
 // Drawing
 
+/** Scroll a case to why it is listed: the first hit of the search, or else the first row with the chosen status. */
+function scrollToReason(view) {
+  byId("case-body").scrollTop = 0;
+  const hit = [...dialog.querySelectorAll(".hit")].find((mark) => !mark.closest(".excerpt"));
+  const card = [...dialog.querySelectorAll("article")].find(({ dataset }) => hasStatus(dataset.row, view.status));
+  const reason = hit ?? card?.querySelector(".scores");
+  reason?.scrollIntoView({ block: "nearest" });
+}
+
 function openCase(testCase, view) {
-  const shownVariants = drawCase(testCase, view);
+  drawCase(testCase, view);
   const listedCases = onScreen.selection.cases;
   const position = listedCases.indexOf(testCase);
   const isListed = position >= 0; // A link can open a case that the filters leave out.
@@ -29,7 +40,7 @@ function openCase(testCase, view) {
 
   function setCaseButton(id, target) {
     byId(id).disabled = !isListed || !listedCases[target];
-    byId(id).onclick = () => changeView({ ...shownVariants, case: listedCases[target].id, page: pageOf(target) });
+    byId(id).onclick = () => changeView({ ...stepSettings(listedCases[target], view), page: pageOf(target) });
   }
   setCaseButton("previous-case", position - 1);
   setCaseButton("next-case", position + 1);
@@ -38,7 +49,7 @@ function openCase(testCase, view) {
     dialog.showModal();
     byId("case-body").focus(); // This lets the keys that scroll work at once.
   }
-  if (testCase !== onScreen.openCase) byId("case-body").scrollTop = 0;
+  if (testCase !== onScreen.openCase) scrollToReason(view);
 }
 
 function drawDialog(view) {
@@ -65,6 +76,7 @@ function drawPage() {
   for (const link of document.querySelectorAll("nav a")) {
     link.href = linkTo({}, link.dataset.section);
   }
+  drawLinkProblems(view);
   drawDialog(view);
 }
 
@@ -97,32 +109,38 @@ function removeCaseFromAddress() {
 function stepWithArrowKeys(event) {
   const buttonId = ARROW_KEY_BUTTONS[event.key];
   const hasModifier = event.altKey || event.metaKey || event.shiftKey;
-  if (buttonId && dialog.open && !hasModifier && event.target.tagName !== "SELECT") byId(buttonId).click();
+  const isOnCase = dialog.open && !byId("viewer").open && event.target.tagName !== "SELECT";
+  if (buttonId && isOnCase && !hasModifier) byId(buttonId).click();
 }
 
-/** Paper cannot scroll, so a table that is too wide for it is printed smaller. */
-function fitTablesToPaper() {
-  for (const table of document.querySelectorAll("table")) {
-    table.classList.add("measured");
-    table.style.setProperty("--paper-zoom", Math.min(PAPER_WIDTH / table.offsetWidth, 1));
-    table.classList.remove("measured");
-  }
+/** After a reload or Back, the browser restores the scroll position by itself. */
+function followAddress() {
+  drawPage();
+  if (noteNewAddress()) scrollToSection();
+}
+
+function prepareForPaper() {
+  if (!dialog.open) drawListForPaper(currentView(), onScreen.selection);
+  fitToPaper();
+}
+
+function returnToScreen() {
+  restoreFolds();
+  drawList(currentView(), onScreen.selection);
 }
 
 // Starting the page
 
 setUpControls();
+setUpImages();
 byId("close").addEventListener("click", () => dialog.close());
 dialog.addEventListener("click", closeOnBackdropClick);
 dialog.addEventListener("close", removeCaseFromAddress);
 addEventListener("click", followLink);
 addEventListener("keydown", stepWithArrowKeys);
-addEventListener("beforeprint", fitTablesToPaper);
-for (const eventName of ["visit", "popstate", "pageshow"]) {
-  addEventListener(eventName, drawPage);
-}
-drawPage();
-
-// After a reload or Back, the browser restores the scroll position by itself.
-const isFirstVisit = performance.getEntriesByType("navigation")[0]?.type === "navigate";
-if (isFirstVisit) scrollToSection();
+addEventListener("beforeprint", prepareForPaper);
+addEventListener("afterprint", returnToScreen);
+addEventListener("visit", drawPage);
+addEventListener("pageshow", drawPage);
+addEventListener("popstate", followAddress);
+followAddress();

@@ -1,8 +1,11 @@
 // This module draws the replies to one case, side by side. The layout follows that of results.show().
 
-import { data, outcomes, rows, rowsOf, scoresOf, stepsOf, textAt, variants } from "./data.js";
+import { data, markdownAt, outcomes, rows, rowsOf, scoresOf, stepsOf, textAt, variants } from "./data.js";
 import { element, formatNumber, outcomeSign } from "./elements.js";
-import { excerpt, hasHit, highlight, highlightHits } from "./text.js";
+import { drawThumbnail } from "./images.js";
+import { drawMarkdown, visibleText } from "./markdown.js";
+import { hasHit, isSearched } from "./search.js";
+import { excerpt, highlight, highlightHits } from "./text.js";
 
 const FOLDED_EXCERPT_WIDTH = 100;
 
@@ -14,17 +17,35 @@ function isLong({ kind, text }) {
   return text.length + lineBreakLength * lineBreaks > (lengths[kind] ?? defaultLength);
 }
 
-/** Draw a step, and mark where it differs from `otherText`. A long step is folded, unless the search has a hit in it. */
-function drawStep(step, otherText, searchedPatterns) {
+/** Draw the text of a step. Markdown is rendered, and a button switches to its source and back. */
+function drawStepText(step, otherStep, patterns) {
+  const drawSource = () => element("div", { className: "text" }, highlight(step.text, otherStep.text, patterns));
+  const tree = step.kind === "reply" && markdownAt(step.textIndex);
+  if (!tree) return drawSource();
+
+  const otherText = visibleText(markdownAt(otherStep.textIndex) ?? [otherStep.text]);
+  const button = element("button", { className: "source" }, "Source");
+  const container = element("div", {});
+  function show(isSource) {
+    button.ariaPressed = isSource;
+    button.onclick = () => show(!isSource);
+    container.replaceChildren(isSource ? drawSource() : drawMarkdown(tree, otherText, patterns));
+  }
+  // A search for "**" has its hit only in the source.
+  show(patterns.some((pattern) => hasHit(step.text, [pattern]) && !hasHit(visibleText(tree), [pattern])));
+  return [button, container];
+}
+
+/** Draw a step, and mark where it differs from `otherStep`. A long step is folded, unless the search has a hit in it. */
+function drawStep(step, otherStep, searchedPatterns) {
   const { kind, title, text } = step;
   const className = `step ${kind}`;
   if (kind === "image" && text) {
-    const caption = element("div", { className: "title" }, title);
-    return element("div", { className }, caption, element("img", { src: text, alt: title }));
+    return element("div", { className }, element("div", { className: "title" }, title), drawThumbnail(text, title));
   }
 
-  const patterns = kind === "prompt" ? [] : searchedPatterns; // The search does not read prompts.
-  const body = element("div", { className: "text" }, highlight(text, otherText, patterns));
+  const patterns = isSearched(step) ? searchedPatterns : [];
+  const body = drawStepText(step, otherStep, patterns);
   const heading = (ending) => element("span", { className: "title" }, highlightHits(title, patterns), ending);
   if (!text) return element("div", { className }, heading(kind === "image" ? ": left out" : ": empty"), body);
   if (!isLong(step)) return element("div", { className }, heading(""), body);
@@ -33,7 +54,7 @@ function drawStep(step, otherText, searchedPatterns) {
     "summary",
     {},
     heading(`, ${formatNumber(text.length)} characters`),
-    element("span", { className: "excerpt" }, " ", excerpt(text, otherText, patterns, FOLDED_EXCERPT_WIDTH)),
+    element("span", { className: "excerpt" }, " ", excerpt(text, otherStep.text, patterns, FOLDED_EXCERPT_WIDTH)),
   );
   return element("details", { className, open: hasHit(text, patterns) }, summary, body);
 }
@@ -56,6 +77,24 @@ function sharedPrefix(stepLists) {
   return prefix;
 }
 
+/** Return the images that came with the question, before the model said or did anything. */
+function questionImages(stepList) {
+  const firstOutput = stepList.findIndex(({ kind }) => !data.inputKinds.includes(kind));
+  const question = firstOutput < 0 ? stepList : stepList.slice(0, firstOutput);
+  return question.filter(({ kind, text }) => kind === "image" && text);
+}
+
+/** Return the images that came with every row's question. A row that ended before it had any steps does not count. */
+function sharedImages(stepLists) {
+  const [images = [], ...otherLists] = stepLists.filter((stepList) => stepList.length).map(questionImages);
+  return images.filter((image) => otherLists.every((others) => others.some((other) => isSameStep(image, other))));
+}
+
+function withoutImages(stepList, sources) {
+  const images = questionImages(stepList).filter(({ text }) => sources.includes(text));
+  return stepList.filter((step) => !images.includes(step));
+}
+
 /** Key each step by its title and number, so that the third reply is compared with the third reply. */
 function keySteps(stepList) {
   const titleCounts = new Map();
@@ -68,14 +107,14 @@ function keySteps(stepList) {
   return keyed;
 }
 
-/** Return the text to compare a step with. It comes from the first other row that has this step nowhere. */
-function textToCompare(key, step, otherRowsSteps) {
+/** Return the step to compare a step with. It comes from the first other row that has this step nowhere. */
+function stepToCompare(key, step, otherRowsSteps) {
   for (const otherSteps of otherRowsSteps) {
     if (otherSteps.has(key) && ![...otherSteps.values()].some((otherStep) => isSameStep(step, otherStep))) {
-      return otherSteps.get(key).text;
+      return otherSteps.get(key);
     }
   }
-  return step.text;
+  return step;
 }
 
 // Whole rows
@@ -94,9 +133,9 @@ function drawRow(row, keyedSteps, otherRowsSteps, patterns) {
   );
   const scoreNodes = scoresOf(row).map((score) => drawScore(score, patterns));
   const stepNodes = [...keyedSteps].map(([key, step]) =>
-    drawStep(step, textToCompare(key, step, otherRowsSteps), patterns),
+    drawStep(step, stepToCompare(key, step, otherRowsSteps), patterns),
   );
-  return element(
+  const card = element(
     "article",
     { className: "card" },
     element("h3", {}, outcomeSign(rows.outcome[row]), heading),
@@ -104,14 +143,22 @@ function drawRow(row, keyedSteps, otherRowsSteps, patterns) {
     element("div", {}, stepNodes),
     element("p", { className: "usage" }, rows.usage[row]),
   );
+  card.dataset.row = row;
+  return card;
 }
 
-/** Return the nodes that show how one or two variants answered a case: their shared steps, and a line for each repeat. */
-export function drawReplies(testCase, shownVariants, patterns) {
+/**
+ * Return the nodes that show how one or two variants answered a case: their shared steps, and a line for each repeat.
+ * `imagesShown` are among the case's fields already. Any other image that all the rows share is drawn once.
+ */
+export function drawReplies(testCase, shownVariants, patterns, imagesShown) {
   const columns = shownVariants.map((variant) => rowsOf(testCase, variant));
   const shownRows = columns.flat();
-  const prefix = sharedPrefix(shownRows.map(stepsOf));
-  const ownSteps = new Map(shownRows.map((row) => [row, keySteps(stepsOf(row).slice(prefix.length))]));
+  const images = sharedImages(shownRows.map(stepsOf));
+  const sharedSources = images.map(({ text }) => text);
+  const stepLists = shownRows.map((row) => withoutImages(stepsOf(row), sharedSources));
+  const prefix = sharedPrefix(stepLists);
+  const ownSteps = new Map(shownRows.map((row, position) => [row, keySteps(stepLists[position].slice(prefix.length))]));
 
   function drawCell(column, repeat) {
     const row = columns[column][repeat];
@@ -126,7 +173,8 @@ export function drawReplies(testCase, shownVariants, patterns) {
     return drawRow(row, ownSteps.get(row), otherRowsSteps, patterns);
   }
 
-  const nodes = prefix.map((step) => drawStep(step, step.text, patterns));
+  const newImages = images.filter(({ text }) => !imagesShown.includes(text));
+  const nodes = [...newImages, ...prefix].map((step) => drawStep(step, step, patterns));
   const repeatCount = Math.max(1, ...columns.map((columnRows) => columnRows.length));
   for (let repeat = 0; repeat < repeatCount; repeat++) {
     const cells = columns.map((_, column) => drawCell(column, repeat));

@@ -3,33 +3,18 @@
 import { changedRanges, firstDifference } from "./differences.js";
 import { element } from "./elements.js";
 
-const QUOTED_PHRASE_OR_WORD = /"([^"]*)"?|(\S+)/g;
-const REGEXP_SYNTAX = /[\\^$.*+?()[\]{}|]/g;
-
 // These two flags can be combined, because a character can be both different and a hit.
 const DIFFERENT = 1;
 const HIT = 2;
 
 // An excerpt is compared with the other text over this many times its own width, on either side of its start.
-const COMPARED_WIDTHS = 5;
-
-/** Return a regular expression for each word of a search, and for each phrase in quotes. */
-export function searchPatterns(query) {
-  const terms = [...query.matchAll(QUOTED_PHRASE_OR_WORD)].map(([, phrase, word]) => (phrase ?? word).trim());
-  return terms.filter(Boolean).map((term) => {
-    const escaped = term.replace(REGEXP_SYNTAX, "\\$&");
-    return new RegExp(escaped.replace(/\s+/g, "\\s+"), "giu");
-  });
-}
-
-export function hasHit(text, patterns) {
-  return patterns.some((pattern) => text.search(pattern) >= 0);
-}
+const COMPARED_WIDTHS = 2;
+const MAX_EXCERPT_EDITS = 150; // A page of the list has a hundred excerpts, so each may take little time.
 
 /** Return the flags of each character of `text`. */
-function characterFlags(text, otherText, patterns) {
+function characterFlags(text, otherText, patterns, maxEdits) {
   const flags = new Uint8Array(text.length);
-  for (const { start, end } of changedRanges(text, otherText)) {
+  for (const { start, end } of changedRanges(text, otherText, maxEdits)) {
     flags.fill(DIFFERENT, start, end);
   }
   for (const pattern of patterns) {
@@ -41,20 +26,27 @@ function characterFlags(text, otherText, patterns) {
   return flags;
 }
 
+/** Make a function that returns a range of `text` as nodes, with marks on differences and on hits. */
+export function highlighter(text, otherText, patterns, maxEdits) {
+  const flags = characterFlags(text, otherText, patterns, maxEdits);
+  return (from, to) => {
+    const nodes = [];
+    let start = from;
+    while (start < to) {
+      let end = start;
+      while (end < to && flags[end] === flags[start]) end++;
+      const piece = text.slice(start, end);
+      const className = flags[start] & HIT ? "hit" : "difference";
+      nodes.push(flags[start] ? element("mark", { className }, piece) : piece);
+      start = end;
+    }
+    return nodes;
+  };
+}
+
 /** Return `text` as a list of nodes, with marks on what `otherText` lacks and on each hit of `patterns`. */
-export function highlight(text, otherText, patterns, from = 0, to = text.length) {
-  const flags = characterFlags(text, otherText, patterns);
-  const nodes = [];
-  let start = from;
-  while (start < to) {
-    let end = start;
-    while (end < to && flags[end] === flags[start]) end++;
-    const piece = text.slice(start, end);
-    const className = flags[start] & HIT ? "hit" : "difference";
-    nodes.push(flags[start] ? element("mark", { className }, piece) : piece);
-    start = end;
-  }
-  return nodes;
+export function highlight(text, otherText, patterns) {
+  return highlighter(text, otherText, patterns)(0, text.length);
 }
 
 /** Return `text` as a list of nodes, with a mark on each hit of `patterns`. */
@@ -78,6 +70,6 @@ export function excerpt(text, otherText, patterns, width) {
   const end = Math.min(start + width, text.length);
   const from = Math.max(start - COMPARED_WIDTHS * width, 0);
   const to = start + COMPARED_WIDTHS * width;
-  const nodes = highlight(text.slice(from, to), otherText.slice(from, to), patterns, start - from, end - from);
-  return [start > 0 && "…", nodes, end < text.length && "…"];
+  const highlightRange = highlighter(text.slice(from, to), otherText.slice(from, to), patterns, MAX_EXCERPT_EDITS);
+  return [start > 0 && "…", highlightRange(start - from, end - from), end < text.length && "…"];
 }
