@@ -5,6 +5,8 @@
 # %% ../nbs/api/experiment.ipynb #48d7fbf6
 from __future__ import annotations
 
+from .core.time_limits import DEFAULT_TIMEOUT
+
 # %% auto #0
 __all__ = ['Experiment']
 
@@ -120,6 +122,7 @@ class Experiment:
         race: bool = False,
         until: Literal["settled"] | None = None,
         margin: float | None = None,
+        timeout: float = DEFAULT_TIMEOUT,
         progress: bool = True,
     ) -> Results:
         """Make the calls that the cache lacks, and score the replies. An interrupt returns the finished rows.
@@ -128,13 +131,17 @@ class Experiment:
         `False`, a path or a `Cache`. `budget` is a hard cap in dollars on calls to models, judges included.
         `batch` uses Anthropic's Message Batches, at half price and within a day. `executor` runs function
         models and function scorers. `race` stops paying for variants whose pass rate is clearly beaten.
+        `timeout` is the seconds that one call to your own code may take, such as a tool or a scorer, before its
+        row becomes an error.
 
         `until="settled"` runs the cases in ten shuffled blocks, and stops once `recommend(margin=margin)` can say
         "ship" or "none". The results hold the cases that were run, and say what stopping saved. `margin` is the
         loss that you would accept, by default 0.02. With `batch`, each block is a batch of its own.
         """
         margin = margin_to_settle(until, margin)
-        with RunContext(RunOptions(concurrency, cache, budget, batch, executor, progress)) as context:
+        with RunContext(
+            RunOptions(concurrency, cache, budget, batch, executor, progress, timeout)
+        ) as context:
             run = Run(self._spec(), context, race=race, margin=margin, reads_earlier_runs=True)
             context.wait(run.work())
         self.results = _results(run)
@@ -151,11 +158,14 @@ class Experiment:
         race: bool = False,
         until: Literal["settled"] | None = None,
         margin: float | None = None,
+        timeout: float = DEFAULT_TIMEOUT,
         progress: bool = True,
     ) -> Results:
         """Do what `run` does, on the caller's event loop. If cancelled, it leaves its rows in `self.results`."""
         margin = margin_to_settle(until, margin)
-        with RunContext(RunOptions(concurrency, cache, budget, batch, executor, progress)) as context:
+        with RunContext(
+            RunOptions(concurrency, cache, budget, batch, executor, progress, timeout)
+        ) as context:
             run = await asyncio.to_thread(
                 Run, self._spec(), context, race=race, margin=margin, reads_earlier_runs=True
             )
@@ -184,6 +194,7 @@ class Experiment:
         cluster: str | None = None,
         concurrency: int | None = None,
         cache: CacheOption = True,
+        timeout: float = DEFAULT_TIMEOUT,
         progress: bool = True,
     ) -> Improvement[Results]:
         """Search for a better prompt for one `variant`, and test it once on cases that the search never saw.
@@ -211,7 +222,9 @@ class Experiment:
             seed=seed,
         )
         split_options = SplitOptions(held_out=held_out, seed=seed, near=near, text=text, cluster=cluster)
-        run_options = RunOptions(concurrency=concurrency, cache=cache, budget=budget, progress=progress)
+        run_options = RunOptions(
+            concurrency=concurrency, cache=cache, budget=budget, progress=progress, timeout=timeout
+        )
         return find_better(
             self._spec(),
             search_options,

@@ -26,5 +26,5 @@ class AgentContext(Protocol):
     ) -> Reply:
         """Return the model's reply. With `need_blocks`, ask again if the cached reply lacks its tool calls."""
 
-    async def offload(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        """Call one of the user's sync or async functions in this process, and return its result."""
+    async def offload(self, name: str, function: Callable[..., Any], *arguments: Any) -> Any:
+        """Call one of the user's sync or async functions in this process. If it hangs, the error calls it `name`."""

@@ -29,8 +29,8 @@ async def make_tools(tools: ToolsOption, row: AgentContext) -> object:
     if not callable(tools):
         return cell_value(resolve(tools, row.case))
     if required_parameters(tools):
-        return await row.offload(tools, own_copy(row.case))
-    return await row.offload(tools)
+        return await row.offload("The function that makes the tools", tools, own_copy(row.case))
+    return await row.offload("The function that makes the tools", tools)
 
 # %% ../../nbs/api/agents/tools.ipynb #a780fd11
 _TEXT_BLOCK_KEYS = {"type", "text", "citations", "cache_control"}
@@ -94,9 +94,9 @@ async def run_call(
         return ToolResultBlock.of(call.id, "The arguments must be a JSON object.", is_error=True)
     try:
         # The tool gets a copy, so that the conversation stays the same if it changes its arguments.
-        result = await row.offload(run, own_copy(call.input))
+        result = await row.offload(f"The tool {call.name}", run, own_copy(call.input))
         if isinstance(result, Iterator):  # A database's cursor can be read only on the thread that made it.
-            result = await row.offload(as_data, result, _json_value)
+            result = await row.offload(f"The tool {call.name}", as_data, result, _json_value)
     except EvalError:
         raise
     except Exception as error:

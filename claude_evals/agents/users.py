@@ -99,7 +99,7 @@ class _FunctionUser:
 
     async def next_turn(self, trace: Trace) -> Content | None:
         copied_trace = replace(trace, messages=own_copy(trace.messages))
-        turn = await self._row.offload(self._function, copied_trace, self._row.case)
+        turn = await self._row.offload("The follow-up function", self._function, copied_trace, self._row.case)
         return None if turn is None else turn_content(turn)
 
 

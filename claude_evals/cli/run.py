@@ -104,6 +104,7 @@ _POSITIVE = click.IntRange(1)
 @click.option("--cache/--no-cache", default=None, help="Reuse replies that were paid for (the default).")
 @click.option("--budget", type=float, metavar="DOLLARS", help="A hard cap on spending.")
 @click.option("--batch", is_flag=True, help="Use Message Batches: half the price, within a day.")
+@click.option("--timeout", type=float, metavar="SECONDS", help="The time for each call to your code (600).")
 @click.option("--dry-run", is_flag=True, help="Show the calls and the cost, and make none.")
 @click.option("--table/--no-table", default=True, help="Show each case's verdicts, when they are few.")
 @click.option("--progress-bar/--no-progress-bar", default=True)
@@ -129,6 +130,7 @@ def command(
     paths: tuple[str, ...],
     budget: float | None,
     batch: bool,
+    timeout: float | None,
     dry_run: bool,
     table: bool,
     progress_bar: bool,
@@ -155,6 +157,8 @@ def command(
         if dry_run:
             click.echo(job.experiment.estimate(batch=batch, **settings))
             return
+        if timeout is not None:
+            settings["timeout"] = timeout
         if "maxConcurrency" in options:
             settings["concurrency"] = options["maxConcurrency"]
         results = job.experiment.run(budget=budget, batch=batch, progress=progress_bar, **settings)

@@ -32,6 +32,7 @@ class Threads(Executor):
         self._most = most
         self._started = 0
         self._idle = threading.Semaphore(0)
+        self._replaced: set[threading.Thread] = set()
         self._jobs: SimpleQueue[_Job | None] = SimpleQueue()  # `None` tells a thread to end.
 
     def submit(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Future[Any]:
@@ -50,7 +51,14 @@ class Threads(Executor):
                     future.set_result(job())
                 except BaseException as error:
                     future.set_exception(error)
+            if threading.current_thread() in self._replaced:
+                return
             self._idle.release()
+
+    def replace(self, stuck_thread: threading.Thread) -> None:
+        """Start a thread in the place of one that is stuck, which ends if it ever finishes its job."""
+        self._replaced.add(stuck_thread)
+        threading.Thread(target=self._serve, daemon=True).start()
 
     def shutdown(self, wait: bool = False, *, cancel_futures: bool = False) -> None:
         """Let each thread end when its work does."""

@@ -7,7 +7,7 @@ __all__ = ['ApplicationCall', 'shown_name', 'claim_earlier_reply', 'CallLog']
 
 # %% ../../nbs/api/runner/call_log.ipynb #7733071b
 from collections.abc import Hashable
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from ..client.budget import Halted, Skipped, total
 from ..client.prepared_request import PreparedRequest
 from ..core.migrations import lost_its_tool_calls
 from ..core.records import Call, Purpose, Reply, Request, fingerprint
+from ..core.threads import Threads
 from ..models.model import Model, model_name
 from ..models.providers.application import ApplicationProvider
 from ..models.providers.base import CallError, Headers, Provider
@@ -106,7 +107,7 @@ class CallLog:
         self.repeat = repeat
         self.calls: list[Call] = []
         self.halted: Halted | None = None  # It is kept here because the user's code may swallow it.
-        self.thread: Executor | None = None  # It is set once the row has run a tool.
+        self.thread: Threads | None = None  # It is set once the row has run a tool.
         self.left_cache: Departure | None = None  # Where an application left the path of its last run.
         self._baseline = baseline
         self._path: list[Step] = []  # These are the calls of the function that is running.
@@ -225,7 +226,10 @@ class CallLog:
         call.request = replace(call.request, _open_gateway=gateway_key.open)
 
     def close(self) -> None:
-        """End the row's keys to the gateway."""
+        """End the row's keys to the gateway, and give back its thread."""
+        if self.thread:
+            self.context.threads.give_back(self.thread)
+            self.thread = None
         while self._gateway_keys:
             self._gateway_keys.popitem()[1].revoke()
 
@@ -238,8 +242,8 @@ class CallLog:
         """Return what the calls of one purpose have cost, or `None` if a price is unknown."""
         return total([call.cost for call in self.calls if call.purpose == purpose])
 
-    def tool_thread(self) -> Executor:
+    def tool_thread(self) -> Threads:
         """Return the one thread on which this row runs its tools."""
         if self.thread is None:
-            self.thread = self.context.threads.next_for_tools()
+            self.thread = self.context.threads.take_for_tools()
         return self.thread

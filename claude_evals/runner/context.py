@@ -10,15 +10,14 @@ import asyncio
 import threading
 import time
 from collections.abc import Callable, Coroutine
-from concurrent.futures import Executor
 from dataclasses import dataclass
-from itertools import cycle
 from typing import Any, ClassVar, Self, TypeVar
 
 from ..client.client import ModelClient
 from ..client.options import ClientOptions
-from ..core.errors import warn
+from ..core.errors import EvalError, warn
 from ..core.threads import Threads
+from ..core.time_limits import DEFAULT_TIMEOUT, run_timeout
 from ..display.formatting import counted
 from ..display.progress import Progress
 from ..retrieval.spending import current_payer
@@ -32,9 +31,16 @@ class RunOptions(ClientOptions):
     """These options say how a run is made. They never change what it measures."""
 
     progress: bool = False
+    timeout: float = DEFAULT_TIMEOUT  # The seconds that one call to the user's code may take.
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not (isinstance(self.timeout, int | float) and self.timeout > 0):
+            raise EvalError(f"timeout is a number of seconds, such as 600, not {self.timeout!r}.")
 
 # %% ../../nbs/api/runner/context.ipynb #f0505863
-_THREADS = 32
+_THREADS = 32  # So many scorers run at once, and so many tools.
+_MOST_TOOL_THREADS = 1024
 
 
 class UserThreads:
@@ -43,12 +49,22 @@ class UserThreads:
     def __init__(self) -> None:
         self.scorers = Threads(_THREADS)
         self.transforms = Threads(1)
-        self._tools = [Threads(1) for _ in range(_THREADS)]
-        self._rotation = cycle(self._tools)
+        self._tools: list[Threads] = []
+        self._free_tools: list[Threads] = []
+        self._taken = 0
 
-    def next_for_tools(self) -> Executor:
-        """Return the single thread on which the next row will run its tools."""
-        return next(self._rotation)
+    def take_for_tools(self) -> Threads:
+        """Return the single thread on which a row will run its tools."""
+        if self._free_tools:
+            return self._free_tools.pop()
+        if len(self._tools) < _MOST_TOOL_THREADS:
+            self._tools.append(Threads(1))
+        self._taken += 1
+        return self._tools[(self._taken - 1) % _MOST_TOOL_THREADS]
+
+    def give_back(self, thread: Threads) -> None:
+        """Let a later row use the thread of one that has ended."""
+        self._free_tools.append(thread)
 
     def shutdown(self) -> None:
         """Let each thread end when its work does."""
@@ -100,6 +116,7 @@ class RunContext(ModelClient):
         self.options = options
         self.progress = Progress(options.progress, spent=lambda: self.budget.spent)
         self.threads = UserThreads()
+        self.tool_slots = asyncio.Semaphore(_THREADS)  # This limits the tools that run at once.
         self.untracked = UntrackedCode()
         self.has_abandoned_function = False  # Whether a function may still be running after its time was up.
         super().__init__(options, on_wait=self.progress.note)
@@ -127,6 +144,7 @@ class RunContext(ModelClient):
         self.loop = self.embedding_payer.loop = asyncio.get_running_loop()
         self.thread = threading.get_ident()
         self.gateway = GatewayServer()
+        self.tool_slots = asyncio.Semaphore(_THREADS)  # A semaphore keeps to the loop that first used it.
         task = asyncio.create_task(work)
         try:
             result = await asyncio.shield(task)
@@ -158,11 +176,13 @@ class RunContext(ModelClient):
 
     def __enter__(self) -> Self:
         self.active.add(self)
+        self._outer_timeout = run_timeout.set(self.options.timeout)
         self._outer_payer = current_payer.set(self.embedding_payer)
         return self
 
     def __exit__(self, *error: object) -> None:
         self.active.discard(self)
+        run_timeout.reset(self._outer_timeout)
         current_payer.reset(self._outer_payer)
         self.threads.shutdown()
         self.progress.close()

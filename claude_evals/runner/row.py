@@ -29,14 +29,13 @@ from claude_evals.core.records import (
     own_copy,
 )
 from ..core.table import returned_column, trace_columns
-from ..core.threads import offload
 from ..models.model import Model, settings
 from ..prompts.prompt import Prompt, workspace_source
 from .call_log import CallLog
 from .context import RunContext
 from .replays import Departure
 from .row_values import RowValues
-from .scopes import Scope, running_user_code, scope
+from .scopes import Scope, call_user_code, scope
 from .scoring import score_answer
 from .transforms import Transform, transformed_output
 from .untracked import is_user_code
@@ -138,11 +137,11 @@ class RowAsker:
             row.prefix_use = PrefixUse(call, reply.usage)
         return reply
 
-    async def offload(self, function: Callable[..., Any], *arguments: Any) -> Any:
+    async def offload(self, name: str, function: Callable[..., Any], *arguments: Any) -> Any:
         """Run a tool on the row's own thread, and return its result."""
         try:
-            with running_user_code():
-                result, _seconds = await offload(self._log.tool_thread(), function, *arguments)
+            async with self._log.context.tool_slots:
+                result = await call_user_code(name, self._log.tool_thread(), function, *arguments)
         finally:
             if self._log.halted:  # The tool's own call was refused, whether or not the tool says so.
                 raise self._log.halted
@@ -216,8 +215,7 @@ async def run_row(row: Row, context: RunContext, scorers: Mapping[str, Scorer]) 
         solution = await row.solve(log)
         row_scope.meter.failures.check()
         answer = row.scoring_context(*solution)
-        with running_user_code():
-            answer.output = await transformed_output(answer, row.transform, context.threads.transforms)
+        answer.output = await transformed_output(answer, row.transform, context.threads.transforms)
         row_scope.meter.failures.check()
         values.set_columns({"output": answer.output})
         scores, raised = await score_answer(answer, scorers, log)

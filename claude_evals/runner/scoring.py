@@ -7,15 +7,15 @@ __all__ = ['JUDGE_TRIES', 'ScorerServices', 'Scoring', 'score_answer']
 
 # %% ../../nbs/api/runner/scoring.ipynb #adb94eb2
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..client.budget import Halted, Skipped
 from ..core.errors import EvalError, describe
 from ..core.records import Reply, ScoringContext
-from ..core.threads import offload
 from .call_log import CallLog
-from .scopes import Scope, running_user_code, scope
+from .scopes import Scope, call_user_code, scope
 from ..scorers.base import JudgeRequest, Scorer
 from ..scorers.result import apply_scorer, scoring_columns
 
@@ -51,8 +51,8 @@ class ScorerServices:
         context = self.log.context
         executor = context.options.executor or self.log.thread or context.threads.scorers
         try:
-            with running_user_code():
-                result, _seconds = await offload(executor, function, *arguments)
+            async with context.tool_slots if executor is self.log.thread else nullcontext():
+                result = await call_user_code("The scorer", executor, function, *arguments)
         finally:
             if scorer_scope := scope.get():  # A score that hides a failed call is no score.
                 scorer_scope.meter.failures.check()

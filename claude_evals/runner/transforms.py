@@ -13,8 +13,8 @@ from concurrent.futures import Executor
 from ..core.errors import EvalError
 from ..core.records import ReadsAnswer, ScoringContext
 from ..core.text import as_text
-from ..core.threads import offload
 from ..prompts.extract import TagExtractor
+from .scopes import call_user_code
 from ..scorers.base import takes
 
 # %% ../../nbs/api/runner/transforms.ipynb #c2c6948c
@@ -40,5 +40,4 @@ async def transformed_output(answer: ScoringContext, transform: Transform | None
         return answer.output
     if isinstance(getattr(transform, "__self__", None), TagExtractor):
         return as_text(transform(answer))
-    output, _seconds = await offload(thread, transform, answer)
-    return as_text(output)
+    return as_text(await call_user_code("The transform", thread, transform, answer))

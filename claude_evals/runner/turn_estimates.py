@@ -68,7 +68,7 @@ class Replay:
             self.cached_replies += 1
         return reply
 
-    async def offload(self, function: Callable[..., object], *arguments: object) -> NoReturn:
+    async def offload(self, name: str, function: Callable[..., object], *arguments: object) -> NoReturn:
         """End the replay, instead of running the user's function."""
         raise _ReplayEnded
 

@@ -6,7 +6,6 @@
 __all__ = ['IDENTITY_SEPARATOR', 'as_reply', 'FunctionProvider']
 
 # %% ../../../nbs/api/models/providers/function.ipynb #33d1a004
-import asyncio
 import inspect
 import json
 import math
@@ -19,7 +18,8 @@ from typing import Any
 from ...core.data_values import as_data, stable_text
 from ...core.errors import EvalError, describe
 from ...core.records import Reply, Request, own_copy
-from ...core.threads import Threads, offload
+from ...core.threads import Threads
+from ...core.time_limits import DEFAULT_TIMEOUT, TimedOut, TimeLimit, offload_within
 from ...inputs.embedded_files import is_picture_or_pdf
 from ...inputs.media import file_block
 from ..model import Model, ModelFunction, settings
@@ -167,28 +167,20 @@ class FunctionProvider(Provider):
 
     async def _call(self, request: Request, meter: Meter) -> tuple[object, float]:
         """Call the function within its time limit, and return its result with the seconds that it took."""
-        timeout = self.model.timeout
-        if timeout == Model.timeout and not isinstance(self.executor, Threads):
-            # The queue of a user's executor may be of any length, so the default timeout does not apply.
-            return await self._offload(request, meter)
-        task = asyncio.create_task(self._offload(request, meter))
+        if self.model.timeout == DEFAULT_TIMEOUT:
+            limit = TimeLimit(f"The function {self.name}", clock=meter.seconds)
+        else:
+            limit = TimeLimit(
+                f"The function {self.name}",
+                self.model.timeout,
+                setting="Model(timeout=)",
+                clock=meter.seconds,
+            )
         try:
-            while not task.done():
-                seconds_left = timeout - meter.seconds()
-                if seconds_left <= 0:
-                    raise EvalError(
-                        f"The function {self.name} gave no reply within {timeout:g} s. "
-                        "Model(timeout=) allows longer."
-                    )
-                await asyncio.wait([task], timeout=seconds_left)
-            return task.result()
-        finally:
-            task.cancel()
-
-    async def _offload(self, request: Request, meter: Meter) -> tuple[object, float]:
-        try:
-            result = await offload(self.executor, _joining(self.function), request)
-        except Exception:  # A function that is cancelled may well run on, so that is not caught.
+            result = await offload_within(limit, self.executor, _joining(self.function), request)
+        except TimedOut:  # The function may well run on, as may one that is cancelled.
+            raise
+        except Exception:
             meter.running = False
             raise
         meter.running = False

@@ -57,19 +57,22 @@ function serve() {
     }
   }
 
-  async function run(request) {
+  async function run(number, request) {
     if (!modules.has(request.path)) modules.set(request.path, load(request.path));
     const module = await modules.get(request.path).catch((error) => {
       throw `cannot be imported: ${error}`;
     });
-    return invoke(module, request);
+    const result = invoke(module, request);
+    // The function has returned a promise, so this process can take the next request.
+    if (result instanceof Promise) process.stdout.write(`\n\x1e${number} \n`);
+    return result;
   }
 
   require("node:readline")
     .createInterface({ input: process.stdin })
     .on("line", async (line) => {
       const number = line.split(" ", 1)[0];
-      const reply = await settle(() => run(JSON.parse(line.slice(number.length))));
+      const reply = await settle(() => run(number, JSON.parse(line.slice(number.length))));
       process.stdout.write(`\n\x1e${number} ${reply}\n`);
     })
     .on("close", () => process.exit());

@@ -140,15 +140,18 @@ def serve(folder: str) -> None:
     sys.stdout = sys.stderr
     _import_from(Path(folder))
 
-    def reply(number: int, request: Mapping[str, Any]) -> None:
-        line = f"\x1e{number} {answer(request)}\n".encode()
+    def write(number: int, text: str) -> None:
         with writing:
-            replies.write(line)
+            replies.write(f"\x1e{number} {text}\n".encode())
             replies.flush()
+
+    def reply(number: int, request: Mapping[str, Any]) -> None:
+        write(number, answer(request))
 
     while requests.peek(1):
         number, request = pickle.load(requests)
         if request.get("parallel"):
+            write(number, "")  # This says that the process can take the next request.
             threading.Thread(target=reply, args=(number, request), daemon=True).start()
         else:
             reply(number, request)
