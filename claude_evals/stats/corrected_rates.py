@@ -75,6 +75,8 @@ class Strata(NamedTuple):
 
     def interval(self, alpha: float = ALPHA) -> Interval:
         """Return the share of all rows that people would pass. A stratum with no label counts as one half."""
+        if not (self.among_passed.size or self.among_failed.size):
+            return _UNKNOWN
         w = wilson(self.judged.rate * self.judged.size, self.judged.size, alpha)
         p1, p0 = self.among_passed.exact_interval(alpha), self.among_failed.exact_interval(alpha)
         rate = w.value * p1.value + (1 - w.value) * p0.value
