@@ -6,6 +6,7 @@
 __all__ = ['extent', 'spending', 'race_note', 'written_note', 'left_out_note', 'caveats']
 
 # %% ../../nbs/api/analysis/overview.ipynb #39e10fad
+import math
 from collections.abc import Iterable
 
 import pandas as pd
@@ -107,6 +108,28 @@ def _error_note(df: pd.DataFrame) -> list[str]:
     return [note]
 
 
+def _raised_at_note(run: RunTable) -> list[str]:
+    if not run.df["status"].eq("error").any():
+        return []
+    return [f"{name!r} first raised at {place}" for name, place in run.info.get("raised_at", {}).items()]
+
+
+def _reuse_note(run: RunTable) -> list[str]:
+    """Return a note on why a run paid less than its cost columns add up to."""
+    spent = run.info.get("spent")
+    if not spent or run.recorded_calls is None:
+        return []
+    costs = run.calls["cost"]
+    reused = costs[run.calls["cached"].fillna(False) & (costs > 0)]
+    if reused.empty or not math.isclose(costs.sum() - reused.sum(), spent):
+        return []
+    return [
+        f"The cost columns price every call in full, at {dollars(costs.sum())} in all. The run spent "
+        f"{dollars(spent)}, because it got {counted(len(reused), 'call')} free: from the cache, or shared "
+        "between rows that made the same request."
+    ]
+
+
 def _truncation_note(df: pd.DataFrame) -> list[str]:
     truncated = df[df["status"] == "truncated"]
     if truncated.empty:
@@ -167,6 +190,8 @@ def caveats(run: RunTable) -> list[str]:
     notes += left_out_note(run.info)
     notes += written_note(run.df)
     notes += _error_note(run.df)
+    notes += _raised_at_note(run)
     notes += _truncation_note(run.df)
+    notes += _reuse_note(run)
     notes += _replay_note(run)
     return notes

@@ -52,6 +52,7 @@ COLUMNS = {
 # a case's column called `messages` or `turns` keeps its name.
 _TRACE_COLUMNS = {
     "trace.messages": "object",
+    "trace.sent": "object",
     "trace.turns": "float64",
     "trace.tool_calls": "float64",
     "trace.tool_defaults": "object",
@@ -308,6 +309,7 @@ class RunInfo(TypedDict, total=False):
     left_cache: list[
         dict[str, Any]
     ]  # These rows left their last run's path: at which `call`, and what `changed`.
+    raised_at: dict[str, str]  # Each scorer that raised did so first at this line of the user's code.
     stopped: str | None  # This says why the run, or a part of it, ended early.
     beyond_sample: dict[str, list[str]]  # Each variant of a stopped run finished these cases out of turn.
     race: dict[str, Any]  # It has `seed`, `calls_saved`, and a `Drop` for each variant in `dropped`.

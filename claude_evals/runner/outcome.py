@@ -96,6 +96,8 @@ def outcome(schedule: Schedule) -> RunInfo:
         "stopped": " ".join(reasons) or None,
         "beyond_sample": beyond,
     }
+    if places := {name: place for name, place in schedule.breaker.places.items() if place}:
+        info["raised_at"] = places
     if departures := _departures(schedule.rows):
         info["left_cache"] = departures
     return info

@@ -26,6 +26,7 @@ from claude_evals.core.table import (
     returned_values,
     table_cases,
 )
+from ..display.formatting import counted
 from ..models.model import Model
 from .call_log import CallLog
 from .context import RunContext, RunOptions
@@ -35,6 +36,7 @@ from .provenance import scorer_records
 from .row import Row
 from .row_values import RowValues
 from .scheduler import Schedule
+from .scorer_breaker import blames_a_scorer
 from .scoring import ScorerServices
 from .variants import Scorers, named_scorers
 from ..scorers.base import JudgeRequest, Scorer, Services
@@ -87,11 +89,30 @@ def _check_cases(scorers: Mapping[str, Scorer], rows: Sequence[RowValues], cases
         scorer.check(with_returned or list(cases.values()))
 
 
+def _explain_missing_replies(rows: Sequence[RowValues]) -> str | None:
+    """Replace the errors that blame an earlier scorer, and return the reason why those rows are still unscored."""
+    missing = [row for row in rows if row.output is None and blames_a_scorer(row.error)]
+    for row in missing:
+        row.error = "The run stopped before this row had a reply."
+    if not missing:
+        return None
+    verb = "has" if len(missing) == 1 else "have"
+    return (
+        f"{counted(len(missing), 'row')} {verb} no reply to score. Run the experiment with these scorers to get "
+        "the rest: replies in the cache are not paid for twice."
+    )
+
+
 def _merged_info(earlier: RunInfo, ending: RunInfo, rows: Sequence[RowValues]) -> RunInfo:
     """Return the record of the earlier run, updated with how the rescoring ended."""
     info = earlier | ending
+    if "raised_at" not in ending:
+        info.pop("raised_at", None)
     if any(row.status == "skipped" for row in rows):
-        info["stopped"] = ending["stopped"] or earlier.get("stopped")
+        earlier_reason = earlier.get("stopped")
+        if blames_a_scorer(earlier_reason):
+            earlier_reason = _explain_missing_replies(rows)
+        info["stopped"] = ending["stopped"] or earlier_reason
     beyond_sample = dict(ending["beyond_sample"])
     for variant, case_ids in earlier.get("beyond_sample", {}).items():
         beyond_sample[variant] = sorted({*case_ids, *beyond_sample.get(variant, ())})
@@ -145,7 +166,10 @@ class _CountedServices(ScorerServices):
             return reply
         finally:
             cached = bool(log.calls and log.calls[-1].cached)
-            context.count_finished(cached=cached, failed=not answered and not log.halted)
+            if log.halted:
+                context.progress.skip()
+            else:
+                context.count_finished(cached=cached, failed=not answered)
 
 
 def with_services(

@@ -132,10 +132,18 @@ class RowAsker:
         reply = await self._log.send(self._log.numbered(call), need_blocks=need_blocks)
         if purpose == "answer":
             self._replies.append(reply)
+            self._keep_sent(reply)
             row.values.latency = total([earlier.latency for earlier in self._replies])
         if planned and reply.usage and (reply.usage.cache_read or reply.usage.cache_write):
             row.prefix_use = PrefixUse(call, reply.usage)
         return reply
+
+    def _keep_sent(self, reply: Reply) -> None:
+        """Add what an application sent for one reply to what it sent for the earlier ones."""
+        if reply.sent:
+            earlier = self._row.values.get("trace.sent", [])
+            new = [message for message in reply.sent if message not in earlier]
+            self._row.values.set_columns({"trace.sent": earlier + new})
 
     async def offload(self, name: str, function: Callable[..., Any], *arguments: Any) -> Any:
         """Run a tool on the row's own thread, and return its result."""
@@ -164,6 +172,8 @@ async def _answer_with_prompt(row: Row, log: CallLog) -> Solution:
     if callable(row.model.name) and not row.baseline:
         showed_calls = reply.usage or reply.steps is not None or (trace and trace.tool_calls)
         row.tool_calls_unseen = not showed_calls
+        if showed_calls:  # A row that called any tool has a trace, which gives the count below.
+            values.set_columns({"trace.tool_calls": 0})
     if trace:
         values.set_columns(trace_columns(trace))
         if row.tool_calls_unseen:

@@ -3,6 +3,7 @@
 import _thread
 import re
 import threading
+import warnings
 from pathlib import Path
 
 import anthropic
@@ -12,6 +13,7 @@ import claude_evals as ce
 from claude_evals.display import progress
 from claude_evals.runner.context import RunContext
 from tests.support.applications import asking
+from tests.support.case_views import Page
 from tests.support.jobs import HAIKU, echo, echo_job, wait_until
 
 
@@ -86,6 +88,44 @@ def test_embedding_draws_in_the_notebooks_display_and_leaves_standard_error_empt
 
     ce.VectorDB(embed).load_data([{"text": f"Ticket {number}", "label": "a"} for number in range(20)])
     assert drawn[0].startswith("Embedding: 0 of 20 texts.") and not capsys.readouterr().err
+
+
+def test_a_large_budget_is_not_blamed_for_the_careful_start_of_an_application(server, monkeypatch):
+    monkeypatch.setattr("claude_evals.runner.outcome.NOTICEABLE_WAIT", 0)
+
+    def app(request):
+        with gateway_client(request) as client:
+            return client.messages.create(**asking(request.text)).content[0].text
+
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        df = echo_job(8, app).run(budget=100).df
+    assert not [warning for warning in caught if "slowed" in str(warning.message)]
+    assert df["trace.tool_calls"].tolist() == [0] * 8
+
+
+def test_show_has_the_system_prompt_and_the_passages_that_an_application_sent(server):
+    def app(request):
+        with gateway_client(request) as client:
+            for text in (request.text, f"Passage: refunds take 5 days.\n{request.text}"):
+                reply = client.messages.create(**asking(text, system="Answer from the passages."))
+        return reply.content[0].text
+
+    server.reply = "In 5 days."
+    job = echo_job(1, ce.Model(app, version="1"))
+    first, cached = job.run(), job.run()
+    assert len(server.bodies) == 2
+    for results in (first, cached, ce.load_results(first.save("run.jsonl"))):
+        text = Page(results.show()).text
+        assert text.count("Answer from the passages.") == text.count("refunds take 5 days") == 1
+        assert text.index("refunds take") < text.rindex("In 5 days.")
+
+
+def test_spent_is_explained_where_rows_share_calls(server):
+    results = echo_job(3, prompts={"a": "{{input}}", "b": lambda case: case["input"]}).run()
+    assert results.summary()["cost"].sum() == pytest.approx(2 * results.spent)
+    assert "got 3 calls free: from the cache, or shared between rows" in Page(results).text
+    assert "free" not in Page(echo_job(3).run(cache=False)).text
 
 
 def test_the_summary_keeps_each_name_on_one_line():

@@ -75,7 +75,11 @@ def plot_cost(run: RunTable, metric: PlotMetric, ax: Axes | None) -> Axes:
     contenders = table[~table["baseline"]]
     priced = contenders.assign(price=1000 * contenders["cost_per_case"]).dropna(subset="price")
     if not (priced["price"] > 0).any():
-        raise EvalError("No variant in this run has a cost. Give the model a price=, or use plot.tokens().")
+        if run.df["input_tokens"].gt(0).any():
+            advice = "Give the model a price=, or use plot.tokens()."
+        else:
+            advice = 'A function can return its dollars under "cost", or call Claude through request.gateway.'
+        raise EvalError(f"No variant in this run has a cost. {advice}")
     ax = prepare_axes(ax)
     entries = _draw_variants(ax, priced)
     note = "Bars are 95% intervals."
