@@ -13,7 +13,7 @@ import json
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from itertools import takewhile
 from operator import eq
 from typing import Any, TypeVar
@@ -68,15 +68,22 @@ def remember_client(client: object) -> None:
     remember_headers(getattr(client, "default_headers", {}))
 
 
+@lru_cache(maxsize=1)
+def _remember_variables(variables: tuple[tuple[str, str], ...]) -> None:
+    """Remember the secrets in `variables`. Every error calls this, so it skips an unchanged environment."""
+    remember(variable_secrets(dict(variables)))
+
+
 def remember_environment() -> None:
     """Remember the secrets that the environment holds now."""
-    remember(variable_secrets(dict(os.environ)))
+    _remember_variables(tuple(os.environ.items()))
 
 
 def forget_secrets() -> None:
     """Forget every secret, so that one test's dummy keys do not reach the next."""
     _hidden_in_messages.clear()
     _hidden_everywhere.clear()
+    _remember_variables.cache_clear()
 
 
 def _longest_first(secrets: Iterable[str]) -> list[str]:
