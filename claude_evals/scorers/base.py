@@ -184,7 +184,9 @@ class FunctionScorer(Scorer):
         return super().settings() | {"code": code_fingerprint(self.function)}
 
     async def score(self, answer: ScoringContext, services: Services) -> Score:
-        arguments: list[object] = [answer.output, answer.case][: self._argument_count]
+        arguments: list[object] = [answer.output]
+        if self._argument_count != 1:
+            arguments.append(answer.case)
         if self._argument_count == 3:
             arguments.append(answer.trace)
         return as_score(await services.offload(self.function, *arguments), self.threshold)

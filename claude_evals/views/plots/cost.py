@@ -76,10 +76,10 @@ def plot_cost(run: RunTable, metric: PlotMetric, ax: Axes | None) -> Axes:
     priced = contenders.assign(price=1000 * contenders["cost_per_case"]).dropna(subset="price")
     if not (priced["price"] > 0).any():
         if run.df["input_tokens"].gt(0).any():
-            advice = "Give the model a price=, or use plot.tokens()."
+            remedy = "Give the model a price=, or use plot.tokens()."
         else:
-            advice = 'A function can return its dollars under "cost", or call Claude through request.gateway.'
-        raise EvalError(f"No variant in this run has a cost. {advice}")
+            remedy = 'A function can return its dollars under "cost", or call Claude through request.gateway.'
+        raise EvalError(f"No variant in this run has a cost. {remedy}")
     ax = prepare_axes(ax)
     entries = _draw_variants(ax, priced)
     note = "Bars are 95% intervals."
