@@ -4,7 +4,6 @@ from . import prompts as prompts
 from . import scorers as scorers
 from .agents.claude_code import claude_agent as claude_agent
 from .prompts.follow_ups import simulated_user as simulated_user
-from .analysis.calibration import Calibration as Calibration
 from .analysis.classification import Confusion as Confusion
 from .analysis.comparison.verdict import Comparison as Comparison
 from .analysis.diagnosis import Diagnosis as Diagnosis
@@ -15,6 +14,8 @@ from .core.errors import EvalError as EvalError
 from .core.records import Request as Request
 from .core.records import Score as Score
 from .experiment import Experiment as Experiment
+from .failure_modes.counts import FailureModes as FailureModes
+from .improve.calibration import Calibration as Calibration
 from .improve.improvement import Improvement as Improvement
 from .inputs.cases import read_cases as read_cases
 from .inputs.data_check import check_data as check_data

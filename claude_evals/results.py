@@ -42,15 +42,18 @@ from .display.displayed import Block, Displayed
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-    from claude_evals.analysis.calibration import Calibration
     from claude_evals.analysis.classification import Confusion
     from claude_evals.analysis.diagnosis import Diagnosis
     from claude_evals.analysis.labels.reading import LabelSource
     from claude_evals.analysis.preference import Preference
     from claude_evals.client.cache import CacheOption
+    from claude_evals.failure_modes.counts import FailureModes
+    from claude_evals.failure_modes.requests import Modes
+    from claude_evals.improve.calibration import Calibration
     from claude_evals.models.model import Model, ModelFunction
     from claude_evals.runner.variants import Scorers
     from claude_evals.views.case_view import CaseView, Only
+    from claude_evals.views.estimate import Estimate
     from claude_evals.views.plots.collection import Plots
     from claude_evals.views.review.widget import Review
 
@@ -123,15 +126,18 @@ class Results(Displayed):
         self.df = df
         self.info = run.info
         self._recorded_calls = run.recorded_calls
+        self._scorers = run.scorers
 
     @classmethod
     def from_table(cls, run: RunTable) -> Results:
         """Return the results that hold `run`."""
-        return cls(run.df, run.info, run.recorded_calls)
+        results = cls(run.df, run.info, run.recorded_calls)
+        results._scorers = run.scorers
+        return results
 
     def to_table(self) -> RunTable:
         """Return the run as the one value that the analyses take. It shares `df` and `info`."""
-        return RunTable(self.df, self.info, self._recorded_calls)
+        return RunTable(self.df, self.info, self._recorded_calls, self._scorers)
 
     @property
     def _sample(self) -> RunTable:
@@ -325,6 +331,44 @@ class Results(Displayed):
 
         return diagnose(self._sample, variant, by=by)
 
+    def failure_modes(
+        self,
+        *,
+        model: str | Model | ModelFunction,
+        labels: LabelSource | None = None,
+        budget: float | None = None,
+        modes: Modes | None = None,
+        cache: CacheOption = True,
+        concurrency: int | None = None,
+        progress: bool = True,
+    ) -> FailureModes[Results]:
+        """Have `model` name the ways in which the replies fail, and then count the failures of each kind.
+
+        A failure is a reply that `labels` mark bad, or else one that failed a scorer. The model reads people's
+        notes too. If nothing is scored or labelled, it reads every reply and decides which ones failed.
+        `modes` is your own list to count by, as a dict from names to descriptions. `budget` is a hard cap in
+        dollars, and `estimate_failure_modes` gives the cost in advance.
+        """
+        from claude_evals.failure_modes.run import Sorting, find_failure_modes
+        from claude_evals.runner.context import RunOptions
+
+        options = RunOptions(cache=cache, budget=budget, concurrency=concurrency, progress=progress)
+        return find_failure_modes(Sorting(self.to_table(), model, labels, modes), options, Results.from_table)
+
+    def estimate_failure_modes(
+        self,
+        *,
+        model: str | Model | ModelFunction,
+        labels: LabelSource | None = None,
+        modes: Modes | None = None,
+        cache: CacheOption = True,
+    ) -> Estimate:
+        """Return the calls, tokens and dollars that `failure_modes` would take. No model is asked."""
+        from claude_evals.failure_modes.run import Sorting, estimate_failure_modes
+        from claude_evals.runner.context import RunOptions
+
+        return estimate_failure_modes(Sorting(self.to_table(), model, labels, modes), RunOptions(cache=cache))
+
     # Judging again
 
     def rescore(
@@ -438,11 +482,12 @@ class Results(Displayed):
         run = self.to_table()
         return Results.from_table(attach_labels(run, read_labels(run, labels), scorer))
 
-    def calibrate(self, labels: LabelSource, *, scorer: str | None = None) -> Calibration:
+    def calibrate(self, labels: LabelSource, *, scorer: str | None = None) -> Calibration[Results]:
         """Check a scorer, by default the run's overall verdict, against labels in any form that `with_labels` takes."""
         from claude_evals.analysis.calibration import calibrate
+        from claude_evals.improve.calibration import Calibration
 
-        return calibrate(self.to_table(), labels, scorer=scorer)
+        return Calibration.of(calibrate(self.to_table(), labels, scorer=scorer), Results.from_table)
 
     # Plots and files
 

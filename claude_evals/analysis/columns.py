@@ -36,6 +36,10 @@ def find_column(df: pd.DataFrame, name: str) -> str:
     columns = case_columns(df)
     if name == "failure_mode" and MODE_COLUMN in df.columns:  # A keyword of `where` cannot hold a dot.
         return MODE_COLUMN
+    if name == "failure_mode" and name not in columns:
+        raise EvalError(
+            "These results have no failure modes. Select from results.failure_modes(...).results."
+        )
     if name not in columns and returned_column(name) in df.columns:
         return returned_column(name)
     try:
