@@ -1,8 +1,8 @@
 """Measure how far rates and verdicts that are corrected by labels can be trusted.
 
-Run `python scripts/simulate_labels.py [realmistake.csv]`. It takes about four minutes of one core.
-The file has the columns `id`, `variant`, `expert` and `judge_1` to `judge_5`, from ReaLMistake
-(Kamoi and others, 2024). Without it, only the made-up runs are simulated.
+`python scripts/simulate_labels.py` simulates made-up runs. `python scripts/simulate_labels.py realmistake.csv`
+replays the experts' labels of ReaLMistake (Kamoi and others, 2024), from a file with the columns `task`, `id`,
+`variant`, `expert` and `judge_1` to `judge_5`. Each takes about a minute of one core.
 """
 
 import argparse
@@ -32,10 +32,12 @@ LATER_RATE = 0.7
 # Each judge passes these shares of the good replies and of the bad ones.
 JUDGES = {"accurate": (0.98, 0.1), "fair": (0.93, 0.25), "lenient": (0.97, 0.6)}
 MADE_UP_DRAWS = 2000
-FIXED_SIZE_DRAWS = 200
-REVIEW_DRAWS = 60
+REPLAY_DRAWS = 1000
+REVIEW_DRAWS = 20  # These go through the whole of the widget's rule, which is much slower.
 FIXED_SIZE = 60
 WEAKER, STRONGER = "llama-2", "gpt-4"
+
+Sides = list[tuple[Floats, Floats]]  # Each of two variants has its labels and its verdicts.
 
 random = np.random.default_rng(0)
 
@@ -84,16 +86,27 @@ def later_coverage(judge: tuple[float, float]) -> float:
     return float(np.mean(covered))
 
 
-def verdict_on_equal_variants(cases: int) -> str:
-    """Review two equal variants, of which the judge favours one, and stop at the first difference."""
-    sides = [judged_rows(0.7, JUDGES[name], cases) for name in ("accurate", "lenient")]
-    for checkpoint in (count for count in REVIEW_CHECKPOINTS if count < cases):
-        strata = [labelled_strata(*side, checkpoint, None) for side in sides]
-        _, low, high = newcombe(*(side.interval(ALPHA * REVIEW_SHARE) for side in strata))
-        if low > 0 or high < 0:
-            return "better" if low > 0 else "worse"
-    test = paired_scores_test(sides[0][0], sides[1][0])
+def verdict_on_first(sides: Sides, cases: int, alpha: float) -> str:
+    """Return the verdict on the second side, when the first `cases` of both are labelled."""
+    _, low, high = newcombe(*(labelled_strata(*side, cases, None).interval(alpha) for side in sides))
+    if low > 0:
+        return "better"
+    return "worse" if high < 0 else "undecided"
+
+
+def verdict_at_checkpoints(sides: Sides) -> str:
+    """Return the first verdict that a checkpoint of a review gives, or else the one on all labels."""
+    (truth_a, _), (truth_b, _) = sides
+    for checkpoint in (cases for cases in REVIEW_CHECKPOINTS if cases < len(truth_a)):
+        if (verdict := verdict_on_first(sides, checkpoint, ALPHA * REVIEW_SHARE)) != "undecided":
+            return verdict
+    test = paired_scores_test(truth_a, truth_b)
     return conclude(test._replace(look=Look(1, FINAL_SHARE))).verdict if test else "undecided"
+
+
+def equal_variants(cases: int) -> Sides:
+    """Return two equal variants, of which the judge favours the second."""
+    return [judged_rows(0.7, JUDGES[name], cases) for name in ("accurate", "lenient")]
 
 
 def recorded_run(table: pd.DataFrame, column: str, draw: int = 0) -> RunTable:
@@ -132,19 +145,25 @@ def review(table: pd.DataFrame, run: RunTable) -> tuple[str, int]:
 def replay(table: pd.DataFrame, judge: str) -> dict[str, object]:
     """Replay the experts' labels against one judge."""
     run = recorded_run(table, judge)
-    rows_by_variant = table.groupby("variant").indices.values()
-    fixed = Counter[str]()
-    for _ in range(FIXED_SIZE_DRAWS):
-        drawn = [int(row) for rows in rows_by_variant for row in random.permutation(rows)[:FIXED_SIZE]]
-        fixed[corrected_verdict(run, experts_labels(table, drawn, "sheet"))] += 1
+    by_case = table.pivot(index="id", columns="variant", values=["expert", judge]).astype(float)
+    sides = [
+        (by_case["expert", name].to_numpy(), by_case[judge, name].to_numpy()) for name in (WEAKER, STRONGER)
+    ]
+    fixed, stopped = Counter[str](), Counter[str]()
+    for _ in range(REPLAY_DRAWS):
+        order = random.permutation(len(by_case))
+        shuffled = [(labels[order], verdicts[order]) for labels, verdicts in sides]
+        fixed[verdict_on_first(shuffled, FIXED_SIZE, ALPHA)] += 1
+        stopped[verdict_at_checkpoints(shuffled)] += 1
     first_draw = int(random.integers(10**9))
     reviews = [review(table, recorded_run(table, judge, first_draw + draw)) for draw in range(REVIEW_DRAWS)]
     verdicts = Counter(verdict for verdict, _ in reviews)
     label_counts = [count for _, count in reviews]
     return {
         "the judge alone": ce.Results.from_table(run).compare(WEAKER, STRONGER).verdict,
-        f"{FIXED_SIZE} labels a variant: worse": f"{fixed['worse']} of {FIXED_SIZE_DRAWS}",
-        f"{FIXED_SIZE} labels a variant: better": f"{fixed['better']} of {FIXED_SIZE_DRAWS}",
+        f"{FIXED_SIZE} labels a variant: worse": f"{fixed['worse']} of {REPLAY_DRAWS}",
+        f"{FIXED_SIZE} labels a variant: better": f"{fixed['better']} of {REPLAY_DRAWS}",
+        "at any checkpoint: worse": f"{stopped['worse']} of {REPLAY_DRAWS}",
         "stopping rule: worse": f"{verdicts['worse']} of {REVIEW_DRAWS}",
         "stopping rule: better": f"{verdicts['better']} of {REVIEW_DRAWS}",
         "labels to settle: median": int(np.median(label_counts)),
@@ -153,25 +172,35 @@ def replay(table: pd.DataFrame, judge: str) -> dict[str, object]:
     }
 
 
-def main() -> None:
-    """Print every table."""
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("realmistake", nargs="?", type=Path)
-    path = parser.parse_args().realmistake
-
+def simulate_made_up_runs() -> None:
+    """Print the coverage of the intervals, and the false verdicts of a review."""
     print(coverage_table().to_string(), flush=True)
     for name, judge in JUDGES.items():
         print(f"After a fall, the {name} judge's carried interval covers in {later_coverage(judge):.1%}.")
     for cases in (140, 1000):
-        verdicts = Counter(verdict_on_equal_variants(cases) for _ in range(MADE_UP_DRAWS))
-        print(f"Equal variants on {cases} cases, under the stopping rule: {dict(verdicts)}", flush=True)
+        verdicts = Counter(verdict_at_checkpoints(equal_variants(cases)) for _ in range(MADE_UP_DRAWS))
+        print(f"Equal variants on {cases} cases, stopping at any checkpoint: {dict(verdicts)}", flush=True)
+
+
+def replay_realmistake(path: Path) -> None:
+    """Print what each recorded judge gives once the experts' labels correct it."""
+    table = pd.read_csv(path)
+    table = table[table["task"] == "answerability_classification"].reset_index(drop=True)
+    experts = ce.Results.from_table(recorded_run(table, "expert")).compare(WEAKER, STRONGER)
+    print(f"The experts' verdict on {STRONGER} is {experts.verdict}.")
+    for judge in (column for column in table.columns if column.startswith("judge_")):
+        print(judge, replay(table, judge), flush=True)
+
+
+def main() -> None:
+    """Replay the file that is named on the command line, or else simulate."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("realmistake", nargs="?", type=Path)
+    path = parser.parse_args().realmistake
     if path:
-        table = pd.read_csv(path)
-        table = table[table["task"] == "answerability_classification"].reset_index(drop=True)
-        experts = ce.Results.from_table(recorded_run(table, "expert")).compare(WEAKER, STRONGER)
-        print(f"The experts' verdict on {STRONGER} is {experts.verdict}.")
-        judges = [column for column in table.columns if column.startswith("judge_")]
-        print(pd.DataFrame({judge: replay(table, judge) for judge in judges}).to_string())
+        replay_realmistake(path)
+    else:
+        simulate_made_up_runs()
 
 
 if __name__ == "__main__":

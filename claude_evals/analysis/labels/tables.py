@@ -7,6 +7,7 @@ __all__ = ['LABEL_COLUMN', 'LabelTable', 'Cells', 'read_yes_or_no', 'table_lines
 
 # %% ../../../nbs/api/analysis/labels/tables.ipynb #bad6f34a
 import os
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property
@@ -30,6 +31,7 @@ from ...core.text import as_text
 from ...inputs.case_names import is_hash
 from ...inputs.cases import id_text, numbered_cases
 from ...inputs.rows import numbered_rows
+from ...parsing.same_text import spelling_key
 
 # %% ../../../nbs/api/analysis/labels/tables.ipynb #1cc80449
 LABEL_COLUMN = "acceptable"
@@ -82,6 +84,9 @@ def table_lines(table: LabelTable, name: str) -> dict[int, Cells]:
 _CHARACTERS_COMPARED = 20_000  # A spreadsheet cuts off a longer cell.
 
 
+_POINT_ZERO = re.compile(r"(?<=\d)\.0$")  # A spreadsheet may write the id 7 as 7.0.
+
+
 class Match(NamedTuple):
     """This is the position of the row that a line is for, or else the reason why there is none."""
 
@@ -97,6 +102,14 @@ def _comparable(text: str) -> str:
 
 def _cell_text(cells: Cells, column: str) -> str:
     return "" if cells.get(column) is None else id_text(cells[column])
+
+
+def _names_by_spelling(names: Iterable[str]) -> dict[str, str]:
+    """Return each name by its `spelling_key`, unless another name has the same key."""
+    by_key: dict[str, list[str]] = {}
+    for name in names:
+        by_key.setdefault(spelling_key(name), []).append(name)
+    return {key: alike[0] for key, alike in by_key.items() if len(alike) == 1}
 
 
 class RowFinder:
@@ -145,9 +158,15 @@ class RowFinder:
         return positions
 
     @cached_property
-    def _case_by_number(self) -> dict[str, str]:
+    def _case_by_other_name(self) -> dict[str, str]:
         numbered = enumerate(self._positions_by_case, 1)
-        return {str(number): case_id for number, case_id in numbered if is_hash(case_id)}
+        by_number = {str(number): case_id for number, case_id in numbered if is_hash(case_id)}
+        return by_number | _names_by_spelling(self._positions_by_case)
+
+    @cached_property
+    def _variant_by_name(self) -> dict[str, str]:
+        variants = self._run.variants
+        return _names_by_spelling(variants) | dict(zip(variants, variants, strict=True))
 
     def find(self, cells: Cells, place: str) -> Match:
         """Return the row that one line of a table is for."""
@@ -156,23 +175,25 @@ class RowFinder:
             if candidate in self._position_by_sheet_id:
                 return Match(self._position_by_sheet_id[candidate], by_sheet_id=True)
         written = _cell_text(cells, "case_id") or written_id
-        case_id = written if self.has_case(written) else self._case_by_number.get(written, written)
+        other_name = spelling_key(_POINT_ZERO.sub("", written))
+        case_id = written if self.has_case(written) else self._case_by_other_name.get(other_name, written)
         rows = self.rows_of_case(case_id)
         if not rows:
             return Match(None, problem=f"this run has no answer with the id {written!r:.50}")
         return self._find_in_case(rows, cells, f"{place}: case {written!r:.50}")
 
     def _find_in_case(self, rows: dict[int, TableRow], cells: Cells, place: str) -> Match:
-        if variant := _cell_text(cells, "variant"):
-            if variant not in self._run.variants:
-                return Match(None, problem=str(unknown("variant", variant, self._run.variants)).rstrip("."))
+        if written := _cell_text(cells, "variant"):
+            variant = self._variant_by_name.get(written) or self._variant_by_name.get(spelling_key(written))
+            if variant is None:
+                return Match(None, problem=str(unknown("variant", written, self._run.variants)).rstrip("."))
             rows = {position: row for position, row in rows.items() if row["variant"] == variant}
         else:
             baselines = self._run.baselines
             rows = {
                 position: row for position, row in rows.items() if row["variant"] not in baselines
             } or rows
-        if repeat := _cell_text(cells, "repeat"):
+        if repeat := _POINT_ZERO.sub("", _cell_text(cells, "repeat")):
             rows = {position: row for position, row in rows.items() if str(row["repeat"]) == repeat}
         if not rows:
             return Match(None, problem="this run has no reply for that case, variant and repeat")

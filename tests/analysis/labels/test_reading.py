@@ -94,3 +94,14 @@ def test_labels_still_fit_after_the_run_is_saved_and_loaded():
     assert len(marks(ce.load_results(results.save("run.jsonl")), label_all(results))) == len(values)
     agent = make_run({"only": [conversation("7")]})
     assert marks(ce.load_results(agent.save("agent.jsonl")), label_all(agent, "other.jsonl")) == {0: True}
+
+
+def test_ids_and_variants_may_be_typed_as_people_type_them():
+    results = make_run({"old": [(True, False)], "new": [(True, True)]})
+    assert marks(results, [{"case_id": "C0", "variant": " OLD", "repeat": "1.0", "acceptable": "no"}]) == {
+        1: False
+    }
+    numbered = ce.Experiment([{"id": 7, "input": "Hi"}], "{{input}}", lambda request: "Hello").run(
+        progress=False
+    )
+    assert marks(numbered, {"7.0": True}) == {0: True}
