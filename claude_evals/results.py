@@ -5,6 +5,8 @@
 # %% ../nbs/api/results.ipynb #718738d9
 from __future__ import annotations
 
+from .core.time_limits import DEFAULT_TIMEOUT
+
 # %% auto #0
 __all__ = ['Results', 'load_results']
 
@@ -378,6 +380,7 @@ class Results(Displayed):
         cache: CacheOption = True,
         budget: float | None = None,
         concurrency: int | None = None,
+        timeout: float = DEFAULT_TIMEOUT,
         progress: bool = True,
     ) -> Results:
         """Score the same replies with other `scorers`, and return new results. Only a judge costs anything.
@@ -393,6 +396,7 @@ class Results(Displayed):
                 cache=cache,
                 budget=budget,
                 concurrency=concurrency,
+                timeout=timeout,
                 progress=progress,
             )
         )

@@ -21,6 +21,7 @@ from ..core.errors import EvalError, warn
 from ..core.records import Case
 from ..core.table import RunInfo, make_table, returned_column
 from ..core.text import as_text
+from ..core.time_limits import DEFAULT_TIMEOUT
 from ..display.formatting import counted
 from ..inputs.cases import id_column, with_all_columns
 from ..inputs.logs.columns import ColumnNames, is_record_keeping, listed_names, log_columns
@@ -209,6 +210,7 @@ def score_logs(
     cache: CacheOption = True,
     budget: float | None = None,
     concurrency: int | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
     progress: bool = True,
 ) -> Results:
     """Read and score replies that you already have, from a file, a folder, a DataFrame or a list of dicts.
@@ -243,6 +245,8 @@ def score_logs(
     logged = Results(_with_output(table, transform), info)
     if scorers is None or (isinstance(scorers, Sized) and not scorers):
         return logged
-    scored = logged.rescore(scorers, cache=cache, budget=budget, concurrency=concurrency, progress=progress)
+    scored = logged.rescore(
+        scorers, cache=cache, budget=budget, concurrency=concurrency, timeout=timeout, progress=progress
+    )
     scored.info.update(count_looks(scored.to_table(), cache))
     return scored

@@ -84,6 +84,12 @@ def test_a_tool_that_hangs_takes_no_other_rows_thread(server, hang_on):
     assert all("Found" in str(messages) for messages in df["trace.messages"][1:])
 
 
+def test_a_scorer_that_hangs_costs_one_row_of_a_log(hang_on):
+    log = [{"input": "Hi", "output": case["input"]} for case in CASES]
+    results = ce.score_logs(log, lambda output, case: not hang_on(output), timeout=LIMIT)
+    assert_only_first_row_timed_out(results.df, "The scorer")
+
+
 def test_time_in_the_queue_does_not_count():
     experiment = ce.Experiment(CASES * 4, models=echo, transform=lambda output: time.sleep(0.1))
     assert (experiment.run(timeout=LIMIT).df["status"] == "ok").all()
