@@ -7,6 +7,7 @@ from .prompts.follow_ups import simulated_user as simulated_user
 from .analysis.classification import Confusion as Confusion
 from .analysis.comparison.verdict import Comparison as Comparison
 from .analysis.diagnosis import Diagnosis as Diagnosis
+from .analysis.labels.carry_over import CarriedRates as CarriedRates
 from .analysis.preference import Preference as Preference
 from .analysis.recommendation.verdict import Recommendation as Recommendation
 from .client.cache import Cache as Cache
