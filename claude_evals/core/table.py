@@ -12,6 +12,7 @@ __all__ = ['COLUMNS', 'LABEL_COLUMNS', 'MODE_COLUMN', 'COMMENT_COLUMN', 'STATUSE
 # %% ../../nbs/api/core/table.ipynb #f58c9390
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import takewhile
 from typing import Any, NoReturn, Self, TypedDict
 
@@ -180,13 +181,15 @@ def table_cases(df: pd.DataFrame) -> dict[str, Case]:
     }
 
 # %% ../../nbs/api/core/table.ipynb #3c2d19c3
+@lru_cache(maxsize=16)  # All the rows of a table have the same columns.
+def _returned_columns(columns: tuple[str, ...]) -> list[str]:
+    return [column for column in columns if column.startswith(_RETURNED)]
+
+
 def returned_values(row: Mapping[str, Any]) -> dict[str, Any]:
     """Return what a row's function returned beside its output, by name."""
-    return {
-        column.removeprefix(_RETURNED): value
-        for column, value in row.items()
-        if column.startswith(_RETURNED) and value is not None
-    }
+    columns = _returned_columns(tuple(row.keys()))
+    return {column.removeprefix(_RETURNED): row[column] for column in columns if row[column] is not None}
 
 
 def trace_columns(trace: Trace) -> dict[str, Any]:

@@ -116,7 +116,7 @@ class RowDetails(NamedTuple):
 def _plain_rows(run: RunTable) -> Iterator[dict[str, Any]]:
     """Yield each row as a dict, without the case's own columns."""
     names = [name for name in run.df.columns if column_type(name)]
-    columns = [run.df[name].astype(object).where(run.df[name].notna(), None).tolist() for name in names]
+    columns = [run.df[name].to_numpy(object, na_value=None).tolist() for name in names]
     for values in zip(*columns, strict=True):
         yield dict(zip(names, values, strict=True))
 

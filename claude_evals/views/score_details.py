@@ -7,6 +7,7 @@ __all__ = ['ScoreOutcome', 'ScorerColumns', 'find_scorers', 'ScoreDetail', 'scor
 
 # %% ../../nbs/api/views/score_details.ipynb #7373dd73
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from ..core.table import RunTable, passed_column, reason_column, score_column, score_names
@@ -17,6 +18,7 @@ _USUAL_DIGITS = 3
 _MAX_DIGITS = 17  # This many digits tell any two floats apart.
 
 
+@lru_cache(maxsize=1024)  # Most scorers give only a few different scores.
 def _format_score(value: float, threshold: float | None = None) -> str:
     digits = _USUAL_DIGITS
     while value != threshold and float(f"{value:.{digits}g}") == threshold and digits < _MAX_DIGITS:

@@ -7,7 +7,8 @@ __all__ = ['MAX_ROWS', 'MAX_CHARACTERS', 'MAX_MARKDOWN_CHARACTERS', 'PackedRun',
 
 # %% ../../../nbs/api/views/report/cases.ipynb #7c42adb7
 import math
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -81,41 +82,52 @@ def _note_on_omitted_cases(df: pd.DataFrame, kept: pd.DataFrame) -> str:
     )
 
 # %% ../../../nbs/api/views/report/cases.ipynb #e91f4b18
+_Columns = dict[str, list[object]]
+_Indexes = dict[Hashable, int]
+_DETAIL_NAMES = ("repeat", "outcome", "usage", "output", "notes", "steps", "scores")
+_SORTING_DECIMALS = 7
+
+
 def _rounded(values: NDArray[np.float64]) -> list[float | None]:
-    """Return values with four significant digits, which is enough to sort by."""
-    return [float(f"{value:.4g}") if math.isfinite(value) else None for value in values.tolist()]
+    """Return values with enough decimals to sort by."""
+    return [value if math.isfinite(value) else None for value in values.round(_SORTING_DECIMALS).tolist()]
 
 
-def _indexes(items: Iterable[Hashable], index_by_item: dict[Hashable, int]) -> list[int]:
-    """Return the index of each item. An item that is new gets the next free index."""
-    return [index_by_item.setdefault(item, len(index_by_item)) for item in items]
+def _pack_details(
+    run: RunTable, pool: TextPool, priority_ids: set[str]
+) -> tuple[_Columns, _Indexes, _Indexes]:
+    """Return the rows' details by column, and the index of each distinct step and of each distinct score."""
+    step_indexes: _Indexes = {}
+    score_indexes: _Indexes = {}
+    packed_rows = []
+    case_ids = run.df["case_id"].tolist()
+    for row, case_id, output in zip(row_details(run), case_ids, run.df["output"].tolist(), strict=True):
+        has_priority = case_id in priority_ids
+        steps = []
+        for kind, title, text in row.steps:
+            step = (kind, title, pool.add(text, has_priority, kind))
+            steps.append(step_indexes.setdefault(step, len(step_indexes)))
+        scores = []
+        for scorer, outcome, value, reason in row.scores:
+            score = (scorer, outcome, value, pool.add(reason, has_priority))
+            scores.append(score_indexes.setdefault(score, len(score_indexes)))
+        notes = [pool.add(note, has_priority) for note in row.notes] if row.notes else ()
+        output_index = pool.add(output, has_priority) if isinstance(output, str) else None
+        # Python's garbage collector would visit every list again and again, but it skips tuples of numbers.
+        packed_rows.append(
+            (row.repeat, row.outcome, row.usage, output_index, tuple(notes), tuple(steps), tuple(scores))
+        )
+    columns = {
+        name: list(map(itemgetter(position), packed_rows)) for position, name in enumerate(_DETAIL_NAMES)
+    }
+    return columns, step_indexes, score_indexes
 
 
 def _pack_rows(
     run: RunTable, variants: list[str], pool: TextPool, priority_ids: set[str]
 ) -> dict[str, object]:
     df = run.df
-    step_indexes: dict[Hashable, int] = {}
-    score_indexes: dict[Hashable, int] = {}
-    detail_names = ("repeat", "outcome", "usage", "output", "notes", "steps", "scores")
-    details: dict[str, list[object]] = {name: [] for name in detail_names}
-    for row, case_id, output in zip(
-        row_details(run), df["case_id"].tolist(), df["output"].tolist(), strict=True
-    ):
-        has_priority = case_id in priority_ids
-        steps = [(kind, title, pool.add(text, has_priority, kind)) for kind, title, text in row.steps]
-        scores = [
-            (scorer, outcome, value, pool.add(reason, has_priority))
-            for scorer, outcome, value, reason in row.scores
-        ]
-        details["repeat"].append(row.repeat)
-        details["outcome"].append(row.outcome)
-        details["usage"].append(row.usage)
-        details["output"].append(pool.add(output, has_priority) if isinstance(output, str) else None)
-        details["notes"].append([pool.add(note, has_priority) for note in row.notes])
-        details["steps"].append(_indexes(steps, step_indexes))
-        details["scores"].append(_indexes(scores, score_indexes))
-
+    details, step_indexes, score_indexes = _pack_details(run, pool, priority_ids)
     variant_indexes = {name: index for index, name in enumerate(variants)}
     rows: dict[str, Sequence[object]] = {
         **details,

@@ -27,10 +27,8 @@ def _length_that_fits(lengths: list[int], capacity: int) -> float:
     return math.inf
 
 
-def _cut_middle(text: str, length: float) -> str:
-    if len(text) <= length + _NOTICE_LENGTH:
-        return text
-    half = int(length) // 2
+def _cut_middle(text: str, length: int) -> str:
+    half = length // 2
     return f"{text[:half]}\n[… {len(text) - 2 * half:,} characters left out …]\n{text[-half:]}"
 
 # %% ../../../nbs/api/views/report/texts.ipynb #db537680
@@ -50,8 +48,9 @@ class TextPool:
 
     def add(self, text: str, has_priority: bool, kind: StepKind | None = None) -> int:
         """Add a text unless the pool has it already, and return its index."""
-        index = self._indexes.setdefault(text, len(self.texts))
-        if index == len(self.texts):
+        index = self._indexes.get(text)
+        if index is None:
+            index = self._indexes[text] = len(self.texts)
             self.texts.append(text)
         if has_priority:
             self._priority.add(index)
@@ -98,15 +97,13 @@ class TextPool:
 
     def _cut(self, indexes: set[int], capacity: int, kind_of_case: str) -> None:
         length = _length_that_fits([len(self.texts[index]) for index in indexes], capacity)
-        cut_count = 0
-        for index in indexes:
-            shortened = _cut_middle(self.texts[index], length)
-            if shortened != self.texts[index]:
-                self.texts[index] = shortened
-                cut_count += 1
-        if cut_count:
+        longest_kept = length + _NOTICE_LENGTH
+        too_long = [index for index in indexes if len(self.texts[index]) > longest_kept]
+        for index in too_long:
+            self.texts[index] = _cut_middle(self.texts[index], int(length))
+        if too_long:
             self.notes.append(
-                f"To stay quick, this page cuts the middle out of {counted(cut_count, 'text')} longer than "
+                f"To stay quick, this page cuts the middle out of {counted(len(too_long), 'text')} longer than "
                 f"{length:,} characters, in cases {kind_of_case}. The search does not see what is cut, and "
                 "results.show() has it whole."
             )

@@ -8,6 +8,7 @@ __all__ = ['write_verdict_page', 'write_report']
 # %% ../../../nbs/api/views/report/writer.ipynb #cdada834
 import base64
 import hashlib
+import json
 import re
 from importlib.resources import files
 from pathlib import Path
@@ -160,6 +161,7 @@ class _InlineFile(NamedTuple):
 
 # %% ../../../nbs/api/views/report/writer.ipynb #d241ef2a
 _MAX_CATEGORY_TABLES = 5
+_PLACE_OF_DATA = b"<the-data>"  # Users' text cannot look like this, because the template escapes it.
 _FRACTION_OF_SECOND = re.compile(r"\.\d+")
 
 
@@ -176,11 +178,19 @@ def _provenance(info: RunInfo) -> dict[str, str]:
     return {name: value for name, value in facts.items() if value}
 
 
-def _write_page(template: str, path: PathLike, **content: object) -> Path:
+def _render(template: str, **content: object) -> bytes:
     page = TEMPLATES.get_template(f"report/static/{template}").render(
         style=_InlineFile(_read_static("report.css")), script=_InlineFile(_script()), **content
     )
-    return write_atomically(path, page)
+    return page.encode("utf-8", "backslashreplace")
+
+
+def _with_data(page: bytes, data: object) -> list[bytes]:
+    """Return the parts of a page with `data` in it. The template would copy this large text many times."""
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), check_circular=False)
+    before, after = page.split(_PLACE_OF_DATA)
+    # Without a "<", no text can end the script element that holds the data.
+    return [before, text.encode("utf-8", "backslashreplace").replace(b"<", rb"\u003c"), after]
 
 
 def _check_suffix(path: PathLike) -> None:
@@ -192,7 +202,7 @@ def write_verdict_page(headline: str, reasons: list[str], diff: str, path: PathL
     """Write the report of a prompt search that has no held-out run to show, and return its path."""
     _check_suffix(path)
     verdict = _Verdict(headline, reasons, figures=[], notes=[])
-    return _write_page("page.html", path, extent=[], verdict=verdict, diff=diff)
+    return write_atomically(path, _render("page.html", extent=[], verdict=verdict, diff=diff))
 
 
 def write_report(run: RunTable, path: PathLike) -> Path:
@@ -208,9 +218,8 @@ def write_report(run: RunTable, path: PathLike) -> Path:
     packed = pack_run(run)
     search = recorded_search(run)
 
-    return _write_page(
+    page = _render(
         "report.html",
-        path,
         diff=search.diff if search else "",
         extent=extent(run),
         verdict=_verdict(run, summary_table, advice),
@@ -222,5 +231,7 @@ def write_report(run: RunTable, path: PathLike) -> Path:
         headings=packed.headings,
         left_out=packed.notes,
         provenance=_provenance(run.info),
-        data=packed.data | {"confusion": matrix.cases_by_cell if matrix else []},
+        data=packed.data,
     )
+    data = packed.data | {"confusion": matrix.cases_by_cell if matrix else []}
+    return write_atomically(path, _with_data(page, data))

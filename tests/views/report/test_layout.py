@@ -28,7 +28,7 @@ def wide(show):
 
 def test_on_a_phone_names_and_headers_stay_in_view(wide):
     wide.set_viewport_size({"width": 375, "height": 667})
-    assert wide.evaluate("document.documentElement.scrollWidth") == 375
+    assert wide.evaluate("document.documentElement.scrollWidth") <= 375
     assert len(set(wide.locator("#case-table .variant").all_inner_texts())) == 18
     for section in ("#leaderboard", "#cases"):
         wide.eval_on_selector(

@@ -60,13 +60,13 @@ def test_every_view_has_a_link_and_back_retraces_them(show):
     ]
     seen = []
     for step in steps:
-        seen.append((page.url, view()))
+        seen.append((page.evaluate("location.href"), view()))
         step()
         assert view() != seen[-1][1]
-    last = page.url, view()
+    last = page.evaluate("location.href"), view()
     for url, before in reversed(seen):
         go_back(page)
-        assert (page.url, view()) == (url, before)
+        assert (page.evaluate("location.href"), view()) == (url, before)
     for arrive in (lambda: page.goto(last[0]), page.go_back):
         page.goto("about:blank")
         arrive()
@@ -108,7 +108,7 @@ def test_the_keyboard_is_enough(show):
     assert page.inner_text("#case-title") == "Case c21"
     page.keyboard.press("Escape")
     expect(page.locator("#case-table tbody th a").nth(1)).to_be_focused()
-    assert "case=" not in page.url
+    assert "case=" not in page.evaluate("location.href")
 
 
 def test_thousands_of_rows_are_all_there_and_drawn_a_page_at_a_time(show):

@@ -35,11 +35,19 @@ export function currentSection() {
   return location.hash.slice(1).split("?")[0];
 }
 
+// A page of the list has a hundred links, and each needs the view. So we read each address only once.
+const lastRead = { hash: null, view: null };
+
 /** Return every setting of the view. A setting that the address does not mention is an empty string. */
 export function currentView() {
-  const query = new URLSearchParams(location.hash.match(/\?.*/)?.[0]);
-  const names = [...LIST_SETTINGS, ...POSITION_SETTINGS];
-  return Object.fromEntries(names.map((name) => [name, query.get(name) ?? ""]));
+  const { hash } = location;
+  if (hash !== lastRead.hash) {
+    const query = new URLSearchParams(hash.match(/\?.*/)?.[0]);
+    const names = [...LIST_SETTINGS, ...POSITION_SETTINGS];
+    lastRead.view = Object.fromEntries(names.map((name) => [name, query.get(name) ?? ""]));
+    lastRead.hash = hash;
+  }
+  return lastRead.view;
 }
 
 /** Return a key that two views share if they list the same cases in the same order. */

@@ -2,9 +2,10 @@
 
 import { changeView, linkTo } from "./address.js";
 import { caseSettings } from "./case.js";
-import { data, outcomesOf, rows, rowsOf, scoresOf, textAt, variants, worstRow } from "./data.js";
+import { data, markdownAt, outcomesOf, rows, rowsOf, scoresOf, textAt, variants, worstRow } from "./data.js";
 import { byId, counted, element, formatNumber, outcomeSign } from "./elements.js";
 import { isJudged, listedVariants } from "./filters.js";
+import { visibleText } from "./markdown.js";
 import { hasHit, searchedTexts, searchPatterns } from "./search.js";
 import { excerpt, highlightHits } from "./text.js";
 
@@ -23,9 +24,11 @@ export function pageOf(position) {
 }
 
 /** Return the text that stands for a variant's repeats: the output of the worst one, or why it has no output. */
-function previewText(variantRows) {
+function previewText(variantRows, { isOnPaper }) {
   const row = worstRow(variantRows);
   if (row === undefined) return "";
+  const tree = markdownAt(rows.output[row]);
+  if (tree && !isOnPaper) return visibleText(tree);
   return textAt(rows.output[row]) || textAt(rows.notes[row][0]);
 }
 
@@ -52,7 +55,7 @@ function drawPassCount(variantRows, { isCompact }) {
 function drawVariantCells(testCase, view, layout) {
   const listed = listedVariants(view);
   const { patterns } = layout;
-  const previews = listed.map((variant) => previewText(rowsOf(testCase, variant)));
+  const previews = listed.map((variant) => previewText(rowsOf(testCase, variant), layout));
   return listed.map((variant, column) => {
     const variantRows = rowsOf(testCase, variant);
     const text = previews[column];
