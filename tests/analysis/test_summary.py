@@ -25,7 +25,7 @@ def test_errors_lower_coverage_and_not_the_rate():
         1,
     ]
     assert "6/6" in printed(run) and "60.0%" in printed(run) and "timed out" in printed(run)
-    assert "provisional: only 60.0%" in run.recommend().reason
+    assert "passes between 60.0% and 100.0% of 10 cases" in run.recommend().reason
 
 
 def test_truncated_replies_are_scored_and_counted():

@@ -184,7 +184,10 @@ def test_recorded_project(folder, monkeypatch):
             monkeypatch.setenv(name, value)
         experiment = ce.promptfoo.load_config(folder)
         found = cells(write_output(experiment, experiment.run(), "cells.json"))
-    expected = read(folder / "expected.json")
+    # One server echoes its bearer token. promptfoo stores that token, and we do not.
+    expected = json.loads(
+        (folder / "expected.json").read_text("utf-8").replace("Bearer dummy-token", "Bearer [key]")
+    )
     assert found.keys() == expected.keys()
     different = [
         (name.split(" | ")[0], cell.get("pass", "error"))

@@ -61,9 +61,9 @@ def test_a_default_gate_says_what_it_could_have_missed():
 
 def test_a_comparison_that_loses_many_cases_says_so_first():
     def replayed(right):
-        cases = [{"input": str(n), "reply": "yes" if n < right else "no"} for n in range(500)]
+        cases = [{"input": f"{n} yes" if n < right else f"{n} no"} for n in range(500)]
         experiment = ce.Experiment(
-            cases, models=lambda request: request.case["reply"], scorers=ce.scorers.equals("yes")
+            cases, models=lambda request: request.text.split()[1], scorers=ce.scorers.equals("yes")
         )
         return experiment.run(cache=False, progress=False)
 
