@@ -65,6 +65,8 @@ def dollars(cost: float | None) -> str:
         return "unknown"
     if cost == 0:
         return "$0"
+    if 0.0001 <= cost < 0.999:  # Most costs are in this range, where Python's own format needs no exponent.
+        return f"${cost:#.3g}"
     rounded = float(f"{cost:.3g}")
     if 0 < rounded < 1:
         decimals = 2 - math.floor(math.log10(rounded))

@@ -9,6 +9,8 @@ __all__ = ['RowOutcome', 'OUTCOME_LABELS', 'MIN_LATENCY_SHOWN', 'OutcomeLabel', 
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
+import numpy as np
+
 from ..core.table import RunTable, column_type
 from ..core.text import as_text
 from ..display.formatting import counted, dollars
@@ -73,8 +75,8 @@ def _transform_note(row: Mapping[str, Any], has_transform: bool) -> str:
 
 
 def _notes(row: Mapping[str, Any], has_transform: bool) -> list[str]:
-    notes = [as_text(row["error"]), _status_note(row), _transform_note(row, has_transform)]
-    return [note for note in notes if note]
+    notes = (as_text(row["error"]), _status_note(row), _transform_note(row, has_transform))
+    return list(filter(None, notes))
 
 # %% ../../nbs/api/views/row_details.ipynb #d4c4ca18
 MIN_LATENCY_SHOWN = 0.005  # A shorter latency would be shown as 0.00 s.
@@ -116,7 +118,10 @@ class RowDetails(NamedTuple):
 def _plain_rows(run: RunTable) -> Iterator[dict[str, Any]]:
     """Yield each row as a dict, without the case's own columns."""
     names = [name for name in run.df.columns if column_type(name)]
-    columns = [run.df[name].to_numpy(object, na_value=None).tolist() for name in names]
+    columns = [
+        np.where(run.df[name].isna(), np.array(None), run.df[name].to_numpy(object)).tolist()
+        for name in names
+    ]
     for values in zip(*columns, strict=True):
         yield dict(zip(names, values, strict=True))
 

@@ -237,7 +237,10 @@ def _single_call_steps(row: Mapping[str, Any], reply: object) -> list[Step]:
 
 def _output_is_shown(output: str, reply: object, steps: list[Step]) -> bool:
     """Return whether the steps already show the output, as their last reply or as their tool calls."""
-    last_reply = next((step.text for step in reversed(steps) if step.kind == "reply"), "")
+    last_reply = ""
+    for step in steps:
+        if step.kind == "reply":
+            last_reply = step.text
     if output == last_reply:
         return True
     return output == reply and _TOOL_CALL_JSON in output and any(step.kind == "call" for step in steps)

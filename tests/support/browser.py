@@ -36,8 +36,12 @@ def browser_page():
     assert found, "Install Firefox first, as with: apt install firefox-esr"
     # Playwright drives an ordinary Firefox over WebDriver BiDi, which cannot emulate these media features.
     no_emulation = dict.fromkeys(["color_scheme", "reduced_motion", "forced_colors", "contrast"], "null")
+    # After Back, Playwright waits for the page to load, so Firefox must not restore it from memory.
+    preferences = {"browser.sessionhistory.max_total_viewers": 0}
     with (
         sync_playwright() as playwright,
-        playwright.firefox.launch(channel="moz-firefox", executable_path=found) as browser,
+        playwright.firefox.launch(
+            channel="moz-firefox", executable_path=found, firefox_user_prefs=preferences
+        ) as browser,
     ):
         yield browser.new_page(**no_emulation)

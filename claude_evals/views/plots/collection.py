@@ -14,7 +14,7 @@ from matplotlib.axes import Axes
 
 from ...analysis.classification import confusion, confusion_if_any
 from ...analysis.comparison.compare import Side
-from ...analysis.recommendation.verdict import default_scorer, variant_in_focus
+from ...analysis.recommendation.verdict import Recommendation, default_scorer, variant_in_focus
 from ...core.errors import EvalError
 from ...core.files import write_atomically
 from ...core.table import RunTable
@@ -108,15 +108,20 @@ class Plots:
         return plot_differences_from(self._run, a, self._metric(scorer), ax, cluster)
 
 # %% ../../../nbs/api/views/plots/collection.ipynb #eb523084
-def suitable_plots(run: RunTable, without: Sequence[str] = ()) -> Iterator[tuple[str, Axes]]:
-    """Draw each plot for which the run has data, except those in `without`, and yield its name and axes."""
+def suitable_plots(
+    run: RunTable, without: Sequence[str] = (), advice: Recommendation | None = None
+) -> Iterator[tuple[str, Axes]]:
+    """Draw each plot for which the run has data, except those in `without`, and yield its name and axes.
+
+    A caller that has the run's recommendation passes it as `advice`, which saves working it out again.
+    """
     plot = Plots(run)
     candidates: dict[str, Callable[..., Axes]] = {
         "leaderboard": plot.leaderboard,
-        "cost": plot.cost,
+        "cost": lambda ax: plot_cost(run, PlotMetric(default_scorer(run.df)), ax, advice),
         "temperature": plot.temperature,
         "effort": plot.effort,
-        "difference": plot.difference,
+        "difference": lambda ax: plot.difference(advice.variant if advice else None, ax=ax),
         "tokens": plot.tokens,
         "categories": plot.categories,
     }

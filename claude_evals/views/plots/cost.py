@@ -12,7 +12,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
-from ...analysis.recommendation.verdict import recommend
+from ...analysis.recommendation.verdict import Recommendation, recommend
 from ...core.errors import EvalError
 from ...core.table import RunTable
 from .labels import plot_labels
@@ -69,7 +69,9 @@ def _draw_variants(ax: Axes, priced: pd.DataFrame) -> dict[str, Artist]:
     return entries
 
 
-def plot_cost(run: RunTable, metric: PlotMetric, ax: Axes | None) -> Axes:
+def plot_cost(
+    run: RunTable, metric: PlotMetric, ax: Axes | None, advice: Recommendation | None = None
+) -> Axes:
     """Plot each variant's estimate against its price, with the frontier and the recommended variant."""
     table = variant_estimates(run, metric)
     contenders = table[~table["baseline"]]
@@ -84,7 +86,7 @@ def plot_cost(run: RunTable, metric: PlotMetric, ax: Axes | None) -> Axes:
     entries = _draw_variants(ax, priced)
     note = "Bars are 95% intervals."
 
-    advice = recommend(run, scorer=metric.scorer) if len(priced) > 1 else None
+    advice = (advice or recommend(run, scorer=metric.scorer)) if len(priced) > 1 else None
     if advice and advice.decision != "none" and advice.variant in priced.index:
         chosen = priced.loc[[advice.variant]]
         ring = ax.plot(

@@ -45,11 +45,12 @@ def _text_nodes(text: str) -> list[Node]:
 
 def _leaf_nodes(token: Token) -> list[Node]:
     """Return the nodes for a token that neither opens nor closes an element."""
+    content: list[Node] = [token.content]
     match token.type:
         case "code_inline":
-            return [("code", [token.content])]
+            return [("code", content)]
         case "fence" | "code_block":
-            return [("pre", [token.content])]
+            return [("pre", content)]
         case "softbreak" | "hardbreak":
             return ["\n"]
         case "hr":

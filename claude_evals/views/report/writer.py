@@ -109,9 +109,9 @@ class _PlotImage(NamedTuple):
     lacks_font: bool
 
 
-def _plot_images(run: RunTable) -> list[_PlotImage]:
+def _plot_images(run: RunTable, advice: Recommendation | None) -> list[_PlotImage]:
     images = []
-    for _, ax in suitable_plots(run, without=("leaderboard", "categories", "confusion")):
+    for _, ax in suitable_plots(run, without=("leaderboard", "categories", "confusion"), advice=advice):
         svg_base64 = base64.b64encode(picture(ax, "svg")).decode()
         lacks_font = any(MISSING_CHARACTER in text.get_text() for text in ax.findobj(Text))
         images.append(_PlotImage(ax.get_title("left"), svg_base64, lacks_font))
@@ -214,7 +214,7 @@ def write_report(run: RunTable, path: PathLike) -> Path:
     category_columns = group_columns(run.df) if summary_table["pass_rate"].notna().any() else []
     confusion = confusion_if_any(run, advice.variant if advice else None)
     matrix = None if confusion is None else confusion_table(run, confusion)
-    plots = _plot_images(run)
+    plots = _plot_images(run, advice)
     packed = pack_run(run)
     search = recorded_search(run)
 
