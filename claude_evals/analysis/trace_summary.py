@@ -22,7 +22,9 @@ def trace_counts(df: pd.DataFrame) -> pd.DataFrame:
     """Return the `turns` and `tool_calls` of each row. A run without traces has neither column."""
     if "trace.turns" not in df.columns:
         return pd.DataFrame(index=df.index)
-    counts = {"turns": df["trace.turns"].fillna(1), "tool_calls": df["trace.tool_calls"].fillna(0)}
+    is_plain_prompt = df["trace.turns"].isna() & df["prompt"].notna() & df["input_tokens"].notna()
+    tool_calls = df["trace.tool_calls"].mask(is_plain_prompt & df["trace.tool_calls"].isna(), 0)
+    counts = {"turns": df["trace.turns"].fillna(1), "tool_calls": tool_calls}
     return pd.DataFrame(counts).where(df["output"].notna(), axis=0)
 
 # %% ../../nbs/api/analysis/trace_summary.ipynb #fc1e233d

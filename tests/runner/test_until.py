@@ -129,3 +129,16 @@ def test_mistakes_are_refused_before_any_call(server, options, scorers, message)
     with pytest.raises(ce.EvalError, match=message):
         echo_job(50, **scorers).run(**options)
     assert not server.requests
+
+
+def test_a_part_of_a_settled_run_is_not_called_settled():
+    results = contest(200, {"good": 1, "poor": 0}).run(until="settled")
+    part = results.where(case_id=list(results.df["case_id"].unique()[:3]))
+    assert "is still open" in printed(part) and "is still open" not in printed(results)
+
+
+def test_a_gate_says_that_the_missing_cases_were_left_by_stopping():
+    experiment = contest(200, {"good": 1, "poor": 0})
+    gate = ce.gate(experiment.run(until="settled"), experiment.run())
+    assert gate.status == "inconclusive" and 'without until="settled"' in printed(gate)
+    assert "allow_removed" not in printed(gate)

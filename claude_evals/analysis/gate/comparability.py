@@ -9,12 +9,14 @@ __all__ = ['rescored_runs', 'model_written', 'judge_or_labels', 'same_variants',
 # %% ../../../nbs/api/analysis/gate/comparability.ipynb #7d1b67c6
 from collections.abc import Iterator
 
-from ..columns import failed, nothing_scored
+from ..columns import failed, measure, nothing_scored, verdict_column
 from . import messages
 from .inputs import GateFinding, GateInputs, GateStatus, VariantPair
 from .limits import coverage_status
+from ..labels.corrected import is_corrected
 from ..labels.messages import CHECK_THE_JUDGE, basis_sentences
 from ..overview import written_note
+from ...display.formatting import listed
 
 # %% ../../../nbs/api/analysis/gate/comparability.ipynb #4990b500
 def rescored_runs(inputs: GateInputs) -> Iterator[GateFinding]:
@@ -31,9 +33,15 @@ def model_written(inputs: GateInputs) -> Iterator[GateFinding]:
 
 def judge_or_labels(inputs: GateInputs) -> Iterator[GateFinding]:
     """Report that the figures rest on an unchecked judge, or on labels."""
-    sentences = [
-        text for scorer in inputs.settings.all_scorers for text in basis_sentences([inputs.run], scorer)
-    ]
+    run, settings = inputs.run, inputs.settings
+    scorers = settings.all_scorers
+    if inputs.label_notes and "labels" in run.info:  # Only the limits that need no baseline use the labels.
+        scorers = [*settings.limits("min_pass_rate"), *settings.limits("min_score")]
+    sentences = [text for scorer in scorers for text in basis_sentences([run], scorer)]
+    columns = {name: verdict_column(measure(run.df, name)) for name in scorers if name}
+    uncorrected = [name for name, column in columns.items() if not is_corrected(run.df, column)]
+    if uncorrected and "labels" in run.info:
+        sentences.append(f"The labels do not correct the figures for {listed(uncorrected)}.")
     if sentences and "labels" not in inputs.run.info:
         sentences.append(CHECK_THE_JUDGE)
     if any(inputs.is_estimated(column) for column in inputs.run.df.columns):
@@ -68,7 +76,9 @@ def same_cases(inputs: GateInputs) -> Iterator[GateFinding]:
     failed_before = set(old_rows.loc[failed(old_rows), "case_id"])
     message = " ".join([messages.changed_cases(changes, removed_variants, failed_before), *inputs.edit_notes])
     status: GateStatus = "pass" if accepted else "inconclusive"
-    yield GateFinding("same_cases", "", status, message, messages.ACCEPT_THE_CASES)
+    were_left_unrun = changes.removed and inputs.run.info.get("until", {}).get("stopped_early")
+    next_step = messages.RUN_EVERY_CASE if were_left_unrun else messages.ACCEPT_THE_CASES
+    yield GateFinding("same_cases", "", status, message, next_step)
 
 # %% ../../../nbs/api/analysis/gate/comparability.ipynb #ed575ef6
 def same_scorers(inputs: GateInputs) -> Iterator[GateFinding]:

@@ -4,10 +4,10 @@
 
 # %% auto #0
 __all__ = ['READ_THE_FAILURES', 'FIX_THE_DROP', 'FIX_THE_ERRORS', 'SCORE_MORE_ROWS', 'CATEGORIES_NEED_LABELS', 'LABEL_ALL_ROWS',
-           'SCORE_BOTH_RUNS', 'NAME_THE_VARIANT', 'ACCEPT_THE_CASES', 'SPEED_UP', 'coverage', 'score', 'pass_rate',
-           'cost', 'cost_per_case', 'cost_step', 'latency', 'rescored', 'unmatched_variants', 'changed_cases',
-           'changed_scorers', 'shared_coverage', 'Movement', 'real_drop', 'no_real_drop', 'no_fallen_category',
-           'more_fallen_categories', 'nothing_to_compare', 'margin', 'regressions']
+           'SCORE_BOTH_RUNS', 'NAME_THE_VARIANT', 'ACCEPT_THE_CASES', 'RUN_EVERY_CASE', 'SPEED_UP', 'coverage', 'score',
+           'pass_rate', 'cost', 'cost_per_case', 'cost_step', 'latency', 'rescored', 'unmatched_variants',
+           'changed_cases', 'changed_scorers', 'shared_coverage', 'Movement', 'real_drop', 'no_real_drop',
+           'no_fallen_category', 'more_fallen_categories', 'nothing_to_compare', 'margin', 'regressions']
 
 # %% ../../../nbs/api/analysis/gate/messages.ipynb #8340475b
 import math
@@ -32,6 +32,7 @@ ACCEPT_THE_CASES = (
     "If these changes are intended, save a new baseline or set allow_removed. "
     "For runs on different traffic, set paired=False."
 )
+RUN_EVERY_CASE = 'This run stopped before its last case. Run it again without until="settled".'
 SPEED_UP = "Shorten the replies, choose a faster model, or raise the limit."
 
 # %% ../../../nbs/api/analysis/gate/messages.ipynb #fb846863

@@ -17,6 +17,7 @@ from ..recommendation.verdict import DEFAULT_MARGIN, Recommendation, is_settled,
 from ...core.table import RunTable
 from ...display.formatting import counted, format_gap
 from ...stats.looks import REVIEW_CHECKPOINTS
+from ...stats.margins import poorly_matched
 
 # %% ../../../nbs/api/analysis/labels/progress.ipynb #e052056d
 class ReviewProgress(NamedTuple):
@@ -34,10 +35,19 @@ def _is_decided(labelled: RunTable, advice: Recommendation, margin: float) -> bo
     return (advice.clear and advice.decision == "none") or is_settled(labelled, margin)
 
 
+_TOO_FEW_SHARED_CASES = (
+    "The variants share too few cases to be ranked, and more labels will not change that. Labels still sharpen "
+    "each variant's pass rate, and results.with_labels(path).compare(a, b, paired=False) compares those."
+)
+
+
 def _distance_sentence(labelled: RunTable, advice: Recommendation, margin: float) -> str:
     """Say what stands between the labels so far and a decision."""
     if math.isnan(advice.low):
         return "There are too few labels for an estimate."
+    case_ids = {name: set(ids) for name, ids in labelled.df.groupby("variant")["case_id"]}
+    if any(poorly_matched(case_ids[advice.variant], ids, margin) for ids in case_ids.values()):
+        return _TOO_FEW_SHARED_CASES
     if advice.could_lose > margin:
         loss, accepted = (format_gap(size, rate=True) for size in (advice.could_lose, margin))
         return f"The best choice so far could still be {loss} worse than another variant, and you accept {accepted}."

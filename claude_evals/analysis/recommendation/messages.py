@@ -283,4 +283,9 @@ def notes(evidence: Evidence, choice: Choice) -> Iterator[str]:
     settled_for = evidence.run.info.get("until", {}).get("margin", choice.margin)
     if settled_for != choice.margin and choice.decision == "lean":
         yield f"This run was made for another margin. To see its verdict, use recommend(margin={settled_for:g})."
+    elif choice.decision == "lean" and evidence.run.info.get("until", {}).get("stopped_early"):
+        yield (
+            "What was settled is the choice on all of the run's rows, as they were first scored. "
+            "The question that is asked here is still open."
+        )
     yield from written_note(evidence.run.df)

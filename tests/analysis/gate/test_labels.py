@@ -69,3 +69,17 @@ def test_plots_and_the_report_show_the_corrected_figures():
 def test_a_report_with_too_few_labels_prints_no_estimate():
     page = RUN.with_labels(true_labels(RUN.df[:1])).report("report.html").read_text(encoding="utf-8")
     assert "too few labels" in page and not re.search(r"\bnan%", page)
+
+
+def test_a_gate_calls_only_those_figures_corrected_that_are():
+    logs = [{"question": f"Case {n}", "answer": f"Reply {n}"} for n in range(40)]
+    scorers = {"safe": lambda output: True, "short": lambda output: True}
+    results = ce.score_logs(logs, scorers, output="answer")
+    labels = results.df[["case_id"]][:20].assign(acceptable=False)
+    labelled, disclaimer = results.with_labels(labels), 'do not correct the figures for "safe"'
+    assert disclaimer in text_of(ce.gate(labelled, min_pass_rate={"safe": 0.9}))
+    assert disclaimer not in text_of(
+        ce.gate(results.with_labels(labels, "safe"), min_pass_rate={"safe": 0.9})
+    )
+    assert "corrected by" not in text_of(ce.gate(labelled, results))
+    assert "corrected by" in text_of(ce.gate(labelled, results, min_pass_rate=0.9))

@@ -54,3 +54,11 @@ def test_close_variants_are_not_settled_until_the_cases_run_out():
     assert "could still be" in progress_after(results, 40).message
     assert progress_after(results, 40)[:5] == (40, 50, 50, False, False)
     assert progress_after(results, 50)[3:5] == (False, True)
+
+
+def test_variants_without_shared_cases_are_named_as_the_cause():
+    results = backwards_run(80)
+    is_german, is_new = results.df["language"] == "de", results.df["variant"] == "new"
+    progress = progress_after(results.where(is_german == is_new), 80)
+    assert not progress.settled and "share too few cases" in progress.message
+    assert "share too few cases" not in progress_after(results, 20).message
