@@ -37,7 +37,7 @@ def test_without_axes_a_plot_gets_a_figure_of_its_own(run):
     ("draw", "message"),
     [
         (lambda plot: plot.temperature(), "does not vary temperature"),
-        (lambda plot: plot.cost(), "price="),
+        (lambda plot: plot.cost(), "No variant in this run has a cost"),
         (lambda plot: plot.tokens(), "no token counts"),
         (lambda plot: plot.categories(), "by="),
         (lambda plot: plot.scores("tone"), "no scorer 'tone'"),
