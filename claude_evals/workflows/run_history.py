@@ -84,6 +84,7 @@ def _read_run(path: Path) -> _SavedRun:
             "scorers": fingerprint(info.get("scorers")),
             "transform": info.get("transform"),
             "embedders": ", ".join(sorted(info.get("embedders") or ())),
+            "labels": "labels" in info,
             "note": info.get("note"),
             "path": str(path),
             "baseline": bool(variant.get("baseline")),
@@ -108,7 +109,7 @@ def _read_folder(folder: Path) -> tuple[list[_SavedRun], list[str]]:
     return sorted(runs, key=lambda run: run.created), skipped
 
 # %% ../../nbs/api/workflows/run_history.ipynb #74d8b11f
-_FINGERPRINTS = ["prompt", "model", "suite", "scorers", "transform", "embedders"]
+_FINGERPRINTS = ["prompt", "model", "suite", "scorers", "transform", "embedders", "labels"]
 
 
 def _lines_with_changes(runs: list[_SavedRun]) -> Iterator[_Line]:

@@ -8,6 +8,7 @@ import pytest
 import claude_evals as ce
 from tests.support.command_line import cli
 from tests.support.gated_runs import made_up
+from tests.support.judged import backwards_run, true_labels
 
 
 def dated(day, prompt="p", model="m", name="rag", **info):
@@ -129,3 +130,10 @@ def test_a_day_of_edits_shows_notes_and_prompt_changes_and_any_two_runs_compare(
     ):
         with pytest.raises(ce.EvalError, match=message):
             runs.compare(*numbers)
+
+
+def test_a_rate_that_moves_because_of_labels_is_marked_as_such():
+    results = backwards_run(40).where(variant="old")
+    for number, run in enumerate([results, results.with_labels(true_labels(results.df)), results]):
+        run.save(f"runs/{number}.jsonl")
+    assert ce.history("runs").df["changed"].tolist() == ["", "labels", "labels"]
