@@ -14,6 +14,7 @@ from tests.support.stand_in import user_text
 def test_the_main_job_puts_all_five_temperatures_on_the_wire(server):
     tickets = ce.datasets.tickets()
     db = ce.VectorDB("voyage-4", base_url=f"{server.url}/v1", api_key=server.key).load_data(tickets.train)
+    spent_before_the_run = server.spent
     server.reply = lambda body: (
         "Billing Disputes</category> and more"
         if "stop_sequences" in body
@@ -36,7 +37,8 @@ def test_the_main_job_puts_all_five_temperatures_on_the_wire(server):
     summary = results.summary()
     assert list(summary.index[[0, 6, 14]]) == ["simple | T=0", "rag | T=0.2", "rag+cot | T=0.8"]
     assert set(summary["passed"]) == {(tickets.test["label"][:20] == "Billing Disputes").sum()}
-    assert results.spent == pytest.approx(server.spent) == pytest.approx(summary["cost"].sum())
+    assert results.spent == pytest.approx(server.spent - spent_before_the_run)
+    assert 0 < results.spent - summary["cost"].sum() < 0.001  # The embedded queries belong to no row.
     assert results.info["embedders"] == ["voyage-4"]
 
 
@@ -54,7 +56,7 @@ def test_text_in_a_case_is_never_a_template(server):
         ({"prompts": 7}, "A prompt is"),
         ({"prompts": lambda case: 1 / (case["id"] != "c2") and "x"}, "c2 .*: ZeroDivisionError"),
         ({"scorers": ce.scorers.equals("{{label}}")}, "no column 'label'"),
-        ({"scorers": lambda output: True}, r"\(output, case\)"),
+        ({"scorers": lambda: True}, r"\(output, case\)"),
         ({"scorers": ce.scorers.judge(model=ce.Model("claude-opus-5-5", temperature=0))}, "no temperature"),
         ({"scorers": ce.scorers.judge(model="openai:gpt-5")}, "OPENAI_API_KEY"),
         ({"transform": "strip"}, "transform is"),

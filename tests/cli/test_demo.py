@@ -20,7 +20,7 @@ def test_the_demo_runs_the_whole_matrix_through_the_sdk(server):
 def test_the_local_demo_compares_two_prompts_and_ends_with_its_report():
     model = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
     done = CliRunner().invoke(main, ["demo", "--model", model, "-n", "2", "-o", "out"])
-    assert done.exit_code == 0 and "on 2 cases" in " ".join(done.output.split()), done.output
+    assert done.exit_code == 0 and "of 2 cases" in " ".join(done.output.split()), done.output
     (folder,) = Path("out").iterdir()
     assert done.output.strip().endswith((folder / "report.html").resolve().as_uri())
     assert ce.load_results(folder).df["prompt"].value_counts().to_dict() == {"simple": 2, "rag": 2}

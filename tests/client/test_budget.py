@@ -51,8 +51,8 @@ def test_lost_calls_are_shown_apart_and_count_against_the_cap(server, hasty):
 
 
 def test_a_judges_retries_are_reserved(server):
-    """Every reply runs to max_tokens, so one call that is not reserved passes the cap."""
-    server.reply = lambda body: "word " * 2000 if "output_config" in body else "An answer."
+    """Every reply is unusable and ends just short of max_tokens, so one unreserved call passes the cap."""
+    server.reply = lambda body: "word " * 790 if "output_config" in body else "An answer."
     judge = ce.scorers.judge("Good.", model=ce.Model(HAIKU, max_tokens=1000))
     with pytest.warns(UserWarning, match="used up"):
         echo_job(1, ce.Model(HAIKU, max_tokens=5), scorers=judge).run(budget=0.013)
