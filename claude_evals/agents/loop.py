@@ -149,11 +149,15 @@ async def converse(
     return replace(_final_reply(replies), status="truncated", stop_reason="max_turns"), trace
 
 # %% ../../nbs/api/agents/loop.ipynb #3b90b223
+_TEXT_BLOCKS = (TextBlock, ThinkingBlock)
+
+
 def exchange_trace(prompt: Prompt, request: Request, reply: Reply) -> Trace | None:
     """Return the trace of one question and its answer, or `None` if their texts say it all."""
     messages = [*request.messages, *(reply.steps or ()), reply.message]
-    blocks = (block for message in messages for block in Message(message).blocks)
-    is_only_text = all(isinstance(block, TextBlock | ThinkingBlock) for block in blocks)
+    with_blocks = (message for message in map(Message, messages) if not message.is_plain_text)
+    blocks = (block for message in with_blocks for block in message.blocks)
+    is_only_text = all(isinstance(block, _TEXT_BLOCKS) for block in blocks)
     if not is_only_text or reply.steps is not None or prompt.files is not None:
         return replace(_new_trace(request), messages=messages)
     return None

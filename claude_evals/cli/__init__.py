@@ -4,21 +4,19 @@ A command imports the library only when it runs, so that `--help` starts quickly
 command could not run.
 """
 
-import gc
 import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from importlib import import_module
 
 import click
 
 import claude_evals as ce
+from claude_evals.core.garbage import collecting_rarely
 
 _COMMANDS = ("demo", "run", "compare", "gate", "report", "history")
 _ALIASES = {"eval": "run"}  # promptfoo calls it eval.
-_GC_THRESHOLD = 50_000
 
 
 @contextmanager
@@ -48,10 +46,7 @@ class _Commands(click.Group):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> object:
-        # A run makes many objects and little garbage. Collecting less often affects the whole process, so
-        # the command does it and the library does not.
-        ctx.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
-        gc.set_threshold(_GC_THRESHOLD)
+        ctx.with_resource(collecting_rarely())  # This speeds up the command's imports too.
         with _as_exit_code_1():
             return super().invoke(ctx)
 

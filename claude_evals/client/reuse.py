@@ -50,7 +50,9 @@ class ReplyReuse:
         self._send = send
         self._on_wait = on_wait
         self._stops = stops
-        self._leases = Leases(store.database) if store and not store.database.read_only else None
+        self._leases: Leases | None = None
+        if store and not store.database.read_only:
+            self._leases = Leases(store.database, ends_with_reply=True)
         self._in_flight: dict[str, asyncio.Future[Reply | None]] = {}
 
     async def get(self, call: PreparedRequest) -> ClientReply:
@@ -77,6 +79,7 @@ class ReplyReuse:
             # A function that has used its workspace has given up its key by now.
             if self._store and call.key and (not call.batched or has_recorded_cut(reply)):
                 self._store.put([(call.key, reply)])
+                leases = None  # Storing the reply has ended the lease.
         except StorageError as error:
             self._stops.stop_all(str(error))
             if reply is None:

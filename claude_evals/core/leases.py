@@ -27,13 +27,19 @@ def _lock(path: Path) -> sqlite3.Connection | None:
 
 # %% ../../nbs/api/core/leases.ipynb #55469561
 _TABLE = "CREATE TABLE IF NOT EXISTS leases (key TEXT PRIMARY KEY, owner TEXT NOT NULL) WITHOUT ROWID"
+_END_WITH_REPLY = (
+    "CREATE TEMP TRIGGER IF NOT EXISTS end_lease AFTER INSERT ON main.replies "
+    "BEGIN DELETE FROM leases WHERE key = NEW.key; END"
+)
 
 
 class Leases:
     """This takes and gives back the leases of one run. A call, or a text to embed, is known by its cache key."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, *, ends_with_reply: bool = False) -> None:
+        """With `ends_with_reply`, storing a call's reply ends its lease, which saves a write for each call."""
         self._database = database
+        self._ends_with_reply = ends_with_reply
         self._owner = uuid4().hex
         self._sign_of_life: sqlite3.Connection | None = None
 
@@ -42,10 +48,10 @@ class Leases:
         if self._sign_of_life is None:
             self._begin()
         while True:
+            self._database.query("INSERT OR IGNORE INTO leases VALUES (?, ?)", (key, self._owner))
             holders = self._database.query("SELECT owner FROM leases WHERE key = ?", (key,))
             if not holders:
-                self._database.query("INSERT OR IGNORE INTO leases VALUES (?, ?)", (key, self._owner))
-                continue  # Another run may have been quicker, so look again.
+                continue  # Another run has just given the lease back.
             [(owner,)] = holders
             if owner == self._owner:
                 return True
@@ -68,6 +74,8 @@ class Leases:
     def _begin(self) -> None:
         """Show that this run is alive, and clear away what killed runs have left."""
         self._database.query(_TABLE)
+        if self._ends_with_reply:
+            self._database.query(_END_WITH_REPLY)
         self._sign_of_life = _lock(self._lock_file(self._owner))
         for (owner,) in self._database.query("SELECT DISTINCT owner FROM leases"):
             if not self._is_alive(owner):

@@ -80,6 +80,7 @@ def connect(
 # %% ../../nbs/api/core/sqlite.ipynb #5a9b8b04
 _LOCK_RETRIES = 9
 _LOCK_RETRY_SECONDS = 0.05
+_PAGES_BETWEEN_CHECKPOINTS = 5000  # A checkpoint waits for the disk, and holds up every call meanwhile.
 
 
 class Database:
@@ -96,6 +97,7 @@ class Database:
                 f"The cache {path} has format {stored_version}, which needs a newer claude_evals."
             )
         self.query("PRAGMA synchronous = NORMAL")
+        self.query(f"PRAGMA wal_autocheckpoint = {_PAGES_BETWEEN_CHECKPOINTS}")
         if stored_version < version and not self.read_only:
             journal = "DELETE" if _is_on_network_share(path.resolve()) else "WAL"
             for statement in (

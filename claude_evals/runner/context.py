@@ -10,12 +10,14 @@ import asyncio
 import threading
 import time
 from collections.abc import Callable, Coroutine
+from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self, TypeVar
 
 from ..client.client import ModelClient
 from ..client.options import ClientOptions
 from ..core.errors import EvalError, warn
+from ..core.garbage import collecting_rarely
 from ..core.threads import Threads
 from ..core.time_limits import DEFAULT_TIMEOUT, run_timeout
 from ..display.formatting import counted
@@ -176,12 +178,15 @@ class RunContext(ModelClient):
 
     def __enter__(self) -> Self:
         self.active.add(self)
+        self._on_exit = ExitStack()
+        self._on_exit.enter_context(collecting_rarely())
         self._outer_timeout = run_timeout.set(self.options.timeout)
         self._outer_payer = current_payer.set(self.embedding_payer)
         return self
 
     def __exit__(self, *error: object) -> None:
         self.active.discard(self)
+        self._on_exit.close()
         run_timeout.reset(self._outer_timeout)
         current_payer.reset(self._outer_payer)
         self.threads.shutdown()

@@ -6,11 +6,9 @@
 __all__ = ['score_logs']
 
 # %% ../../nbs/api/workflows/log_scoring.ipynb #4cf49b26
-import gc
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence, Sized
 from typing import Any
 
 import pandas as pd
@@ -18,6 +16,7 @@ import pandas as pd
 from ..analysis.overview import left_out_note
 from ..client.cache import CacheOption
 from ..core.errors import EvalError, warn
+from ..core.garbage import collecting_rarely
 from ..core.records import Case
 from ..core.table import RunInfo, make_table, returned_column
 from ..core.text import as_text
@@ -170,18 +169,6 @@ def _log_table(
     return make_table(list(rows.values()), case_by_id)
 
 # %% ../../nbs/api/workflows/log_scoring.ipynb #92e17578
-@contextmanager
-def _garbage_collection_paused() -> Iterator[None]:
-    """Pause the collector, which would walk all that we have read again and again, and free none of it."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
 def _with_output(table: pd.DataFrame, transform: Callable[[str], object] | None) -> pd.DataFrame:
     """Add the `output` column, which is the reply after the transform."""
 
@@ -234,7 +221,7 @@ def score_logs(
     if output is not None and letters(output) in map(letters, listed_names(case)):
         raise _not_a_case(output)
     chosen = {"variant": variant, "cost": cost, "latency": latency, "error": error, "case": case}
-    with _garbage_collection_paused():
+    with collecting_rarely():
         conversations = read_log(logs, output=output, reserved=listed_names(case))
         table = _log_table(conversations, chosen, lower=isinstance(logs, str | os.PathLike))
 

@@ -2,6 +2,7 @@
 
 import _thread
 import re
+import signal
 import threading
 import warnings
 from pathlib import Path
@@ -63,7 +64,10 @@ def test_progress_says_why_calls_are_tried_again(server, hasty, drawn, status):
     assert any("tried again" in text and "told to fail" in text for text in drawn)
 
 
-def test_progress_does_not_count_rows_that_never_came_after_stop(server, monkeypatch):
+def test_progress_does_not_count_rows_that_never_came_after_stop(server, monkeypatch, request):
+    # A process that was started in the background ignores Ctrl-C.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, handler))
     lines = []
     monkeypatch.setattr(progress.Progress, "close", lambda self: lines.append(self.line()))
     first_call = threading.Lock()

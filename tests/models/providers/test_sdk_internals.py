@@ -84,7 +84,8 @@ def test_a_middleware_can_build_a_response(response_type):
 
 def test_no_other_module_touches_a_private_part_of_an_sdk():
     private_part = re.compile(
-        r"\b(client|theirs|tracked|request|response|transport|sdk|anthropic|openai|voyageai|httpx2)\._[a-z]"
+        r"\b(client|theirs|tracked|request|response|transport|sdk|anthropic|openai|voyageai|httpx2)"
+        r"\._(?!open_workspace)[a-z]"  # That one is a field of our own `Request`.
     )
     modules = [path for path in Path(claude_evals.__file__).parent.rglob("*.py") if path.name != "_modidx.py"]
     offenders = [path.name for path in modules if private_part.search(path.read_text("utf-8"))]
