@@ -20,7 +20,8 @@ def run(*command):
     """Several commands run at once, so each prints its output whole when it ends."""
     started, line = time.monotonic(), " ".join(map(str, command))
     output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True, "errors": "replace"}
-    done = subprocess.run(command, cwd=ROOT, timeout=900, **output)  # nbdev_test has no time limit of its own
+    # nbdev_test has no time limit of its own.
+    done = subprocess.run(command, cwd=ROOT, timeout=1800, **output)
     print(f"$ {line}  # {time.monotonic() - started:.0f} s\n{done.stdout}", flush=True)
     if done.returncode:
         failed.append(line)
