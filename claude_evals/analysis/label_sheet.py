@@ -16,19 +16,12 @@ from .columns import find_column
 from .labels.replies import TableRow, rows_by_position, sheet_id
 from .labels.tables import LABEL_COLUMN
 from ..core.errors import EvalError
-from ..core.messages import TextBlock
 from ..core.table import case_columns, row_trace
 from ..scorers.judge_conversation import conversation_sections
-from ..scorers.judge_material import Section
+from ..scorers.judge_material import section_text
 
 # %% ../../nbs/api/analysis/label_sheet.ipynb #c3b6b280
 _CELL_CHARACTERS = 30_000  # Excel cuts a cell off at 32,767.
-
-
-def _section_text(section: Section) -> str:
-    if isinstance(section, str):
-        return section
-    return "\n".join(block.text if isinstance(block, TextBlock) else f"({block.type})" for block in section)
 
 
 def conversation_text(row: TableRow) -> str:
@@ -38,7 +31,7 @@ def conversation_text(row: TableRow) -> str:
     for name, section in (conversation_sections(trace) if trace else {}).items():
         if name != "system" and section:
             speaker = name.rpartition("_")[0].removeprefix("prompt_").replace("_", " ")
-            steps.append(f"[{speaker}] {_section_text(section)}")
+            steps.append(f"[{speaker}] {section_text(section)}")
     return "\n\n".join(steps)
 
 
