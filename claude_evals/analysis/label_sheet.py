@@ -16,7 +16,8 @@ from .columns import find_column
 from .labels.replies import TableRow, rows_by_position, sheet_id
 from .labels.tables import LABEL_COLUMN
 from ..core.errors import EvalError
-from ..core.table import case_columns, row_trace
+from ..core.stored_traces import row_trace
+from ..core.table import case_columns
 from ..scorers.judge_conversation import conversation_sections
 from ..scorers.judge_material import section_text
 

@@ -6,21 +6,17 @@
 __all__ = ['COLUMNS', 'LABEL_COLUMNS', 'MODE_COLUMN', 'COMMENT_COLUMN', 'STATUSES', 'CALL_COLUMNS', 'GUESSES', 'column_type',
            'score_column', 'passed_column', 'reason_column', 'error_column', 'returned_column', 'uncorrected_column',
            'score_names', 'score_parts', 'is_score_column', 'make_table', 'case_columns', 'table_cases',
-           'returned_values', 'trace_columns', 'stored_trace', 'row_trace', 'calls_table', 'implied_calls',
-           'UncollectedBatch', 'RunInfo', 'LiveScorers', 'RunTable']
+           'returned_values', 'calls_table', 'implied_calls', 'UncollectedBatch', 'RunInfo', 'LiveScorers', 'RunTable']
 
 # %% ../../nbs/api/core/table.ipynb #f58c9390
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import takewhile
-from typing import Any, NoReturn, Self, TypedDict
+from typing import Any, Self, TypedDict
 
 import pandas as pd
 
-from .errors import EvalError
-from .messages import read_messages
-from .records import Case, Trace
+from .records import Case
 from .redaction import redact_column, remember_environment
 
 # %% ../../nbs/api/core/table.ipynb #0fb71428
@@ -190,67 +186,6 @@ def returned_values(row: Mapping[str, Any]) -> dict[str, Any]:
     """Return what a row's function returned beside its output, by name."""
     columns = _returned_columns(tuple(row.keys()))
     return {column.removeprefix(_RETURNED): row[column] for column in columns if row[column] is not None}
-
-
-def trace_columns(trace: Trace) -> dict[str, Any]:
-    """Return the columns that store a trace in its row."""
-    system = [{"role": "system", "content": trace.system}] if trace.system else []
-    calls = trace.tool_calls
-    columns = {
-        "trace.messages": [*system, *trace.messages],
-        "trace.turns": trace.turns,
-        "trace.tool_calls": len(calls),
-    }
-    defaults = {
-        call.name: trace.tool_defaults[call.name] for call in calls if call.name in trace.tool_defaults
-    }
-    return columns | {"trace.tool_defaults": defaults} if defaults else columns
-
-# %% ../../nbs/api/core/table.ipynb #ca1db415
-class _UnavailableTools:
-    """This stands in for the tools of a stored trace, and tells a scorer that uses them why it cannot."""
-
-    def _refuse(self, *_: object) -> NoReturn:
-        raise EvalError(
-            "trace.tools exists only during a run. "
-            "Run the experiment again with this scorer: cached replies are free."
-        )
-
-    __bool__ = __getitem__ = __iter__ = __len__ = _refuse
-
-    def __getattr__(self, name: str) -> NoReturn:
-        if name.startswith("__"):  # Copying and pickling look for such names, and expect this error.
-            raise AttributeError(name)
-        self._refuse()
-
-
-_UNAVAILABLE_TOOLS = _UnavailableTools()
-
-
-def stored_trace(messages: object, turns: float | None = None) -> Trace | None:
-    """Return the trace in a cell of `trace.messages`, if there is one.
-
-    Only the last `turns` replies are the model's own. Earlier ones were examples in the prompt.
-    """
-    if not isinstance(messages, list):
-        return None
-    stored = read_messages(messages)
-    system_texts = [message.text for message in takewhile(lambda message: message.role == "system", stored)]
-    conversation = stored[len(system_texts) :]
-    reply_positions = [index for index, message in enumerate(conversation) if message.role == "assistant"]
-    start = 0
-    if turns and reply_positions:
-        start = reply_positions[max(len(reply_positions) - int(turns), 0)]
-    system = "\n\n".join(system_texts) or None
-    message_dicts = [message.to_dict() for message in conversation]
-    return Trace(message_dicts, system=system, tools=_UNAVAILABLE_TOOLS, start=start)
-
-
-def row_trace(row: Mapping[str, Any]) -> Trace | None:
-    """Return the trace of a row of the table, if it has one. Its `prompt_turns` are those that the run had."""
-    trace = stored_trace(row.get("trace.messages"), row.get("trace.turns"))
-    defaults = row.get("trace.tool_defaults")
-    return replace(trace, tool_defaults=defaults) if trace and isinstance(defaults, dict) else trace
 
 # %% ../../nbs/api/core/table.ipynb #dfdfc391
 CALL_COLUMNS = {

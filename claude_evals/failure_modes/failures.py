@@ -17,7 +17,8 @@ from ..analysis.columns import failed, numbers
 from ..analysis.labels.corrected import without_labels
 from ..analysis.labels.reading import RowLabel
 from ..core.errors import EvalError
-from ..core.table import RunTable, row_trace
+from ..core.stored_traces import row_trace
+from ..core.table import RunTable
 from ..scorers.judge_conversation import conversation_sections
 from ..scorers.judge_material import Sections
 from ..scorers.stored_rows import StoredRow, table_rows

@@ -28,7 +28,8 @@ from claude_evals.core.records import (
     fingerprint,
     own_copy,
 )
-from ..core.table import returned_column, trace_columns
+from ..core.stored_traces import trace_columns
+from ..core.table import returned_column
 from ..models.model import Model, settings
 from ..prompts.prompt import Prompt, workspace_source
 from .call_log import CallLog

@@ -12,7 +12,8 @@ from typing import Any
 import pandas as pd
 
 from ..core.records import Case, Reply, Request, Score, ScoringContext, Usage
-from ..core.table import passed_column, reason_column, returned_values, row_trace, score_column
+from ..core.stored_traces import row_trace
+from ..core.table import passed_column, reason_column, returned_values, score_column
 from .result import ScorerResult
 
 # %% ../../nbs/api/scorers/stored_rows.ipynb #04081258

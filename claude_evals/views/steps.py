@@ -33,7 +33,8 @@ from claude_evals.core.messages import (
     read_block,
     read_messages,
 )
-from ..core.table import returned_values, row_trace
+from ..core.stored_traces import row_trace
+from ..core.table import returned_values
 from ..core.text import as_text
 from ..inputs.embedded_files import split_files
 from ..inputs.media import first_page

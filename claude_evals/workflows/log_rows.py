@@ -11,7 +11,7 @@ from typing import Any
 
 from ..core.messages import Message, ThinkingBlock
 from ..core.records import Case, Request, transcript
-from ..core.table import stored_trace, trace_columns
+from ..core.stored_traces import stored_trace, trace_columns
 from ..core.text import as_text
 from claude_evals.inputs.logs.conversation import (
     LoggedConversation,

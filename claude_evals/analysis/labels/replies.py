@@ -15,7 +15,8 @@ import pandas as pd
 from ...core.block_text import block_text, result_text
 from ...core.messages import ThinkingBlock, ToolResultBlock, ToolUseBlock, read_messages
 from ...core.records import fingerprint
-from ...core.table import column_type, row_trace
+from ...core.stored_traces import row_trace
+from ...core.table import column_type
 
 # %% ../../../nbs/api/analysis/labels/replies.ipynb #f71f7257
 TableRow = Mapping[str, Any]
