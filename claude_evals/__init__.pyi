@@ -12,8 +12,8 @@ from .analysis.preference import Preference as Preference
 from .analysis.recommendation.verdict import Recommendation as Recommendation
 from .client.cache import Cache as Cache
 from .core.errors import EvalError as EvalError
-from .core.records import Request as Request
-from .core.records import Score as Score
+from .core.request import Request as Request
+from .core.score import Score as Score
 from .experiment import Experiment as Experiment
 from .failure_modes.counts import FailureModes as FailureModes
 from .improve.calibration import Calibration as Calibration

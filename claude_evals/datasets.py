@@ -126,7 +126,7 @@ def recorded_replies() -> "Cache":
 # %% ../nbs/api/datasets.ipynb #dfcf4549
 def _local_message(body: dict[str, Any]) -> dict[str, Any]:
     from claude_evals.core.messages import content_text
-    from claude_evals.core.records import Request
+    from claude_evals.core.request import Request
     from claude_evals.models.model import Model
     from claude_evals.models.providers.local import LocalProvider
 

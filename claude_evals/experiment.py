@@ -18,7 +18,8 @@ from typing import TYPE_CHECKING, Literal
 
 from .client.cache import CacheOption
 from .core.errors import EvalError
-from .core.records import ReadsAnswer, Request
+from .core.request import Request
+from .core.score import ReadsAnswer
 from .improve.options import SearchOptions, SplitOptions
 from .inputs.cases import Cases, as_cases
 from .models.model import Model, ModelFunction

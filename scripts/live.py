@@ -19,7 +19,7 @@ from matplotlib.figure import Figure
 
 import claude_evals as ce
 from claude_evals.core.errors import describe
-from claude_evals.core.records import Usage
+from claude_evals.core.reply import Usage
 from claude_evals.models.capabilities import DATE_SUFFIX, RETIREMENTS
 from claude_evals.models.providers.base import CallError, environment
 from claude_evals.models.providers.routing import provider_for

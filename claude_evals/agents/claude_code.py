@@ -19,9 +19,11 @@ from typing import Any
 
 from ..core.errors import EvalError, require, unknown
 from ..core.files import PathLike
+from ..core.fingerprints import fingerprint
 from ..core.messages import Message, MessageDict, TextBlock
-from ..core.records import Gateway, Reply, Request, fingerprint
 from ..core.redaction import remember_settings
+from ..core.reply import Reply
+from ..core.request import Gateway, Request
 from ..models.model import Model
 from ..scorers.base import code_fingerprint
 

@@ -9,7 +9,10 @@ __all__ = ['AgentContext']
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from ..core.records import Case, Purpose, Reply, Request, Trace
+from ..core.case import Case
+from ..core.reply import Purpose, Reply
+from ..core.request import Request
+from ..core.trace import Trace
 from ..models.model import Model
 
 # %% ../../nbs/api/agents/context.ipynb #a1c5e9da

@@ -21,7 +21,9 @@ from claude_evals.core.messages import (
     ToolUseBlock,
     read_blocks,
 )
-from ..core.records import Reply, Request, Trace
+from ..core.reply import Reply
+from ..core.request import Request
+from ..core.trace import Trace
 from ..prompts.argument_defaults import argument_defaults
 from ..prompts.follow_ups import FollowUp, expected_turns
 from ..prompts.prompt import Prompt

@@ -11,10 +11,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from .context import AgentContext
+from ..core.case import own_copy
 from ..core.data_values import as_data
 from ..core.errors import EvalError, describe, unknown
 from ..core.messages import Content, ToolResultBlock, ToolUseBlock
-from ..core.records import own_copy
 from ..core.redaction import remember
 from ..core.secret_settings import recognizable_secrets
 from ..inputs.embedded_files import is_picture_or_pdf

@@ -12,9 +12,12 @@ from itertools import groupby
 from typing import Protocol
 
 from .context import AgentContext
+from ..core.case import Case, own_copy
 from ..core.errors import EvalError
 from ..core.messages import Content, Message, MessageDict, read_messages
-from ..core.records import Case, Reply, Request, Trace, own_copy
+from ..core.reply import Reply
+from ..core.request import Request
+from ..core.trace import Trace
 from ..prompts.follow_ups import FollowUp, SimulatedUser, fixed_turns, turn_content
 
 # %% ../../nbs/api/agents/users.ipynb #6d4c0fed

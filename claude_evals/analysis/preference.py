@@ -15,9 +15,9 @@ import pandas as pd
 
 from .columns import find_variant
 from ..core.errors import EvalError, describe
-from ..core.records import Trace
 from ..core.stored_traces import row_trace
 from ..core.table import table_cases
+from ..core.trace import Trace
 from ..display.displayed import Block, Displayed
 from ..display.formatting import counted, dollars, format_p_value, percent
 from ..scorers.base import JudgeRequest, Services

@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .columns import encode, find_column
 from ..core.errors import EvalError, unknown
-from ..core.records import fingerprint
+from ..core.fingerprints import fingerprint
 from ..core.table import RunInfo, RunTable, column_type, table_cases
 from ..core.text import as_text
 from ..inputs.cases import id_text

@@ -17,7 +17,7 @@ from .options import ClientOptions
 from .prepared_request import PreparedRequest
 from .rate_limit import Permit
 from .reservation import CUT_BY_BUDGET, Reserver, checked_reply
-from ..core.records import Reply, Usage
+from ..core.reply import Reply, Usage
 from ..models.providers.base import CallError
 from ..models.providers.function import FunctionProvider
 from ..models.providers.meter import current_meter

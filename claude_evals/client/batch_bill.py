@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 from .batch_ledger import Ledger
 from .budget import total
 from .prepared_request import PreparedRequest
-from ..core.records import Reply
+from ..core.reply import Reply
 from ..core.table import UncollectedBatch
 from ..display.formatting import counted, dollars
 from ..models.providers.base import Provider

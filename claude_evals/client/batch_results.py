@@ -16,7 +16,7 @@ from typing import Any
 
 from .batch_ledger import Ledger
 from .reservation import mark_if_cut
-from ..core.records import Reply
+from ..core.reply import Reply
 from ..models.providers.base import CallError
 from ..models.providers.claude import ClaudeProvider, read_message
 from ..models.providers.failures import failure

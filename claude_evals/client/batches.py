@@ -23,7 +23,7 @@ from claude_evals.client.batch_results import (
 from .cache import Store
 from .prepared_request import PreparedRequest
 from .reservation import CUT_BY_BUDGET
-from ..core.records import Reply
+from ..core.reply import Reply
 from ..models.providers.base import Body, CallError, Provider, Unreachable
 from ..models.providers.claude import ClaudeProvider, version_header
 from ..models.providers.payloads import packed

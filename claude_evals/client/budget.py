@@ -13,7 +13,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ..core.errors import EvalError
-from ..core.records import Purpose
+from ..core.reply import Purpose
 from ..display.formatting import counted, dollars
 
 # %% ../../nbs/api/client/budget.ipynb #14d2b4c8

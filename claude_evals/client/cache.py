@@ -19,8 +19,8 @@ from typing import Any
 from ..core.errors import EvalError
 from ..core.files import read_bytes, write_atomically
 from ..core.migrations import upgrade_reply_cache
-from ..core.records import Reply, Usage
 from ..core.redaction import mask, remember_environment, unmask
+from ..core.reply import Reply, Usage
 from ..core.sqlite import Database, StorageError, cache_folder
 
 # %% ../../nbs/api/client/cache.ipynb #0e689c4c

@@ -17,7 +17,8 @@ from .prepared_request import PreparedRequest
 from .retry import Retrier, WaitListener
 from .reuse import ClientReply, ReplyLengths, ReplyReuse
 from ..core.errors import EvalError, warn
-from ..core.records import Purpose, Reply, Request
+from ..core.reply import Purpose, Reply
+from ..core.request import Request
 from ..core.table import UncollectedBatch
 from ..models.model import Model
 from ..models.providers.base import CallError, Provider

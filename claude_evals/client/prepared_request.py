@@ -13,7 +13,8 @@ from itertools import product
 from typing import Self
 
 from ..core.errors import EvalError
-from ..core.records import Purpose, Reply, Request
+from ..core.reply import Purpose, Reply
+from ..core.request import Request
 from ..models.prompt_cache import Prefix, as_signed, mark_conversation, mark_prefix, record_cut
 from ..models.providers.base import Body, Forecast, Headers, Provider, ReplyRoom
 from ..models.providers.schemas import schema_in_words

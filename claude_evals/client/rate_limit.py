@@ -12,7 +12,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ..core.records import Usage
+from ..core.reply import Usage
 from ..models.providers.base import Headers
 
 # %% ../../nbs/api/client/rate_limit.ipynb #8f75b92a

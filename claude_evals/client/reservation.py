@@ -14,7 +14,7 @@ from typing import NamedTuple
 from .budget import Budget, Need
 from .prepared_request import PreparedRequest
 from ..core.errors import EvalError
-from ..core.records import Purpose, Reply
+from ..core.reply import Purpose, Reply
 from ..models.providers.base import ReplyRoom
 
 # %% ../../nbs/api/client/reservation.ipynb #2ad5258e

@@ -13,7 +13,7 @@ from .attempt import SharedState, attempt
 from .connection import Connection
 from .prepared_request import PreparedRequest
 from ..core.errors import without_request_id
-from ..core.records import Reply
+from ..core.reply import Reply
 from ..models.providers.base import CallError
 from ..models.retry_policy import Retries
 

@@ -17,8 +17,9 @@ from .cache import Store
 from .circuit_breakers import StopReasons
 from .prepared_request import PreparedRequest
 from .retry import WaitListener
+from ..core.fingerprints import fingerprint
 from ..core.leases import Leases
-from ..core.records import Reply, fingerprint
+from ..core.reply import Reply
 from ..core.sqlite import StorageError
 from ..models.prompt_cache import has_recorded_cut
 

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .cache import Cache
-from ..core.records import fingerprint
+from ..core.fingerprints import fingerprint
 from ..core.sqlite import StorageError
 
 # %% ../../nbs/api/client/run_notes.ipynb #61e9fc98

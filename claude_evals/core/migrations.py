@@ -10,7 +10,7 @@ __all__ = ['upgrade_run_header', 'upgrade_call', 'upgrade_run_rows', 'upgrade_re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .records import Reply, Usage
+from .reply import Reply, Usage
 from .sqlite import Database
 from .table import error_column, reason_column, score_column
 

@@ -16,11 +16,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .case import Case
 from .data_values import as_data, is_plain_object, is_table
 from .errors import EvalError
 from .files import PathLike, write_atomically
+from .fingerprints import fingerprint
 from .plain import plain
-from .records import Case, fingerprint
 from .run_file import FORMAT, TIME_TYPES, VERSION, replace_file_data
 from .table import CALL_COLUMNS, RunTable, case_columns, column_type, table_cases
 

@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 
 from .errors import EvalError
 from .messages import read_messages
-from .records import Trace
+from .trace import Trace
 
 # %% ../../nbs/api/core/stored_traces.ipynb #3c2d19c3
 def trace_columns(trace: Trace) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from typing import Any, Self, TypedDict
 
 import pandas as pd
 
-from .records import Case
+from .case import Case
 from .redaction import redact_column, remember_environment
 
 # %% ../../nbs/api/core/table.ipynb #0fb71428

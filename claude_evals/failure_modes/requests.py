@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..core.errors import EvalError
-from ..core.records import Reply, Request
+from ..core.reply import Reply
+from ..core.request import Request
 from ..core.text import as_text
 from .failures import Failure, Failures
 from ..parsing.json_values import find_json

@@ -14,8 +14,10 @@ from dataclasses import dataclass
 
 from ..analysis.labels.reading import RowLabel
 from ..analysis.labels.replies import reply_id
+from ..core.case import Case
 from ..core.errors import EvalError
-from ..core.records import Case, Request, Score, ScoringContext
+from ..core.request import Request
+from ..core.score import Score, ScoringContext
 from ..core.table import RunTable, table_cases
 from ..models.model import Model
 from ..prompts.prompt import Prompt

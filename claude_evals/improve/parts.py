@@ -10,8 +10,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from ..core.case import Case, own_copy
 from ..core.messages import MessageDict
-from ..core.records import Case, own_copy
 from ..inputs.templates import placeholders, render
 from ..parsing.words import words
 from ..prompts.prompt import Prompt

@@ -11,8 +11,10 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from ..core.case import Case
 from ..core.errors import EvalError
-from ..core.records import Case, Reply, Request
+from ..core.reply import Reply
+from ..core.request import Request
 from ..core.text import as_text
 from ..inputs.templates import placeholders
 

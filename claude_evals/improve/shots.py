@@ -10,8 +10,8 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from random import Random
 
+from ..core.case import Case, own_copy
 from ..core.messages import MessageDict
-from ..core.records import Case, own_copy
 from .parts import Parts, own_words
 from ..inputs.chats import as_chat
 from ..inputs.templates import placeholders, render

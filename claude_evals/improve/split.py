@@ -15,8 +15,8 @@ from itertools import pairwise
 
 from scipy.cluster.hierarchy import DisjointSet
 
+from ..core.case import Case
 from ..core.errors import EvalError, warn
-from ..core.records import Case
 from ..core.text import as_text
 from .guards import Quotes
 from .options import SplitOptions

@@ -15,8 +15,8 @@ from statistics import fmean
 from typing import NamedTuple
 
 from ..analysis.columns import case_scores
+from ..core.case import Case
 from ..core.errors import EvalError
-from ..core.records import Case
 from ..core.table import RunTable, passed_column
 from ..display.formatting import dollars
 from .allowance import OUT_OF_MONEY, Allowance, SearchEnded

@@ -10,7 +10,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from ..core.records import Case
+from ..core.case import Case
 from ..core.text import as_text
 from .cases import id_column
 from .usual_columns import TEXT_NAMES, first_of

@@ -18,10 +18,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..core.case import Case
 from ..core.errors import EvalError
 from ..core.files import MAX_DEPTH, PathLike
+from ..core.fingerprints import fingerprint
 from ..core.plain import plain
-from ..core.records import Case, fingerprint
 from .rows import numbered_rows
 from .sheets import MAX_CELLS
 

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from ..core.case import Case
 from ..core.errors import EvalError
-from ..core.records import Case
 from ..core.text import as_text
 from ..display.displayed import Block, Displayed
 from ..display.formatting import counted

@@ -13,8 +13,9 @@ from typing import Any
 
 import pandas as pd
 
+from ..core.case import Case
 from ..core.errors import EvalError
-from ..core.records import Case, fingerprint
+from ..core.fingerprints import fingerprint
 from ..core.table import table_cases
 from ..core.text import as_text
 from .cases import Cases, as_cases, cases_frame, content_id

@@ -12,8 +12,8 @@ from contextlib import suppress
 from difflib import get_close_matches
 from typing import Any
 
+from ..core.case import Case, MissingColumn
 from ..core.errors import unknown
-from ..core.records import Case, MissingColumn
 from ..core.text import as_text
 from ..parsing.cells import cell_value
 

@@ -8,8 +8,8 @@ __all__ = ['TEXT_NAMES', 'LABEL_NAMES', 'GROUP_NAMES', 'WRITER', 'first_of', 'us
 # %% ../../nbs/api/inputs/usual_columns.ipynb #938456bd
 from collections.abc import Sequence
 
+from ..core.case import Case
 from ..core.errors import EvalError
-from ..core.records import Case
 
 # %% ../../nbs/api/inputs/usual_columns.ipynb #8016833c
 TEXT_NAMES = ("input", "text", "question", "query", "ticket", "message", "prompt", "输入", "文本", "问题")

@@ -13,8 +13,8 @@ from numbers import Integral, Real
 from typing import Any
 
 from ..core.errors import EvalError, unknown
-from ..core.records import Request
 from ..core.redaction import redact_settings, remember_client, remember_headers, remember_settings
+from ..core.request import Request
 from .pricing import Price
 
 # %% ../../nbs/api/models/model.ipynb #92c9169a

@@ -11,7 +11,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from ..core.errors import EvalError
-from ..core.records import Usage
+from ..core.reply import Usage
 
 if TYPE_CHECKING:
     from decimal import Decimal

@@ -22,7 +22,8 @@ from claude_evals.core.messages import (
     ToolUseBlock,
     read_messages,
 )
-from ..core.records import Reply, Request
+from ..core.reply import Reply
+from ..core.request import Request
 from ..inputs.media import Encoded
 from .providers.base import Body, Provider
 from .tokens import file_tokens, likely_tokens

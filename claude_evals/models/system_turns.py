@@ -9,7 +9,7 @@ __all__ = ['with_system_turns_on_top', 'with_system_turns_before_replies']
 from dataclasses import replace
 
 from ..core.messages import Message, read_messages
-from ..core.records import Request
+from ..core.request import Request
 
 # %% ../../nbs/api/models/system_turns.ipynb #43ba352b
 def with_system_turns_on_top(request: Request) -> Request:

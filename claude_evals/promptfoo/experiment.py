@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ..core.errors import EvalError
-from ..core.records import fingerprint
+from ..core.fingerprints import fingerprint
 from ..experiment import Experiment
 from ..models.model import Model
 from .assertions.contexts import Transforms

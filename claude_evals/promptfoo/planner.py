@@ -9,8 +9,9 @@ __all__ = ['ProjectCase', 'ProjectPlanner']
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
+from ..core.case import Case
 from ..core.errors import EvalError
-from ..core.records import Case, Request
+from ..core.request import Request
 from ..models.model import Model, model_name
 from .assertions.contexts import TestContext, reply_without_model, variables_for
 from .assertions.inputs import AssertionInputs

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from ..core.errors import EvalError, describe
 from ..core.files import PathLike, read_json
-from ..core.records import fingerprint
+from ..core.fingerprints import fingerprint
 from ..core.table import RunInfo, make_table
 from ..inputs.cases import content_id
 from ..inputs.rows import read_rows

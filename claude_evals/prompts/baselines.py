@@ -11,8 +11,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ..core.case import Case
 from ..core.errors import EvalError
-from ..core.records import Case, Request, fingerprint
+from ..core.fingerprints import fingerprint
+from ..core.request import Request
 from ..core.text import as_text
 from ..inputs.usual_columns import usual_label
 from .examples import Neighbours

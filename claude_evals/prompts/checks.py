@@ -12,8 +12,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import fields
 
+from ..core.case import Case, MissingColumn
 from ..core.errors import EvalError, warn
-from ..core.records import Case, MissingColumn
 from ..inputs.embedded_files import named_files
 from ..inputs.templates import placeholders, resolve
 from ..inputs.usual_columns import LABEL_NAMES, first_of

@@ -12,9 +12,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
+from ..core.case import Case
 from ..core.errors import EvalError, unknown
 from ..core.messages import Message
-from ..core.records import Case, Request
+from ..core.request import Request
 from ..core.text import as_text
 from ..inputs.usual_columns import usual_text
 from .examples import Neighbours

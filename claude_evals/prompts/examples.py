@@ -11,8 +11,9 @@ from dataclasses import KW_ONLY, dataclass, field
 from heapq import nlargest
 from typing import NamedTuple
 
+from ..core.case import Case
 from ..core.errors import EvalError
-from ..core.records import Case, fingerprint
+from ..core.fingerprints import fingerprint
 from ..core.text import as_text
 from ..inputs.usual_columns import first_of, usual_label, usual_text
 from ..retrieval.vector_db import VectorDB, check_filled, check_search

@@ -10,7 +10,7 @@ import re
 from dataclasses import dataclass
 
 from ..core.errors import EvalError
-from ..core.records import ScoringContext
+from ..core.score import ScoringContext
 from ..parsing.markup import REASONING, last_tagged, tags, without_reasoning
 
 # %% ../../nbs/api/prompts/extract.ipynb #d83f7b87

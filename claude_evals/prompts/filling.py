@@ -9,9 +9,9 @@ __all__ = ['prompt_text', 'fill', 'fill_messages']
 from collections.abc import Mapping
 from typing import Any
 
+from ..core.case import Case
 from ..core.errors import EvalError, warn
 from ..core.messages import FileBlock, Message, ToolUseBlock, read_block
-from ..core.records import Case
 from ..core.text import as_text
 from ..inputs.chats import as_chat
 from ..inputs.embedded_files import embedded_file, parsed_if_it_holds_files

@@ -12,9 +12,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..core.case import Case
 from ..core.errors import EvalError
 from ..core.messages import Content
-from ..core.records import Case
 from ..core.text import as_text
 from ..inputs.templates import render, resolve
 from ..models.model import Model, ModelFunction, as_model

@@ -13,9 +13,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from ..core.case import Case
 from ..core.errors import EvalError
 from ..core.messages import Block, Message, ToolResultBlock, read_block, read_messages
-from ..core.records import Case, Request
+from ..core.request import Request
 from ..inputs.chats import without_thinking
 from ..inputs.media import file_block, spellings_of_path
 from ..inputs.templates import resolve

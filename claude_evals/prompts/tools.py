@@ -16,8 +16,8 @@ from functools import lru_cache, partial, wraps
 from types import MethodType
 from typing import Any, Protocol, TypeGuard
 
+from ..core.case import Case
 from ..core.errors import EvalError, describe
-from ..core.records import Case
 from ..inputs.templates import resolve
 from ..parsing.cells import cell_value
 

@@ -15,9 +15,9 @@ from typing import Any, BinaryIO, NoReturn
 
 import numpy as np
 
+from ..core.case import Case
 from ..core.errors import EvalError, describe
 from ..core.files import write_atomically
-from ..core.records import Case
 from .embedders import Vectors, unit_rows
 
 # %% ../../nbs/api/retrieval/saved_db.ipynb #9600fe8e

@@ -13,7 +13,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Protocol
 
-from ..core.records import Usage
+from ..core.reply import Usage
 from ..models.pricing import Price, cost_of, embedding_prices
 from ..models.providers.base import CallError
 

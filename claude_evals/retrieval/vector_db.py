@@ -16,8 +16,8 @@ from typing import Any, Self, TypedDict
 
 import numpy as np
 
+from ..core.case import Case
 from ..core.errors import EvalError, warn
-from ..core.records import Case
 from ..core.text import as_text
 from ..inputs.cases import as_cases
 from ..inputs.usual_columns import usual_text

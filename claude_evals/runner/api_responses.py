@@ -14,7 +14,7 @@ from ..client.budget import Halted
 from ..core.errors import EvalError, describe
 from ..core.messages import TextBlock
 from ..core.migrations import reply_envelope
-from ..core.records import Reply
+from ..core.reply import Reply
 from ..models.providers.application import ApplicationRequest, Rejection
 from ..models.providers.base import CallError
 from ..models.providers.streams import events_of

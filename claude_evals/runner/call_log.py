@@ -13,8 +13,10 @@ from pathlib import Path
 
 from ..client.budget import Halted, Skipped, total
 from ..client.prepared_request import PreparedRequest
+from ..core.fingerprints import fingerprint
 from ..core.migrations import lost_its_tool_calls
-from ..core.records import Call, Purpose, Reply, Request, fingerprint
+from ..core.reply import Call, Purpose, Reply
+from ..core.request import Request
 from ..core.threads import Threads
 from ..models.model import Model, model_name
 from ..models.providers.application import ApplicationProvider

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 
 from ..client.cache import CacheOption, as_cache
 from ..client.run_notes import CaseKeys, RunNote, name_of_cases, read_notes, write_note
-from ..core.records import Case, fingerprint
+from ..core.case import Case
+from ..core.fingerprints import fingerprint
 from ..core.table import RunInfo, RunTable, table_cases
 from ..stats.looks import MIN_CASES_FOR_A_LOOK
 

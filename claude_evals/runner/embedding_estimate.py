@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from ..core.records import MissingColumn
+from ..core.case import MissingColumn
 from ..models.tokens import likely_tokens
 from ..retrieval.dry_run import DryRun
 from ..retrieval.encoders import most_tokens

@@ -14,7 +14,7 @@ from concurrent.futures import Future
 from importlib import import_module
 
 from ..core.errors import EvalError
-from ..core.records import Gateway
+from ..core.request import Gateway
 from ..models.pricing import list_prices
 from ..models.providers.application import Caller, Upstream
 

@@ -11,9 +11,12 @@ from contextlib import suppress
 
 from ..agents.loop import exchange_trace
 from ..client.prepared_request import PreparedRequest
+from ..core.case import MissingColumn
 from ..core.errors import EvalError
-from ..core.records import MissingColumn, Reply, ScoringContext, Trace
+from ..core.reply import Reply
+from ..core.score import ScoringContext
 from ..core.text import as_text
+from ..core.trace import Trace
 from ..models.providers.base import Forecast
 from .context import RunContext
 from .row import Row, Solution

@@ -9,8 +9,9 @@ __all__ = ['MAX_ROWS', 'Planner', 'prepare', 'plan_rows']
 from collections.abc import Callable, Mapping, Sequence
 
 from ..client.prepared_request import PreparedRequest
+from ..core.case import Case, MissingColumn, Prepares, own_copy
 from ..core.errors import EvalError, describe
-from ..core.records import Case, MissingColumn, Prepares, Request, own_copy, transcript
+from ..core.request import Request, transcript
 from ..inputs.case_names import case_name
 from ..inputs.templates import placeholders
 from ..models.model import Model

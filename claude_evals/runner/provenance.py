@@ -17,7 +17,7 @@ from importlib.metadata import version
 from os import PathLike, fspath
 from typing import Any
 
-from ..core.records import fingerprint
+from ..core.fingerprints import fingerprint
 from ..core.redaction import redact
 from ..core.table import RunInfo
 from ..models.model import settings

@@ -13,7 +13,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ..client.cache import Store
-from ..core.records import Reply
+from ..core.reply import Reply
 from ..core.sqlite import StorageError
 from ..models.providers.base import Body
 

@@ -12,8 +12,9 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
+from ..core.case import Case
 from ..core.errors import EvalError
-from ..core.records import Case, Reply, Trace
+from ..core.reply import Reply
 from claude_evals.core.table import (
     COMMENT_COLUMN,
     MODE_COLUMN,
@@ -26,6 +27,7 @@ from claude_evals.core.table import (
     returned_values,
     table_cases,
 )
+from ..core.trace import Trace
 from ..display.formatting import counted
 from ..models.model import Model
 from .call_log import CallLog

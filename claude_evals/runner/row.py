@@ -15,21 +15,15 @@ from ..agents.loop import run_prompt
 from ..agents.workspace import Workspace
 from ..client.budget import Skipped, total
 from ..client.prepared_request import PreparedRequest
+from ..core.case import Case, own_copy
 from ..core.errors import describe
-from claude_evals.core.records import (
-    Call,
-    Case,
-    Purpose,
-    Reply,
-    Request,
-    ScoringContext,
-    Trace,
-    Usage,
-    fingerprint,
-    own_copy,
-)
+from ..core.fingerprints import fingerprint
+from ..core.reply import Call, Purpose, Reply, Usage
+from ..core.request import Request
+from ..core.score import ScoringContext
 from ..core.stored_traces import trace_columns
 from ..core.table import returned_column
+from ..core.trace import Trace
 from ..models.model import Model, settings
 from ..prompts.prompt import Prompt, workspace_source
 from .call_log import CallLog

@@ -9,7 +9,7 @@ __all__ = ['Plan', 'make_plan', 'Run']
 from dataclasses import dataclass
 
 from ..core.errors import EvalError
-from ..core.records import fingerprint
+from ..core.fingerprints import fingerprint
 from ..core.table import LiveScorers, RunInfo, RunTable, make_table
 from .context import RunContext
 from .earlier_runs import EarlierRuns

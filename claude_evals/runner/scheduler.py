@@ -12,8 +12,8 @@ import time
 from collections.abc import Mapping, Sequence
 from functools import partial
 
+from ..core.case import Case
 from ..core.errors import EvalError
-from ..core.records import Case
 from ..inputs.case_names import case_name
 from .case_costs import CaseCosts, CaseRows
 from .context import RunContext

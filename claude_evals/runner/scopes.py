@@ -17,7 +17,8 @@ from typing import TYPE_CHECKING, Any
 
 from ..client.budget import Halted
 from ..core.errors import EvalError
-from ..core.records import Gateway, Purpose, Reply
+from ..core.reply import Purpose, Reply
+from ..core.request import Gateway
 from ..core.time_limits import TimedOut, TimeLimit, offload_within
 from ..models.providers.application import ApplicationProvider
 from ..models.providers.meter import Meter

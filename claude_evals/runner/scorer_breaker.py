@@ -10,8 +10,8 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
 from ..client.budget import Skipped
+from ..core.case import Case
 from ..core.errors import describe, users_lines
-from ..core.records import Case
 from ..core.table import returned_values
 from .row_values import RowValues
 from ..scorers.base import Scorer

@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 
 from ..client.budget import Halted, Skipped
 from ..core.errors import EvalError, describe
-from ..core.records import Reply, ScoringContext
+from ..core.reply import Reply
+from ..core.score import ScoringContext
 from .call_log import CallLog
 from .scopes import Scope, call_user_code, scope
 from ..scorers.base import JudgeRequest, Scorer

@@ -11,7 +11,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 
 from ..client.prepared_request import PreparedRequest
-from ..core.records import Reply, Usage
+from ..core.reply import Reply, Usage
 from ..models.prompt_cache import shared_prefix
 from .row import PrefixUse, Row
 

@@ -10,7 +10,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from ..core.records import Case, ReadsAnswer, Request
+from ..core.case import Case
+from ..core.request import Request
+from ..core.score import ReadsAnswer
 from ..models.model import Model
 from ..prompts.prompt import Prompt
 from .plan import Planner

@@ -27,8 +27,8 @@ from anthropic import (
 
 from ..client.budget import Skipped
 from ..core.errors import EvalError
-from ..core.records import Reply
 from ..core.redaction import remember_client
+from ..core.reply import Reply
 from ..core.threads import on_worker
 from ..models.pricing import Price
 from ..models.providers.application import LONGEST_CALL, TrackedProvider

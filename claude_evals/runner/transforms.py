@@ -11,7 +11,7 @@ from collections.abc import Callable
 from concurrent.futures import Executor
 
 from ..core.errors import EvalError
-from ..core.records import ReadsAnswer, ScoringContext
+from ..core.score import ReadsAnswer, ScoringContext
 from ..core.text import as_text
 from ..prompts.extract import TagExtractor
 from .scopes import call_user_code

@@ -15,7 +15,9 @@ from ..agents.loop import converse
 from ..agents.users import user_request
 from ..client.prepared_request import PreparedRequest
 from ..core.errors import EvalError
-from ..core.records import Purpose, Reply, Request, Trace
+from ..core.reply import Purpose, Reply
+from ..core.request import Request
+from ..core.trace import Trace
 from ..models.model import Model
 from ..prompts.follow_ups import SimulatedUser, expected_turns
 from ..prompts.prompt import Prompt

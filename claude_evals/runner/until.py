@@ -12,8 +12,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..analysis.recommendation.verdict import DEFAULT_MARGIN, is_settled
+from ..core.case import Case
 from ..core.errors import EvalError
-from ..core.records import Case
 from ..core.table import RunInfo, RunTable, make_table
 from .racing import run_race
 from .row import Row

@@ -13,9 +13,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
+from ..core.case import Case
 from ..core.errors import EvalError
 from ..core.files import read_text
-from ..core.records import Case
 from ..models.model import Model, ModelFunction, as_model, model_labels
 from ..prompts.checks import refuse_mistakes
 from ..prompts.prompt import Messages, Prompt

@@ -16,8 +16,12 @@ from functools import partial
 from numbers import Real
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
 
+from ..core.case import Case
 from ..core.errors import EvalError
-from ..core.records import Case, Reply, Request, Score, ScoringContext, fingerprint
+from ..core.fingerprints import fingerprint
+from ..core.reply import Reply
+from ..core.request import Request
+from ..core.score import Score, ScoringContext
 from ..models.model import Model
 from .spec import FUNCTION_KIND, ScorerSpec
 

@@ -12,8 +12,10 @@ from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any, Self
 
+from ..core.case import Case
 from ..core.errors import EvalError
-from ..core.records import Case, Score, ScoringContext, fingerprint
+from ..core.fingerprints import fingerprint
+from ..core.score import Score, ScoringContext
 from claude_evals.scorers.base import (
     EmbeddingRequest,
     FunctionScorer,

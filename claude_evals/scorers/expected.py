@@ -13,8 +13,8 @@ from numbers import Real
 from statistics import fmean
 from typing import Any
 
+from ..core.case import Case
 from ..core.errors import EvalError
-from ..core.records import Case
 from ..core.text import as_text
 from ..inputs.case_names import case_name
 from ..inputs.templates import resolve

@@ -15,8 +15,9 @@ from numbers import Real
 from statistics import fmean
 from typing import Any
 
+from ..core.case import Case
 from ..core.errors import EvalError
-from ..core.records import Case, Score
+from ..core.score import Score
 from ..parsing.json_values import final_json, parse_loosely
 from claude_evals.scorers.field_matching import (
     FieldResult,

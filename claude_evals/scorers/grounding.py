@@ -9,8 +9,11 @@ __all__ = ['read_claims', 'Faithfulness', 'faithfulness']
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..core.case import Case
 from ..core.errors import EvalError
-from ..core.records import Case, Reply, Request, Score, ScoringContext
+from ..core.reply import Reply
+from ..core.request import Request
+from ..core.score import Score, ScoringContext
 from ..models.model import Model, ModelFunction
 from ..models.providers.routing import for_writing
 from .base import JudgeRequest, Scorer, Services, as_score

@@ -19,8 +19,8 @@ from claude_evals.core.messages import (
     read_messages,
     walk_blocks,
 )
-from ..core.records import Trace
 from ..core.text import as_text
+from ..core.trace import Trace
 from ..inputs.embedded_files import embedded_file
 from .judge_material import Section, Sections, as_section
 

@@ -11,11 +11,14 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from ..core.case import Case, MissingColumn
 from ..core.data_values import as_data, is_table
 from ..core.errors import EvalError
+from ..core.fingerprints import fingerprint
 from ..core.messages import Block, Content, TextBlock, read_block, read_messages
-from ..core.records import Case, MissingColumn, ScoringContext, Trace, fingerprint
+from ..core.score import ScoringContext
 from ..core.text import as_text
+from ..core.trace import Trace
 from ..inputs.chats import as_chat
 from ..inputs.embedded_files import named_file, named_files, split_files
 from ..inputs.media import file_block

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..core.errors import EvalError
-from ..core.records import Reply
+from ..core.reply import Reply
 from ..core.text import as_text
 from ..parsing.json_values import find_json
 

@@ -11,7 +11,7 @@ from collections.abc import Awaitable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from ..core.records import Reply
+from ..core.reply import Reply
 from ..models.model import Model, model_name, settings
 from .base import JudgeRequest, Scorer, Services, code_fingerprint
 

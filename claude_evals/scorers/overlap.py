@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import regex
 
 from ..core.errors import unknown
-from ..core.records import Score
+from ..core.score import Score
 from ..parsing.markup import without_reasoning
 from ..parsing.words import UNSPACED, fold, words
 from .expected import SCORE_DIGITS, as_references

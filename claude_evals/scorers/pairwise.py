@@ -9,7 +9,10 @@ __all__ = ['Votes', 'PairwiseJudge']
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, NamedTuple
 
-from ..core.records import Case, Reply, Request, Trace
+from ..core.case import Case
+from ..core.reply import Reply
+from ..core.request import Request
+from ..core.trace import Trace
 from ..inputs.templates import render
 from ..models.model import Model, ModelFunction, as_model
 from .base import JudgeRequest, Services

@@ -12,8 +12,9 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any, Self
 
+from ..core.case import Case
 from ..core.errors import EvalError
-from ..core.records import Case, Score, ScoringContext
+from ..core.score import Score, ScoringContext
 from ..inputs.templates import resolve
 from ..parsing.cells import cell_value, list_items
 from .base import Scorer, Services, as_score

@@ -12,7 +12,7 @@ from sys import intern
 from typing import Any
 
 from ..core.errors import describe
-from ..core.records import Score, ScoringContext
+from ..core.score import Score, ScoringContext
 from ..core.table import error_column, passed_column, reason_column, score_column
 from .base import Scorer, Services, as_score
 

@@ -11,8 +11,11 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Any
 
+from ..core.case import Case
 from ..core.errors import EvalError, unknown
-from ..core.records import Case, Reply, Request, Score, ScoringContext
+from ..core.reply import Reply
+from ..core.request import Request
+from ..core.score import Score, ScoringContext
 from ..inputs.templates import render
 from ..models.model import Model, ModelFunction, as_model
 from .base import JudgeRequest, Scorer, Services, as_score

@@ -11,8 +11,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
+from ..core.case import Case
 from ..core.errors import EvalError, warn
-from ..core.records import Case, Score, ScoringContext
+from ..core.score import Score, ScoringContext
 from ..core.text import as_text
 from ..inputs.usual_columns import LABEL_NAMES, first_of
 from ..parsing.markup import quoted

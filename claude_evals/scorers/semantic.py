@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 import regex
 
+from ..core.case import Case
 from ..core.errors import warn
-from ..core.records import Case, Score, ScoringContext
+from ..core.score import Score, ScoringContext
 from ..core.text import as_text
 from ..retrieval.spending import Payer, current_payer
 from .base import EmbeddingRequest, Scorer, Services, as_score

@@ -11,7 +11,10 @@ from typing import Any
 
 import pandas as pd
 
-from ..core.records import Case, Reply, Request, Score, ScoringContext, Usage
+from ..core.case import Case
+from ..core.reply import Reply, Usage
+from ..core.request import Request
+from ..core.score import Score, ScoringContext
 from ..core.stored_traces import row_trace
 from ..core.table import passed_column, reason_column, returned_values, score_column
 from .result import ScorerResult

@@ -13,7 +13,7 @@ from typing import Any
 
 from regex import Pattern
 
-from ..core.records import Score
+from ..core.score import Score
 from ..core.text import as_text
 from ..inputs.templates import render, whole_placeholder
 from ..parsing.json_values import final_json, parse_json

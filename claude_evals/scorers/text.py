@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import regex
 
 from ..core.errors import EvalError
-from ..core.records import Score
+from ..core.score import Score
 from ..core.text import as_text
 from ..parsing.cells import accepted_answers
 from ..parsing.markup import plain_math, quoted, unwrapped, without_reasoning

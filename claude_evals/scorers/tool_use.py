@@ -12,9 +12,11 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple, Self
 
+from ..core.case import Case
 from ..core.errors import EvalError, warn
-from ..core.records import Case, Score, ScoringContext, ToolCall, Trace
+from ..core.score import Score, ScoringContext
 from ..core.text import as_text
+from ..core.trace import ToolCall, Trace
 from ..inputs.templates import resolve
 from ..parsing.cells import cell_value
 from .base import Scorer, Services

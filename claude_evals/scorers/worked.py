@@ -13,7 +13,7 @@ from numbers import Real
 from typing import Any, Literal, get_args
 
 from ..core.errors import EvalError, unknown
-from ..core.records import Score
+from ..core.score import Score
 from ..core.text import as_text
 from ..parsing.cells import written_list
 from ..parsing.choices import final_choice, leading_letters

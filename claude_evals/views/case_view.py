@@ -14,8 +14,8 @@ from typing import Literal
 import pandas as pd
 
 from ..analysis.columns import failed, find_variant
+from ..core.case import Case
 from ..core.errors import EvalError, unknown
-from ..core.records import Case
 from ..core.table import RunTable, table_cases
 from ..display.formatting import counted
 from ..inputs.case_names import case_label

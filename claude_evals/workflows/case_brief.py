@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from ..core.case import Case
 from ..core.errors import EvalError
-from ..core.records import Case
 from ..core.text import as_text
 from ..inputs.cases import Cases, as_cases
 from ..inputs.usual_columns import GROUP_NAMES, LABEL_NAMES, WRITER, first_of

@@ -9,8 +9,9 @@ __all__ = ['RowDict', 'Roles', 'column_error', 'log_row']
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ..core.case import Case
 from ..core.messages import Message, ThinkingBlock
-from ..core.records import Case, Request, transcript
+from ..core.request import Request, transcript
 from ..core.stored_traces import stored_trace, trace_columns
 from ..core.text import as_text
 from claude_evals.inputs.logs.conversation import (

@@ -15,9 +15,9 @@ import pandas as pd
 
 from ..analysis.overview import left_out_note
 from ..client.cache import CacheOption
+from ..core.case import Case
 from ..core.errors import EvalError, warn
 from ..core.garbage import collecting_rarely
-from ..core.records import Case
 from ..core.table import RunInfo, make_table, returned_column
 from ..core.text import as_text
 from ..core.time_limits import DEFAULT_TIMEOUT

@@ -24,7 +24,7 @@ from ..analysis.comparison.variant_matching import match_variants
 from ..analysis.comparison.verdict import Comparison
 from ..core.errors import EvalError, describe, unknown
 from ..core.files import PathLike
-from ..core.records import fingerprint
+from ..core.fingerprints import fingerprint
 from ..core.run_file import read_header, read_run
 from ..core.table import GUESSES
 from ..display.displayed import Block, Displayed, Explanation

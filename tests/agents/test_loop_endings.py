@@ -4,7 +4,8 @@ import pytest
 from pydantic import BaseModel
 
 import claude_evals as ce
-from claude_evals.core.records import Reply, ToolCall, Trace
+from claude_evals.core.reply import Reply
+from claude_evals.core.trace import ToolCall, Trace
 from claude_evals.scorers import tool_calls
 from tests.support.jobs import HAIKU
 from tests.support.stand_in import Answer

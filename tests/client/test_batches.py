@@ -7,7 +7,7 @@ import pytest
 import claude_evals as ce
 from claude_evals.client import batch_results, batches
 from claude_evals.client.prepared_request import PreparedRequest
-from claude_evals.core.records import Request
+from claude_evals.core.request import Request
 from claude_evals.models import retry_policy
 from claude_evals.models.providers.routing import provider_for
 from tests.support.jobs import HAIKU, echo_job, start, wait_until

@@ -9,7 +9,7 @@ import claude_evals as ce
 from claude_evals.client.budget import Halted
 from claude_evals.client.client import ModelClient
 from claude_evals.client.options import ClientOptions
-from claude_evals.core.records import Request
+from claude_evals.core.request import Request
 from tests.support.jobs import HAIKU
 
 

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from claude_evals import EvalError
-from claude_evals.core.records import Reply
+from claude_evals.core.reply import Reply
 from claude_evals.improve.proposer import fenced, read_proposal
 
 WITH_A_BARE_FENCE = 'Answer like this:\n```\n{"team": "Billing"}\n```\nTicket: {{text}}'

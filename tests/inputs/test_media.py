@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 import claude_evals as ce
-from claude_evals.core.records import Request
+from claude_evals.core.request import Request
 from claude_evals.inputs import media as documents
 from claude_evals.models.capabilities import capabilities_of
 from claude_evals.models.prompt_cache import mark_prefix, shared_prefix

@@ -3,7 +3,7 @@
 import pytest
 
 import claude_evals as ce
-from claude_evals.core.records import transcript
+from claude_evals.core.request import transcript
 
 
 @pytest.mark.parametrize("make", [ce.prompts.rag_classify, ce.prompts.rag_chain_of_thought_classify])

@@ -6,7 +6,8 @@ import anthropic
 import pytest
 
 import claude_evals as ce
-from claude_evals.core.records import Reply, fingerprint
+from claude_evals.core.fingerprints import fingerprint
+from claude_evals.core.reply import Reply
 from tests.support.applications import ROUTES, apologising, ask, asking, through
 from tests.support.jobs import HAIKU, echo_job
 from tests.support.stand_in import Answer, Failure, by_turn

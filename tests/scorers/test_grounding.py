@@ -5,7 +5,7 @@ import json
 import pytest
 
 import claude_evals as ce
-from claude_evals.core.records import Reply
+from claude_evals.core.reply import Reply
 from claude_evals.scorers import faithfulness, judge
 from tests.support.stand_in import user_text
 from tests.support.stand_in.models import MODELS

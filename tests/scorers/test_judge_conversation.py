@@ -9,7 +9,8 @@ import pandas as pd
 import pytest
 
 import claude_evals as ce
-from claude_evals.core.records import Reply, Trace
+from claude_evals.core.reply import Reply
+from claude_evals.core.trace import Trace
 from claude_evals.scorers import faithfulness, judge, tool_calls
 from claude_evals.scorers.judge_conversation import conversation_sections
 from tests.support.documents import block, pdf, picture

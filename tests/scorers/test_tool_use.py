@@ -7,7 +7,7 @@ from itertools import permutations
 import pytest
 
 import claude_evals as ce
-from claude_evals.core.records import Trace
+from claude_evals.core.trace import Trace
 from claude_evals.scorers import tool_calls
 
 

@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import replace
 
 import claude_evals as ce
-from claude_evals.core.records import Request
+from claude_evals.core.request import Request
 from claude_evals.models.model import as_model
 from claude_evals.models.providers.routing import provider_for
 from tests.support.jobs import HAIKU, echo_job

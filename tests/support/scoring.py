@@ -3,7 +3,7 @@
 import csv
 
 import claude_evals as ce
-from claude_evals.core.records import Reply
+from claude_evals.core.reply import Reply
 
 
 def score_outputs(outputs, scorers, status="ok", **columns):

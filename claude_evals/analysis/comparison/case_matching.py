@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 
 from ..column_roles import text_column
-from ...core.records import Case
+from ...core.case import Case
 from ...core.table import RunTable, table_cases
 from ...core.text import as_text
 from ...inputs.case_names import is_hash

@@ -16,8 +16,8 @@ import pandas as pd
 from .case_matching import column_key, named_columns, reference_columns
 from .rereading import NoServices
 from .run_changes import Changes, edited_columns
+from ...core.case import Case
 from ...core.errors import EvalError
-from ...core.records import Case
 from ...core.table import RunTable, case_columns, column_type, returned_values, table_cases
 from ...display.formatting import counted
 from ...scorers.rebuilding import built_in_class, rebuild

@@ -16,7 +16,8 @@ from typing import Any
 import pandas as pd
 
 from ...core.errors import EvalError
-from ...core.records import Reply, Score, ScoringContext
+from ...core.reply import Reply
+from ...core.score import Score, ScoringContext
 from ...core.table import RunTable, column_type, reason_column, score_column, table_cases
 from ...scorers.base import JudgeRequest, Scorer, Services
 from ...scorers.combining import Sampled, Weighted

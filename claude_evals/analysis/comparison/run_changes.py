@@ -11,7 +11,7 @@ from typing import Any
 
 from ..columns import scorer_names
 from .rereading import brought_up_to_date
-from ...core.records import Case
+from ...core.case import Case
 from ...core.table import RunTable, table_cases
 from ...core.text import as_text
 from ...display.formatting import counted, listed

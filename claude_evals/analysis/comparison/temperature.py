@@ -20,7 +20,7 @@ from .score_columns import compare_columns
 from ..labels.corrected import is_estimated
 from ..looks import look_in_run
 from ...core.errors import EvalError
-from ...core.records import fingerprint
+from ...core.fingerprints import fingerprint
 from ...core.table import RunTable
 from ...display.formatting import format_gap
 

@@ -13,8 +13,8 @@ from typing import Any
 import pandas as pd
 
 from ...core.block_text import block_text, result_text
+from ...core.fingerprints import fingerprint
 from ...core.messages import ThinkingBlock, ToolResultBlock, ToolUseBlock, read_messages
-from ...core.records import fingerprint
 from ...core.stored_traces import row_trace
 from ...core.table import column_type
 

@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import takewhile
 
 from .reading import RowLabel
-from ...core.records import fingerprint
+from ...core.fingerprints import fingerprint
 from ...core.table import RunTable
 
 # %% ../../../nbs/api/analysis/labels/sampling.ipynb #db673767

@@ -8,7 +8,7 @@ __all__ = ['SearchVerdict', 'record_search', 'recorded_search']
 # %% ../../../nbs/api/analysis/recommendation/searched.ipynb #e8cc4aae
 from dataclasses import asdict, dataclass
 
-from ...core.records import fingerprint
+from ...core.fingerprints import fingerprint
 from ...core.table import RunTable
 
 # %% ../../../nbs/api/analysis/recommendation/searched.ipynb #022da704

@@ -8,8 +8,8 @@ __all__ = ['ColumnNames', 'listed_names', 'log_columns', 'is_record_keeping']
 # %% ../../../nbs/api/inputs/logs/columns.ipynb #1bbb5fe6
 from collections.abc import Mapping, Sequence
 
+from ...core.case import Case
 from ...core.errors import unknown
-from ...core.records import Case
 from .values import letters
 from ..usual_columns import first_of
 

@@ -9,8 +9,8 @@ __all__ = ['case_ids']
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from ...core.case import Case
 from ...core.errors import warn
-from ...core.records import Case
 from ...core.text import as_text
 from ..cases import content_id, id_column, id_text, identified
 from ..usual_columns import TEXT_NAMES, first_of

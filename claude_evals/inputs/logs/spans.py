@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ...core.fingerprints import fingerprint
 from claude_evals.core.messages import (
     Block,
     BlockDict,
@@ -20,7 +21,6 @@ from claude_evals.core.messages import (
     ToolResultBlock,
     ToolUseBlock,
 )
-from ...core.records import fingerprint
 from ...core.text import as_text
 from .content import with_api_content
 from .conversation import LoggedConversation, final_reply

@@ -9,7 +9,7 @@ __all__ = ['USAGE_FIELDS', 'inclusive_usage', 'logged_usage', 'LoggedCall', 'sta
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ...core.records import Usage
+from ...core.reply import Usage
 from .turns import find_turns, usual_role
 from .values import Fields
 

@@ -12,8 +12,10 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
-from ...core.records import Reply, Request, fingerprint
+from ...core.fingerprints import fingerprint
 from ...core.redaction import remember_settings
+from ...core.reply import Reply
+from ...core.request import Request
 from ...core.threads import Threads
 from ..model import Model
 from ..pricing import Price

@@ -16,7 +16,9 @@ from typing import Any, Literal, NamedTuple
 
 from ...core.errors import EvalError
 from ...core.files import read_env
-from ...core.records import Reply, Request, Usage, fingerprint
+from ...core.fingerprints import fingerprint
+from ...core.reply import Reply, Usage
+from ...core.request import Request
 from ..model import Model, model_name
 from ..pricing import PriceList, cost_of
 from ..tokens import Capacity, TokenCount, request_tokens

@@ -24,7 +24,8 @@ from claude_evals.core.messages import (
     ToolUseBlock,
     read_messages,
 )
-from ...core.records import Reply, Request, Usage
+from ...core.reply import Reply, Usage
+from ...core.request import Request
 
 # %% ../../../nbs/api/models/providers/chat_format.ipynb #75b77c26
 _CHAT_TOOL_FIELDS = {

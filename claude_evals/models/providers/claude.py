@@ -16,7 +16,8 @@ from typing import Any, Literal
 
 from ...core.errors import EvalError
 from ...core.messages import FileBlock, TextBlock, ThinkingBlock, read_blocks
-from ...core.records import Reply, Request
+from ...core.reply import Reply
+from ...core.request import Request
 from claude_evals.models.capabilities import (
     SAMPLING,
     capabilities_of,

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...core.messages import DocumentBlock, read_blocks
-from ...core.records import Reply, Usage
+from ...core.reply import Reply, Usage
 from ..capabilities import server_tools
 from ..pricing import PriceList, cost_of, list_prices
 from .base import BillingTerms, Body

@@ -10,7 +10,7 @@ from typing import Any
 
 from ...core.errors import EvalError
 from ...core.messages import Message
-from ...core.records import Request
+from ...core.request import Request
 from claude_evals.models.capabilities import (
     HIGHEST_EFFORT_TOKENS,
     HIGHEST_EFFORTS,

@@ -15,9 +15,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from ...core.case import own_copy
 from ...core.data_values import as_data, stable_text
 from ...core.errors import EvalError, describe
-from ...core.records import Reply, Request, own_copy
+from ...core.reply import Reply
+from ...core.request import Request
 from ...core.threads import Threads
 from ...core.time_limits import DEFAULT_TIMEOUT, TimedOut, TimeLimit, offload_within
 from ...inputs.embedded_files import is_picture_or_pdf

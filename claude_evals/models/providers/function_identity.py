@@ -19,7 +19,7 @@ from functools import partial
 from itertools import pairwise
 from types import CodeType, FunctionType, MethodType, ModuleType
 
-from ...core.records import fingerprint
+from ...core.fingerprints import fingerprint
 
 # %% ../../../nbs/api/models/providers/function_identity.ipynb #dd3e022e
 _DEEPEST_LEVEL = 12

@@ -21,7 +21,8 @@ from typing import Any
 
 from ...core.errors import EvalError, require
 from ...core.messages import Message, MessageDict, TextBlock
-from ...core.records import Reply, Request, Usage
+from ...core.reply import Reply, Usage
+from ...core.request import Request
 from ..model import Model
 from ..pricing import Price, PriceList
 from .base import Body, CallError, Headers, Provider

@@ -24,7 +24,7 @@ from claude_evals.core.messages import (
     ToolUseBlock,
     read_messages,
 )
-from ...core.records import Reply, Usage
+from ...core.reply import Reply, Usage
 from .base import CallError
 
 # %% ../../../nbs/api/models/providers/meter.ipynb #1350e0cf

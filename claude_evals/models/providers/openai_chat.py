@@ -12,7 +12,8 @@ from dataclasses import replace
 from typing import Any
 
 from ...core.errors import EvalError, require
-from ...core.records import Reply, Request
+from ...core.reply import Reply
+from ...core.request import Request
 from ..capabilities import HIGHEST_EFFORT_TOKENS, HIGHEST_EFFORTS
 from ..former_defaults import former_fields
 from ..model import Model

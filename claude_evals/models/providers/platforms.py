@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...core.errors import EvalError, describe
 from ...core.messages import FileBlock
-from ...core.records import Request
+from ...core.request import Request
 from ...core.threads import Threads, lasting_loop
 from ..capabilities import SAMPLING, is_up_to_4_6, server_tools
 from ..model import Model

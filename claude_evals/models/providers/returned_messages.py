@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from ...core.errors import EvalError
 from ...core.messages import Message, MessageDict, ToolResultBlock, ToolUseBlock, read_messages
-from ...core.records import Request
+from ...core.request import Request
 from ...inputs.logs.reader import read_conversation
 
 # %% ../../../nbs/api/models/providers/returned_messages.ipynb #5f18f6e6

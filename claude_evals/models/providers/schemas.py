@@ -16,7 +16,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from ...core.errors import EvalError
-from ...core.records import Request
+from ...core.request import Request
 
 # %% ../../../nbs/api/models/providers/schemas.ipynb #f023c872
 Schema = dict[str, Any]

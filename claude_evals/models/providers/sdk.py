@@ -18,8 +18,9 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from ...core.errors import EvalError
-from ...core.records import Reply, Request
 from ...core.redaction import redact_message, remember_client
+from ...core.reply import Reply
+from ...core.request import Request
 from .base import Body, CallError, Headers, Provider
 from .failures import connection_failure, failure
 from .payloads import as_json

@@ -7,7 +7,8 @@ __all__ = ['check_call']
 
 # %% ../../../nbs/api/promptfoo/assertions/call_checks.ipynb #4237d432
 from ...core.errors import EvalError
-from ...core.records import Reply, Score
+from ...core.reply import Reply
+from ...core.score import Score
 from .checks import holds
 from ..runtime.values import as_string
 

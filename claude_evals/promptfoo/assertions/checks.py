@@ -15,7 +15,7 @@ from typing import Any
 import regex
 
 from ...core.errors import EvalError
-from ...core.records import Score
+from ...core.score import Score
 from ...parsing.json_values import parse_json
 from ...parsing.patterns import SECONDS
 from ..runtime.patterns import code_units, search

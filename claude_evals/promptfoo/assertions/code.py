@@ -17,7 +17,7 @@ from numbers import Real
 from typing import Any
 
 from ...core.errors import EvalError, describe
-from ...core.records import Score
+from ...core.score import Score
 from ...parsing.json_values import parse_json
 from .checks import FailsEitherWay
 from ..runtime.hooks import Hook, Snippet, Workspace

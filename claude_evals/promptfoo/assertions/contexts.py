@@ -12,8 +12,11 @@ from itertools import count
 from typing import Any
 from uuid import uuid4
 
+from ...core.case import Case
 from ...core.errors import EvalError
-from ...core.records import Case, Reply, Request, ScoringContext
+from ...core.reply import Reply
+from ...core.request import Request
+from ...core.score import ScoringContext
 from ...models.model import Model
 from .checks import FailsEitherWay
 from .tool_checks import graded_output

@@ -9,8 +9,10 @@ __all__ = ['AssertionInputs', 'judge_request', 'for_own_scorer', 'code_context']
 from dataclasses import replace
 from functools import partial
 
+from ...core.case import Case
 from ...core.errors import EvalError
-from ...core.records import Case, Reply, ScoringContext
+from ...core.reply import Reply
+from ...core.score import ScoringContext
 from .code import inline_hook
 from .contexts import TestContext
 from .loader import CHECKS, CODE, Assertion

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, cast
 
 from ...core.errors import EvalError, unknown
-from ...core.records import Score
+from ...core.score import Score
 from ...models.model import Model
 from .checks import TEXT_CHECKS
 from .graders import Graders

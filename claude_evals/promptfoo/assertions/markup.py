@@ -15,7 +15,7 @@ from xml.parsers import expat
 
 from ...core.errors import EvalError, unknown
 from ...core.files import MAX_DEPTH, parse_yaml
-from ...core.records import Score
+from ...core.score import Score
 from .checks import Check, holds, split_commas
 from ..runtime.values import as_string, to_json
 from ...scorers.structure import JsonSchema, json_schema

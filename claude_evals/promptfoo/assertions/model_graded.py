@@ -10,7 +10,9 @@ import re
 from collections.abc import Mapping
 
 from ...core.errors import EvalError
-from ...core.records import Reply, Request, Score
+from ...core.reply import Reply
+from ...core.request import Request
+from ...core.score import Score
 from ...models.model import Model
 from ..config.settings import read_number
 from ..runtime.values import as_string

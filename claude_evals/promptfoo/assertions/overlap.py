@@ -12,7 +12,7 @@ from collections import Counter
 
 import regex
 
-from ...core.records import Score
+from ...core.score import Score
 from ...parsing.words import UNSPACED
 from .checks import Check, text_value
 from ..config.settings import as_list

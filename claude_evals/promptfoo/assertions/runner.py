@@ -13,8 +13,9 @@ from typing import cast
 from unicodedata import normalize
 
 from ...client.budget import Skipped
+from ...core.case import Case
 from ...core.errors import EvalError
-from ...core.records import Case, Score, ScoringContext
+from ...core.score import Score, ScoringContext
 from .call_checks import check_call
 from .checks import FailsEitherWay
 from .code import read_verdict

@@ -11,8 +11,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from ...core.case import Case
 from ...core.errors import EvalError
-from ...core.records import Case, Score, ScoringContext
+from ...core.score import Score, ScoringContext
 from .contexts import TestContext
 from .inputs import AssertionInputs, for_own_scorer, judge_request
 from .loader import Assertion, combine, leaves

@@ -10,7 +10,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from ...core.errors import EvalError
-from ...core.records import Reply, Request, Score, ToolCall
+from ...core.reply import Reply
+from ...core.request import Request
+from ...core.score import Score
+from ...core.trace import ToolCall
 from ...models.model import Model
 from ...models.providers.chat_format import chat_messages
 from ...parsing.json_values import parse_json

@@ -13,8 +13,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
+from ...core.case import Case
 from ...core.errors import EvalError
-from ...core.records import Case, Request
+from ...core.request import Request
 from ...inputs.rows import read_rows
 from ...parsing.json_values import parse_json
 from .project import Project

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
-from ...core.records import Case
+from ...core.case import Case
 from ..assertions.graders import Graders
 from ..assertions.loader import Assertion, read_assertions, without_keys
 from .project import Project

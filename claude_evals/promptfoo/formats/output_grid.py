@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ... import Experiment
-from ...core.records import fingerprint
+from ...core.fingerprints import fingerprint
 from ...core.table import column_type, score_column, score_names
 from ...models.model import model_name
 from ..assertions.loader import without_keys

@@ -12,7 +12,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...core.errors import EvalError
-from ...core.records import Reply, Request, Usage, fingerprint, transcript
+from ...core.fingerprints import fingerprint
+from ...core.reply import Reply, Usage
+from ...core.request import Request, transcript
 from ...models.model import ModelFunction
 from ..config.project import Project
 from .http_endpoint import Endpoint, read_endpoint

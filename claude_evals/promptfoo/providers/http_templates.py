@@ -14,7 +14,7 @@ from functools import partial
 from typing import NamedTuple
 from urllib.parse import quote, quote_plus
 
-from ...core.records import Case
+from ...core.case import Case
 from ...parsing.json_values import parse_json
 from ..runtime.templates import Templates
 from ..runtime.values import as_string, to_json

@@ -20,7 +20,7 @@ from typing import Any
 
 from ...core.errors import EvalError
 from ...core.files import read_text
-from ...core.records import fingerprint
+from ...core.fingerprints import fingerprint
 from ...core.time_limits import enforcing_limit
 from claude_evals.promptfoo.runtime.javascript import (
     HOOKS_FILE,

@@ -24,7 +24,7 @@ from typing import Any, cast
 
 from ...core.errors import EvalError, describe, unknown
 from ...core.files import read_text
-from ...core.records import fingerprint
+from ...core.fingerprints import fingerprint
 
 # %% ../../../nbs/api/promptfoo/runtime/python_worker.ipynb #c6883fd2
 NOT_IMPORTED = "cannot be imported"

@@ -14,8 +14,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ...core.case import Case
 from ...core.errors import EvalError, describe
-from ...core.records import Case
 from ...core.redaction import remember, remember_settings
 from ...core.secret_settings import variable_secrets
 from ...models.providers.base import environment

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ...analysis.subsets import checked_mask
 from ...core.errors import EvalError
-from ...core.records import fingerprint
+from ...core.fingerprints import fingerprint
 from ...core.table import RunTable, table_cases
 from ...inputs.cases import id_text
 from ..case_view import case_labels, requested_case_ids

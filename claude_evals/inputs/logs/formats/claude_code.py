@@ -10,8 +10,8 @@ import heapq
 from collections import defaultdict
 from collections.abc import Sequence
 
+from ....core.fingerprints import fingerprint
 from ....core.messages import BlockDict, Message, ToolResultBlock, ToolUseBlock
-from ....core.records import fingerprint
 from ..conversation import LoggedConversation
 from ..sources import Record
 from ..turns import is_from_person

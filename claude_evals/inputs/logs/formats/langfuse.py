@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from ....core.records import Usage
+from ....core.reply import Usage
 from ....core.text import as_text
 from ..conversation import LoggedConversation, joined_sessions
 from ..envelopes import read_response, request_messages
