@@ -78,7 +78,7 @@ def _note_on_omitted_cases(df: pd.DataFrame, kept: pd.DataFrame) -> str:
     return (
         f"To stay quick, this table holds {kept['case_id'].nunique():,} of the {df['case_id'].nunique():,} "
         f"cases, with {share} {counted(wrong_count, 'row')} that failed or ended in an error. The figures above "
-        "cover every case, and results.show() opens any of them."
+        "cover every case, and the run that this page was made from has them all."
     )
 
 # %% ../../../nbs/api/views/report/cases.ipynb #e91f4b18

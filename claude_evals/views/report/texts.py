@@ -105,7 +105,7 @@ class TextPool:
             self.notes.append(
                 f"To stay quick, this page cuts the middle out of {counted(len(too_long), 'text')} longer than "
                 f"{length:,} characters, in cases {kind_of_case}. The search does not see what is cut, and "
-                "results.show() has it whole."
+                "the run that this page was made from has it whole."
             )
 
     def _drop_images(self, capacity: int) -> None:
@@ -117,5 +117,6 @@ class TextPool:
                 dropped_count += 1
         if dropped_count:
             self.notes.append(
-                f"To stay small, this page leaves out {counted(dropped_count, 'image')}: see results.show()."
+                f"To stay small, this page leaves out {counted(dropped_count, 'image')}. "
+                "The run that this page was made from has every image."
             )

@@ -9,6 +9,7 @@ __all__ = ['write_verdict_page', 'write_report']
 import base64
 import hashlib
 import json
+import math
 import re
 from importlib.resources import files
 from pathlib import Path
@@ -35,6 +36,7 @@ from ..plots.labels import MISSING_CHARACTER
 from ..plots.style import picture
 from .cases import pack_run
 from .tables import category_table, confusion_table, leaderboard_table
+from .wording import for_the_page
 from ..row_details import MIN_LATENCY_SHOWN
 from ..templates import TEMPLATES
 
@@ -50,9 +52,10 @@ def _key_figures(run: RunTable, summary_table: pd.DataFrame, advice: Recommendat
     row = summary_table.loc[[advice.variant]].to_dict("records")[0]
     is_rate = default_scorer(run.df) is None
     value = format_score(row["pass_rate" if is_rate else "score"], is_rate)
-    if advice.variant in variants_with_many(run.df, "error"):
-        value = "unknown"  # The rows that ended in errors could overturn it.
-    floor = f"count on at least {format_score(advice.low, is_rate)}"
+    lacks_estimate = math.isnan(advice.low)  # Too few replies are labelled.
+    if lacks_estimate or advice.variant in variants_with_many(run.df, "error"):
+        value = "unknown"  # Further labels, or the rows that ended in errors, could overturn any figure.
+    floor = "" if lacks_estimate else f"count on at least {format_score(advice.low, is_rate)}"
     figures = [
         _KeyFigure("Pass rate" if is_rate else "Score", value, floor),
         _KeyFigure("Coverage", percent(row["coverage"]), "of its rows were scored"),
@@ -71,30 +74,42 @@ class _Verdict(NamedTuple):
     notes: list[str]
 
 
+_SHIP_NONE = "Ship none"
+
+
+def _decision_as_headline(advice: Recommendation) -> str:
+    if advice.decision == "none":
+        return _SHIP_NONE
+    return advice.reason.decision.removesuffix(".").replace(f'"{advice.variant}"', f"“{advice.variant}”")
+
+
 def _headline(run: RunTable, advice: Recommendation, value: str) -> str:
     if len(run.contenders) < 2 and value != "unknown":
         verb = "passes" if default_scorer(run.df) is None else "scores"
         return f"“{advice.variant}” {verb} {value}"
-    if advice.decision == "none":
-        return "Ship none"
-    return advice.reason.decision.removesuffix(".").replace(f'"{advice.variant}"', f"“{advice.variant}”")
+    return _decision_as_headline(advice)
 
 
 def _reasons(advice: Recommendation, headline: str) -> list[str]:
     """Return the paragraphs of the reason, without a decision that the headline repeats."""
     reason = advice.reason
-    is_repeated = headline.split()[0] == reason.split()[0] and advice.decision != "none"
-    return [reason.details if is_repeated else f"{reason.decision} {reason.details}", *reason.points]
+    decision = reason.decision
+    if headline == _decision_as_headline(advice):
+        cause = decision.removeprefix(f"{_SHIP_NONE}: ") if advice.decision == "none" else ""
+        decision = cause[:1].upper() + cause[1:]
+    return list(filter(None, [f"{decision} {reason.details}".strip(), *reason.points]))
 
 
 def _verdict(run: RunTable, summary_table: pd.DataFrame, advice: Recommendation | None) -> _Verdict:
     if advice is None:
         headline = "No scorer decides" if only_reported(run.df) else "Nothing was scored"
-        return _Verdict(headline, [str(nothing_scored(run.df))], figures=[], notes=caveats(run))
-    figures = _key_figures(run, summary_table, advice)
-    notes = [note for note in dict.fromkeys([*advice.notes, temperature_verdict(run), *caveats(run)]) if note]
-    headline = _headline(run, advice, figures[0].value)
-    return _Verdict(headline, _reasons(advice, headline), figures, notes)
+        figures, reasons, notes = [], [str(nothing_scored(run.df))], caveats(run)
+    else:
+        figures = _key_figures(run, summary_table, advice)
+        headline = _headline(run, advice, figures[0].value)
+        reasons = _reasons(advice, headline)
+        notes = list(filter(None, dict.fromkeys([*advice.notes, temperature_verdict(run), *caveats(run)])))
+    return _Verdict(headline, list(map(for_the_page, reasons)), figures, list(map(for_the_page, notes)))
 
 # %% ../../../nbs/api/views/report/writer.ipynb #62e5f5a2
 _MISSING_FONT_NOTE = (

@@ -77,7 +77,9 @@ def test_the_first_screen_explains_its_terms_and_categories_show_intervals(show)
     cases = [{"text": f"Case {n}", "category": "xy"[n % 2]} for n in range(20)]
     page = show(make_run({"a": [0.9, 0.3] * 10}, cases=cases))
     expect(page.locator("#terms")).to_be_in_viewport()
-    assert page.locator("#terms b").all_inner_texts() == ["pass rate", "score", "95% interval"]
+    assert page.locator("#terms b").all_inner_texts() == ["pass rate", "score", "count on"]
+    assert "count on" in page.inner_text(".figures") and "interval" not in page.inner_text("#verdict")
+    assert page.inner_text("#leaderboard #about-intervals b") == "95% interval"
     weakest, strongest = page.locator("#categories .rate small").all_inner_texts()
     assert re.fullmatch(r"0–[23]\d", weakest) and re.fullmatch(r"[67]\d–100", strongest)
 
