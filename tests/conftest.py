@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from claude_evals.core.redaction import forget_secrets
+from tests.support.secrets import forget_secrets
 from tests.support.stand_in import StandIn
 
 TESTS = Path(__file__).parent

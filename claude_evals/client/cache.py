@@ -18,8 +18,9 @@ from typing import Any
 
 from ..core.errors import EvalError
 from ..core.files import read_bytes, write_atomically
+from ..core.fingerprints import fingerprint
 from ..core.migrations import upgrade_reply_cache
-from ..core.redaction import mask, remember_environment, unmask
+from ..core.redaction import mask, mask_only, random_keys, remember_environment, unmask
 from ..core.reply import Reply, Usage
 from ..core.sqlite import Database, StorageError, cache_folder
 
@@ -48,6 +49,34 @@ def _decode(values: dict[str, Any]) -> Reply:
     values["usage"] = Usage(*values["usage"]) if values["usage"] else None
     return Reply(**values)
 
+# %% ../../nbs/api/client/cache.ipynb #8d40d629
+_REPLIES_AT_ONCE = 1000
+
+
+def _mask_stored_replies(database: Database) -> None:
+    secrets = random_keys()
+    if database.read_only or not secrets:
+        return
+    database.query("CREATE TABLE IF NOT EXISTS masked (secrets TEXT PRIMARY KEY)")
+    if database.query("SELECT 1 FROM masked WHERE secrets = ?", (fingerprint(secrets),)):
+        return
+
+    changes = []
+    last_row = 0
+    next_rows = (
+        f"SELECT rowid, key, reply FROM replies WHERE rowid > ? ORDER BY rowid LIMIT {_REPLIES_AT_ONCE}"
+    )
+    while rows := database.query(next_rows, (last_row,)):
+        last_row = rows[-1][0]
+        for _row, key, reply in rows:
+            if isinstance(reply, str) and (masked := mask_only(secrets, reply)) != reply:
+                changes.append((masked, key, reply))
+    if changes:
+        database.write_many("UPDATE replies SET reply = ? WHERE key = ? AND reply = ?", changes)
+        database.query("VACUUM")
+        database.query("PRAGMA wal_checkpoint(TRUNCATE)")
+    database.query("INSERT OR IGNORE INTO masked VALUES (?)", (fingerprint(secrets),))
+
 # %% ../../nbs/api/client/cache.ipynb #5aadd4ee
 class Store:
     """A store is an open cache. It ignores replies that were stored before the time `since`."""
@@ -57,6 +86,8 @@ class Store:
         self.since = since
         upgrade_reply_cache(self.database)
         remember_environment()
+        with suppress(StorageError):  # A cache that cannot be changed still serves its replies.
+            _mask_stored_replies(self.database)
 
     def get(self, key: str) -> Reply | None:
         """Return the reply that is stored under `key`, if there is one."""

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from numpy.typing import ArrayLike
 
 from ..core.errors import EvalError, describe, require, unknown
-from ..core.redaction import remember
+from ..core.redaction import remember_settings
 from ..models.providers.base import CallError, Headers, Unreachable, environment, find_key
 from ..models.providers.failures import causes, retry_after
 from ..models.providers.sdk_internals import drop_environment_headers
@@ -38,7 +38,7 @@ def _failure(
     error: Exception, status: int | None, headers: Headers, *, model: str, key: str, key_source: str
 ) -> CallError:
     """Return the `CallError` for a failed embedding request. `status` is `None` if no response came."""
-    remember([key])
+    remember_settings(api_key=key)
     cause = causes(error)[-1] if status is None else error  # The SDKs' own errors do not say why.
     reason = describe(cause)[:300]
     advice = f"Check {key_source}." if status == 401 else "What was embedded before this is kept."

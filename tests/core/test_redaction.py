@@ -1,20 +1,23 @@
 """Dummy keys are planted wherever a user can put one, and then looked for in all that we store or show."""
 
 import json
+import re
 import string
 import warnings
 import zipfile
 from pathlib import Path
 from random import Random
+from urllib.parse import quote
 
 import anthropic
 import pytest
 
 import claude_evals as ce
-from claude_evals.core.redaction import forget_secrets, redact, redact_message, remember_settings
+from claude_evals.core.redaction import mask, redact, redact_message, remember_settings
 from claude_evals.models.model import settings
 from tests.support.command_line import cli
 from tests.support.projects import write
+from tests.support.secrets import forget_secrets
 from tests.support.stand_in import Answer, Failure
 
 HAIKU = "claude-haiku-4-5"
@@ -247,10 +250,58 @@ def test_settings_without_a_secret_are_recorded_as_they_are(body):
     assert settings(ce.Model(HAIKU, extra_body=body)) == {"extra_body": body}
 
 
-@pytest.mark.parametrize("placeholder", ["none", "ollama", "password", "12345678"])
+@pytest.mark.parametrize("placeholder", ["x", "none", "EMPTY", "no-key", "ollama", "password", "12345678"])
 def test_a_placeholder_for_a_key_does_not_damage_data(placeholder):
     remember_settings(api_key=placeholder)
     assert redact(f"Reset my {placeholder}.") == f"Reset my {placeholder}."
+
+
+@pytest.mark.parametrize("password", ["qz", "4719", "marmot", "marmalade", "marm0t", "m@r m"])
+def test_a_weak_password_is_hidden_beside_its_name_and_in_its_url(server, monkeypatch, password):
+    url = f"postgres://me:{quote(password)}@db.invalid"
+    monkeypatch.setenv("DB_PASS", password)
+    monkeypatch.setenv("DATABASE_URL", url)
+    server.reply = leak = f"{url}\nDB_PASS={password} {json.dumps({'db_pass': password})}"
+    hidden = 'postgres://me:[key]@db.invalid\nDB_PASS=[key] {"db_pass": "[key]"}'
+    experiment = ce.Experiment([{"input": "Hi"}], models=HAIKU, scorers=lambda output, case: output == leak)
+    for _ in range(2):
+        forget_secrets()
+        df = experiment.run().df
+        assert (df["output"][0], df["passed"][0]) == (hidden, True)
+    assert len(server.bodies) == 1
+    ce.Cache().export("replies.jsonl")
+    _key, reply = json.loads(Path("replies.jsonl").read_text("utf-8").splitlines()[1])
+    assert re.sub(r"key:\w+", "key", reply["text"]) == hidden == str(ce.EvalError(leak))
+
+
+def test_a_short_password_that_is_no_word_is_hidden_wherever_it_stands_alone():
+    remember_settings(password="hunter2")
+    assert redact("It is hunter2, not hunter22.") == "It is [key], not hunter22."
+    assert redact_message("'hunter2' was refused") == "'[key]' was refused"
+    assert "hunter2" not in mask(json.dumps("It is:\nhunter2"))
+
+
+def test_a_key_that_the_cache_holds_in_the_clear_is_removed_from_its_file(server, monkeypatch):
+    keys = Keys(0)
+    server.reply = leak = f"It is {keys['stored']}."
+    experiment = ce.Experiment([{"input": "Hi"}], models=HAIKU, scorers=lambda output, case: output == leak)
+    experiment.run()
+    assert keys.found_in(files_in("cache"))
+    monkeypatch.setenv("SHOP_TOKEN", keys["stored"])
+    assert experiment.run().df["passed"][0] and len(server.bodies) == 1
+    assert keys.found_in(files_in("cache")) == []
+
+
+def test_one_projects_password_does_not_change_the_stored_replies_of_another(server, monkeypatch):
+    server.reply = "Use OAuth2.0 here."
+    experiment = ce.Experiment([{"input": "Hi"}], models=HAIKU)
+    experiment.run()
+    with monkeypatch.context() as other_project:
+        other_project.setenv("SHOP_AUTH", "OAuth2.0")
+        other_project.setenv("SHOP_TOKEN", Keys(0)["token"])
+        experiment.estimate()
+    forget_secrets()
+    assert experiment.run().df["output"][0] == "Use OAuth2.0 here."
 
 
 def test_a_key_is_hidden_when_it_is_encoded_or_cut_short():

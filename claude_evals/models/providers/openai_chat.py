@@ -85,10 +85,12 @@ def _with_fitted_schema(body: Body) -> Body:
     return body | {"response_format": {"type": "json_schema", "json_schema": json_schema}}
 
 # %% ../../../nbs/api/models/providers/openai_chat.ipynb #2ce33b2a
-_REASONS_WITHOUT_LIMIT = re.compile(r"(?:.*/)?grok-(?!2|.*non-reasoning)")
-_FIRST_REASONING_ALLOWANCE = 4096
+_REASONS_WITHOUT_LIMIT = re.compile(r"(?:.*/)?grok-(?!2|3(?!-mini)|.*non-reasoning)")
+_UNLIMITED_REASONING = (
+    "no setting limits the reasoning tokens of {}. "
+    "Try a few cases without a budget to see the cost, and set a spending limit with the vendor."
+)
 _ALLOWANCE_FACTOR = 2
-_UNLIMITED_REASONING = "Nothing limits the reasoning of {}, so its worst case holds only an allowance for it."
 
 # %% ../../../nbs/api/models/providers/openai_chat.ipynb #c8b97b09
 _SIGNS_ITS_CALLS = re.compile(r"gemini-(?![12]\b)")  # Gemini 3 and later, and aliases such as "latest".
@@ -111,9 +113,8 @@ class OpenAIProvider(ApiProvider):
         self._limit_field = _limit_field(model, openai_rules)
         self._fields = _model_fields(model, self.name, openai_rules)
         self.former_fields = former_fields(self._fields, model, renamed=openai_rules and not self._at_openai)
-        self._reasoning_allowance = (
-            _FIRST_REASONING_ALLOWANCE if _REASONS_WITHOUT_LIMIT.match(self.name) else 0
-        )
+        self._reasons_without_limit = bool(_REASONS_WITHOUT_LIMIT.match(self.name))
+        self._allowance = 0  # These tokens are set aside beyond the limit.
         self.max_tokens = self.reply_room(self._fields).max_tokens * self._fields.get("n", 1)
 
     # Building a request
@@ -185,14 +186,15 @@ class OpenAIProvider(ApiProvider):
 
     def observe(self, reply: Reply) -> None:
         output = reply.usage.output if reply.usage else 0
-        if self._reasoning_allowance or output > self.max_tokens:
-            self._reasoning_allowance = max(self._reasoning_allowance, _ALLOWANCE_FACTOR * output)
+        if output > self.max_tokens:
+            self._allowance = max(self._allowance, _ALLOWANCE_FACTOR * output)
 
     def billing_terms(self, body: Body) -> BillingTerms:
-        most_output = self.reply_room(body).max_tokens * body.get("n", 1) + self._reasoning_allowance
+        most_output = self.reply_room(body).max_tokens * body.get("n", 1) + self._allowance
         has_file_id = any("file_id" in block.raw.get("file", ()) for block in all_blocks(body["messages"]))
         if has_file_id or "web_search_options" in body:
             reason = "with a web search or a file id, the size of the input is unknown."
             return BillingTerms(most_output, unbounded=reason)
-        guess = _UNLIMITED_REASONING.format(self.name) if self._reasoning_allowance else None
-        return BillingTerms(most_output, guess=guess)
+        if self._reasons_without_limit:
+            return BillingTerms(most_output, unbounded=_UNLIMITED_REASONING.format(self.name))
+        return BillingTerms(most_output)

@@ -126,16 +126,27 @@ def test_cache_writes_are_billed(server, name):
     assert server.spent > 6000 * PRICE[0] / 1e6
 
 
-@pytest.mark.filterwarnings("ignore::UserWarning")
-@pytest.mark.parametrize(("budget", "reasoning_tokens"), [(0.1, 2200), (0.5, 2200), (1, 9000), (0.2, 100)])
-def test_reasoning_that_is_counted_apart_is_billed_and_stays_within_the_budget(
-    server, budget, reasoning_tokens
-):
-    server.latency = 0.02
-    server.reply = Answer("Fine.", thinking="Hm. " * reasoning_tokens)
-    results = echo_job(40, model(server, "grok-4")).run(budget=budget)
-    assert 0 < server.spent <= budget
-    assert results.spent == pytest.approx(server.spent)
+@pytest.mark.parametrize("name", ["grok-4", "x-ai/grok-3-mini"])
+def test_reasoning_that_nothing_limits_is_billed_and_takes_no_budget(server, name):
+    server.reply = Answer("Fine.", thinking="Hm. " * 9000)
+    job = echo_job(2, model(server, name))
+    with pytest.raises(ce.EvalError, match="A budget cannot be kept: no setting limits"):
+        job.run(budget=1)
+    assert job.estimate().worst is None and not server.bodies
+    assert job.run().spent == pytest.approx(server.spent)
+    assert server.spent > 2 * 9000 * PRICE[1] / 1e6
+
+
+@pytest.mark.parametrize("name", ["grok-3", "grok-4-fast-non-reasoning"])
+def test_a_grok_that_does_not_reason_takes_a_budget(server, name):
+    assert 0 < echo_job(2, model(server, name)).run(budget=1).spent < 1
+
+
+@pytest.mark.filterwarnings("ignore:The run stopped early")
+def test_a_server_that_bills_past_the_limit_gets_an_allowance(server):
+    server.reply = Answer("Fine.", usage={"completion_tokens": 5000})
+    echo_job(9, model(server, "unruly", max_tokens=10)).run(budget=0.2, concurrency=1)
+    assert 0 < server.spent <= 0.2
 
 
 def test_a_model_that_we_do_not_know_gets_only_what_was_asked_for_and_a_limit(server):
