@@ -40,9 +40,6 @@ def run(notebook):
     from nbclient import NotebookClient
 
     content = nbformat.read(notebook, 4)
-    for cell in content.cells:
-        if "#| eval: false" in cell.source or "#| notest" in cell.source:
-            cell.metadata["tags"] = ["skip-execution"]
     with tempfile.TemporaryDirectory() as cache:
         # No key reaches the kernel, and no earlier run's cache changes what it prints.
         kept = {

@@ -10,7 +10,6 @@ notebook no longer needs are dropped. Delete the file first to record everything
 import argparse
 import json
 import os
-import re
 import tempfile
 from pathlib import Path
 from unittest.mock import patch
@@ -21,14 +20,13 @@ from IPython.core.interactiveshell import InteractiveShell
 from claude_evals.client.cache import Cache, Store
 
 REPLIES = Path(__file__).resolve().parents[1] / "data" / "replies"
-NOT_RUN = re.compile(r"^#\s?\|\s*(eval:\s*false|notest)", re.MULTILINE)
 
 
 def run_cells(notebook: Path) -> None:
     shell = InteractiveShell.instance()
     os.chdir(notebook.parent)
     for cell in nbformat.read(notebook, as_version=4).cells:
-        if cell.cell_type == "code" and not NOT_RUN.search(cell.source):
+        if cell.cell_type == "code":
             shell.run_cell(cell.source).raise_error()
 
 

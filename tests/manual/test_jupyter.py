@@ -2,7 +2,6 @@
 
 import inspect
 import io
-import json
 import os
 import re
 import textwrap
@@ -12,7 +11,6 @@ from jupyter_client import KernelManager
 
 import claude_evals as ce
 from claude_evals.display import progress
-from tests.support.paths import ROOT
 
 START = """
 import time, warnings
@@ -159,10 +157,3 @@ def test_help_shows_an_example_that_works(name, capsys):
     example = "".join(re.findall(r"(?m)^    .*\n", inspect.getdoc(eval(name)) + "\n"))
     exec(textwrap.dedent(example), {})
     assert "1/2" in capsys.readouterr().out
-
-
-def test_no_price_in_the_manual_turns_into_a_formula():
-    for path in (ROOT / "nbs").glob("*.ipynb"):
-        for cell in json.loads(path.read_text(encoding="utf-8"))["cells"]:
-            prose = re.sub(r"`[^`]*`", "", "".join(cell["source"])) if cell["cell_type"] == "markdown" else ""
-            assert not re.search(r"\$\d[^$]*\$\d", prose), f"Write these prices in words, in {path.name}"

@@ -35,6 +35,17 @@ def test_the_interval_covers_however_the_labels_are_split_by_the_verdict(flagged
     assert np.mean(covered) >= 0.95
 
 
+def test_sixty_uniform_labels_and_a_fair_judge_give_at_most_17_points():
+    rng = np.random.default_rng(0)
+    widths = []
+    for _ in range(300):
+        truth = rng.random(1000) < 0.84
+        verdicts = (rng.random(1000) < np.where(truth, 0.93, 0.25)).astype(float)
+        _, low, high = Strata.of(np.where(np.arange(1000) < 60, truth, np.nan), verdicts).interval()
+        widths.append(high - low)
+    assert np.mean(widths) <= 0.17
+
+
 def test_repeats_of_a_case_do_not_narrow_the_interval():
     labels, verdicts = np.array([1, 0, 1, 0, np.nan]), np.array([1.0, 1, 0, 0, 1])
     repeated = Strata.of(labels.repeat(4), verdicts.repeat(4), np.arange(5).repeat(4))
