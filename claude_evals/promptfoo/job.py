@@ -56,6 +56,7 @@ def _import_file(path: Path) -> ModuleType:
     if not path.is_file() or spec is None or spec.loader is None:
         raise EvalError(f"There is no file {path}. Check the path.")
     sys.path.insert(0, str(path.resolve().parent))
+    sys.path.append(os.getcwd())  # A file in evals/ can then import the application beside that folder.
     module = module_from_spec(spec)
     sys.modules[spec.name] = module
     try:

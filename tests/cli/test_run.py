@@ -187,6 +187,16 @@ def test_a_python_file():
     assert ce.promptfoo.read_results("out.csv").summary()["passed"].tolist() == [2, 0]
 
 
+def test_a_python_file_in_a_subfolder_imports_the_application_from_the_current_folder():
+    Path("shouting_app.py").write_text("def shout(request): return request.text.upper()")
+    Path("evals").mkdir()
+    Path("evals/job.py").write_text(
+        "import claude_evals as ce\nfrom shouting_app import shout\n"
+        "experiment = ce.Experiment([{'input': 'a'}], models=shout, scorers=lambda output: output == 'A')"
+    )
+    assert "1 passed, 0 failed" in run("evals/job.py")
+
+
 def test_the_ticket_project(server, monkeypatch):
     def reply(body):
         nearest = re.search(r"<category>([\w ]+)</category>", body["messages"][0]["content"])
