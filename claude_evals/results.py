@@ -385,21 +385,25 @@ class Results(Displayed):
     ) -> Results:
         """Score the same replies with other `scorers`, and return new results. Only a judge costs anything.
 
-        Labels are not carried over, since they corrected other scorers. Use `with_labels` again.
+        The run's labels stay, and correct the new scorers.
         """
+        from claude_evals.analysis.labels.attaching import check_labels_can_stay, with_labels_of
         from claude_evals.runner.rescore import rescore
+        from claude_evals.runner.variants import named_scorers
 
-        return Results.from_table(
-            rescore(
-                without_labels(self.to_table()),
-                scorers,
-                cache=cache,
-                budget=budget,
-                concurrency=concurrency,
-                timeout=timeout,
-                progress=progress,
-            )
+        run = self.to_table()
+        named = named_scorers(scorers)
+        check_labels_can_stay(run, named)
+        rescored = rescore(
+            without_labels(run),
+            named,
+            cache=cache,
+            budget=budget,
+            concurrency=concurrency,
+            timeout=timeout,
+            progress=progress,
         )
+        return Results.from_table(with_labels_of(run, rescored))
 
     def pairwise(
         self,

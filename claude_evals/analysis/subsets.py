@@ -153,4 +153,7 @@ def select_rows(run: RunTable, mask: ArrayLike | None, columns: Mapping[str, obj
         )
     run = with_fitting_record(run)
     part = run.with_rows(run.df[is_kept].reset_index(drop=True))
+    if left_out := set(run.df["model"].dropna()) - set(part.df["model"].dropna()):
+        untracked = [name for name in run.info.get("unseen", []) if name not in left_out]
+        part = replace(part, info=part.info | {"unseen": untracked})
     return part if is_kept.all() else _as_part(part)

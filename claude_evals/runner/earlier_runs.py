@@ -6,12 +6,13 @@
 __all__ = ['case_keys', 'EarlierRuns', 'count_looks']
 
 # %% ../../nbs/api/runner/earlier_runs.ipynb #8a961d55
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..analysis.looks import whole_prompt
 from ..client.cache import CacheOption, as_cache
 from ..client.run_notes import CaseKeys, RunNote, name_of_cases, read_notes, write_note
 from ..core.case import Case
@@ -114,7 +115,7 @@ def _runs_before(note: RunNote, related: Sequence[_Related]) -> Sequence[_Relate
 class EarlierRuns:
     """The earlier runs that a cache has noted, as they bear on one run.
 
-    `variants` has each variant's record, by name. `functions` names those whose model is a function.
+    `variants` has each variant's record, by name.
     """
 
     def __init__(
@@ -122,16 +123,15 @@ class EarlierRuns:
         cache: CacheOption,
         cases: Mapping[str, Case],
         variants: Mapping[str, Mapping[str, Any]],
-        functions: Collection[str] = (),
     ) -> None:
         self._cache = as_cache(cache)
         self._case_keys = case_keys(cases) if self._cache else {}
         self._prompts: dict[str, str | None] = {
-            name: record.get("prompt") for name, record in variants.items()
+            name: whole_prompt(record) for name, record in variants.items()
         }
         self._variant_keys = {
             name: fingerprint(
-                [record.get("prompt"), name if name in functions else record.get("model", name)]
+                [record.get("prompt"), name if record.get("function") else record.get("model", name)]
             )
             for name, record in variants.items()
         }

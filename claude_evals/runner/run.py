@@ -6,7 +6,9 @@
 __all__ = ['Plan', 'make_plan', 'Run']
 
 # %% ../../nbs/api/runner/run.ipynb #32497043
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from ..core.errors import EvalError
 from ..core.fingerprints import fingerprint
@@ -15,6 +17,7 @@ from .context import RunContext
 from .earlier_runs import EarlierRuns
 from .needed_calls import needed_calls
 from .outcome import calls_of, outcome
+from .own_prompts import own_prompts
 from .plan import plan_rows, prepare
 from .provenance import identity, scorer_records, stamp, variant_records
 from .racing import race_record, run_race
@@ -101,14 +104,9 @@ class Run:
         self._schedule = Schedule(self._plan.rows_by_case, spec.scorers, context)
         self._race = _new_race(self._plan.info) if race else None
         self._reads_earlier_runs = reads_earlier_runs
-        functions = {row.values.variant for row in self._schedule.rows if callable(row.model.name)}
-        variants = self._plan.info["variants"]
-        self._earlier_runs = EarlierRuns(context.options.cache, spec.cases, variants, functions)
         self._until = None
         if margin is not None:
-            # All of its planned looks count as one, however far it gets.
-            self._plan.info.update(self._earlier_runs.record(list(spec.cases)))
-            self._until = UntilSettled(self._schedule, spec.cases, self._plan.info, margin, self._race)
+            self._until = UntilSettled(self._schedule, spec.cases, self._info_so_far, margin, self._race)
 
     async def work(self) -> None:
         """Answer and score the rows."""
@@ -135,16 +133,34 @@ class Run:
         df = make_table([row.values for row in rows], self._spec.cases)
         return RunTable(df, info, calls_of(rows), LiveScorers(self._spec.scorers))
 
+    def _variant_records(self) -> dict[str, dict[str, Any]]:
+        """Return each variant's record, with what the rows have shown of a prompt inside a function."""
+        records = self._plan.info["variants"]
+        shown = own_prompts(self._schedule.rows)
+        return records | {name: records[name] | {"own_prompt": prompt} for name, prompt in shown.items()}
+
+    def _earlier_runs(self, variants: Mapping[str, Mapping[str, Any]]) -> EarlierRuns:
+        return EarlierRuns(self._schedule.context.options.cache, self._spec.cases, variants)
+
+    def _info_so_far(self) -> RunInfo:
+        """Return the record by which a run decides whether it is settled. All its looks count as one."""
+        variants = self._variant_records()
+        return (
+            self._plan.info
+            | {"variants": variants}
+            | self._earlier_runs(variants).record(list(self._spec.cases))
+        )
+
     def _note_in_cache(self, rows: list[Row]) -> RunInfo:
-        """Note the run for later ones, and return what the earlier ones mean for it, if that is still to do."""
+        """Note the run for later ones, and return what the earlier ones mean for it."""
         answered = list(
             dict.fromkeys(
                 row.values.case_id for row in rows if row.values.status != "skipped" and not row.baseline
             )
         )
-        if self._until:
-            self._earlier_runs.add(answered, look_at=list(self._spec.cases))
-            return {}
-        record = self._earlier_runs.record(answered) if self._reads_earlier_runs else RunInfo()
-        self._earlier_runs.add(answered)
-        return record
+        looked_at = list(self._spec.cases) if self._until else answered
+        variants = self._variant_records()
+        earlier_runs = self._earlier_runs(variants)
+        record = earlier_runs.record(looked_at) if self._reads_earlier_runs else RunInfo()
+        earlier_runs.add(answered, looked_at)
+        return record | {"variants": variants}

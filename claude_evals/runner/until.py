@@ -8,7 +8,7 @@ __all__ = ['margin_to_settle', 'UntilSettled']
 # %% ../../nbs/api/runner/until.ipynb #c8f67244
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ..analysis.recommendation.verdict import DEFAULT_MARGIN, is_settled
@@ -61,10 +61,15 @@ def _savings(answered: Sequence[Row], not_run: Sequence[Row], dropped: Sequence[
 
 # %% ../../nbs/api/runner/until.ipynb #d387caa3
 class UntilSettled:
-    """This runs a schedule block by block. `info` is the record of the run, with its earlier looks."""
+    """This runs a schedule block by block. `info` returns the record of the run, with its earlier looks."""
 
     def __init__(
-        self, schedule: Schedule, cases: Mapping[str, Case], info: RunInfo, margin: float, race: Race | None
+        self,
+        schedule: Schedule,
+        cases: Mapping[str, Case],
+        info: Callable[[], RunInfo],
+        margin: float,
+        race: Race | None,
     ) -> None:
         self._schedule = schedule
         self._cases = cases
@@ -103,7 +108,7 @@ class UntilSettled:
 
     def _table_so_far(self) -> RunTable:
         rows = self._rows_so_far()
-        info: RunInfo = {**self._info, "until": self._progress()}
+        info: RunInfo = {**self._info(), "until": self._progress()}
         if self._race:
             info["race"] = {"dropped": self._race.dropped}
         return RunTable(make_table([row.values for row in rows], self._cases), info)

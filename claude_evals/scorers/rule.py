@@ -12,7 +12,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from ..core.case import Case
-from ..core.errors import EvalError, warn
+from ..core.errors import EvalError
 from ..core.score import Score, ScoringContext
 from ..core.text import as_text
 from ..inputs.usual_columns import LABEL_NAMES, first_of
@@ -32,7 +32,7 @@ def _check_not_a_column_name(kind: str, expected: str, case: Case) -> None:
         if expected.startswith("{"):
             raise EvalError(message)
         if column.lower() in _ANSWER_COLUMNS:
-            warn(message)
+            raise EvalError(f"{message} If you mean the text, rename the column.")
 
 # %% ../../nbs/api/scorers/rule.ipynb #892ab119
 Expected = TypeVar("Expected")

@@ -8,15 +8,14 @@ __all__ = ['Similarity', 'similarity']
 # %% ../../nbs/api/scorers/semantic.ipynb #ab393b03
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
-import regex
-
 from ..core.case import Case
-from ..core.errors import warn
+from ..core.errors import EvalError
 from ..core.score import Score, ScoringContext
 from ..core.text import as_text
+from ..parsing.words import is_in_another_script
 from ..retrieval.spending import Payer, current_payer
 from .base import EmbeddingRequest, Scorer, Services, as_score
 from .expected import as_references, check_each, expected_value, fraction, sorted_if_set
@@ -74,7 +73,6 @@ class _Batcher(Generic[_Item]):
         return await asyncio.to_thread(self._work, batch.items)
 
 # %% ../../nbs/api/scorers/semantic.ipynb #5aa9e971
-_CHINESE = regex.compile(r"\p{Han}")
 _COSINE_DIGITS = 5  # in float32, a text's cosine with itself may be 0.9999999
 
 
@@ -94,7 +92,6 @@ class Similarity(Scorer):
 
     def __post_init__(self) -> None:
         self._batcher = _Batcher(self._best_cosines)
-        self._has_warned = False
         self._trial_texts: list[str] = []  # Every check uses the same text, so only the first pays for it.
 
     def settings(self) -> dict[str, Any]:
@@ -103,7 +100,6 @@ class Similarity(Scorer):
     def check(self, cases: Sequence[Case]) -> None:
         check_each(cases, self.name, self._references)
         references = [text for case in cases for text in self._references(case)]
-        self._warn_of_language(references)
         self._trial_texts = self._trial_texts or references[:1]
         if not self.embedder.withholds(self._trial_texts):
             self.embedder.embed(
@@ -115,32 +111,40 @@ class Similarity(Scorer):
 
     def __call__(self, output: str, case: Mapping[str, Any] | None = None) -> Score:
         texts = _Texts(as_text(output), self._references(case or {}))
-        return self._as_score(self._best_cosines([texts])[0] if texts.output.strip() else 0)
+        return self._score_without_embedding(texts.output) or self._as_score(self._best_cosines([texts])[0])
 
     async def score(self, answer: ScoringContext, services: Services) -> Score:
         texts = _Texts(answer.output, self._references(answer.case))
-        return self._as_score(await self._batcher.submit(texts) if texts.output.strip() else 0)
+        return self._score_without_embedding(texts.output) or self._as_score(
+            await self._batcher.submit(texts)
+        )
 
     def _references(self, case: Mapping[str, Any]) -> list[str]:
-        return as_references(expected_value(self.expected, case))
+        references = as_references(expected_value(self.expected, case))
+        if any(map(self._is_unreadable, references)):
+            raise EvalError(
+                f"The embedder {self.embedder.name!r} knows only English, and the reference is in another script. "
+                'For Chinese, give embedder="local:BAAI/bge-small-zh-v1.5". For several languages, give '
+                'embedder="voyage-4" or "local:sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2".'
+            )
+        return references
+
+    def _is_unreadable(self, text: str) -> bool:
+        return self.embedder.english_only and is_in_another_script(text)
+
+    def _score_without_embedding(self, output: str) -> Score | None:
+        if self._is_unreadable(output):
+            return replace(self._as_score(0), reason="The reply is in another script than the reference.")
+        return None if output.strip() else self._as_score(0)
 
     def _best_cosines(self, rows: list[_Texts]) -> list[float]:
         """Return the cosine of each output with the nearest of its references."""
         distinct = list(dict.fromkeys(text for row in rows for text in (row.output, *row.references)))
-        self._warn_of_language(distinct)
         vectors = dict(zip(distinct, self.embedder.embed(distinct), strict=True))
         return [max(float(vectors[row.output] @ vectors[text]) for text in row.references) for row in rows]
 
     def _as_score(self, cosine: float) -> Score:
         return as_score(min(max(round(cosine, _COSINE_DIGITS), 0.0), 1.0), self.threshold)
-
-    def _warn_of_language(self, texts: Sequence[str]) -> None:
-        if self.embedder.english_only and not self._has_warned and any(map(_CHINESE.search, texts)):
-            self._has_warned = True
-            warn(
-                f"The embedder {self.embedder.name!r} knows only English, so its scores for Chinese mean little. "
-                'Use embedder="local:BAAI/bge-small-zh-v1.5", or a Voyage model for both languages.'
-            )
 
 # %% ../../nbs/api/scorers/semantic.ipynb #615ab56a
 def similarity(
@@ -148,9 +152,10 @@ def similarity(
 ) -> Similarity:
     """Score the cosine between the embeddings of the output and `expected`: a text, a list, or a template.
 
-    `embedder` is any that `VectorDB` takes. "local" is all-MiniLM-L6-v2, for English; for Chinese use
-    "local:BAAI/bge-small-zh-v1.5". An empty output, or a negative cosine, scores 0. Each embedder has its own
-    range of cosines, so choose `threshold` for yours: `results.calibrate` finds one from labels.
+    `embedder` is any that `VectorDB` takes. "local" is all-MiniLM-L6-v2, which knows only English. It refuses a
+    reference in another script, and scores a reply in one as 0. An empty output, or a negative cosine, also
+    scores 0. Each embedder has its own range of cosines, so choose `threshold` for yours: `results.calibrate`
+    finds one from labels.
     """
     from claude_evals.retrieval.embedders import as_embedder
 

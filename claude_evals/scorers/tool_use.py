@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from itertools import product
 from typing import Any, NamedTuple, Self
 
 from ..core.case import Case
@@ -208,6 +209,15 @@ def match_calls(
     return Score(right / (len(expected) + len(unexpected)), False, reason)
 
 # %% ../../nbs/api/scorers/tool_use.ipynb #d6eff17b
+def _refuse_misspelling(only: Sequence[str], expected_names: Sequence[str]) -> None:
+    from rapidfuzz.distance import OSA
+
+    for name, expected in product(only, expected_names):
+        # The first letter must agree, because get_address is no misspelling of set_address.
+        if name[:1].lower() == expected[:1].lower() and OSA.distance(name.lower(), expected.lower()) <= 1:
+            raise EvalError(f"only={name!r} leaves out every expected call. Did you mean {expected!r}?")
+
+
 @dataclass(eq=False)
 class ToolCalls(Scorer):
     """This is the scorer that `tool_calls` makes. It is also a function of `(output, case, trace)`."""
@@ -228,6 +238,7 @@ class ToolCalls(Scorer):
         check_each(cases, self.name, lambda case: calls.extend(self._expected_calls(case)))
         names = sorted({call.name for call in calls})
         if names and not any(map(self._counts, names)):
+            _refuse_misspelling(self.only or [], names)
             warn(f"only={self.only} leaves out every expected call. They are to: {', '.join(names)}.")
 
     def __call__(self, output: str, case: Mapping[str, Any], trace: Trace) -> Score:

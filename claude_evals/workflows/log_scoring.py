@@ -17,8 +17,9 @@ from ..analysis.overview import left_out_note
 from ..client.cache import CacheOption
 from ..core.case import Case
 from ..core.errors import EvalError, warn
+from ..core.fingerprints import fingerprint
 from ..core.garbage import collecting_rarely
-from ..core.table import RunInfo, make_table, returned_column
+from ..core.table import RunInfo, make_table, returned_column, table_cases
 from ..core.text import as_text
 from ..core.time_limits import DEFAULT_TIMEOUT
 from ..display.formatting import counted
@@ -225,7 +226,7 @@ def score_logs(
         conversations = read_log(logs, output=output, reserved=listed_names(case))
         table = _log_table(conversations, chosen, lower=isinstance(logs, str | os.PathLike))
 
-    info: RunInfo = {**stamp(), "transform": identity(transform)}
+    info: RunInfo = {**stamp(), "cases": fingerprint(table_cases(table)), "transform": identity(transform)}
     info["log"] = {"records": len(conversations), "left_out": len(conversations) - len(table)}
     for note in left_out_note(info):
         warn(note)

@@ -112,6 +112,12 @@ def _read_folder(folder: Path) -> tuple[list[_SavedRun], list[str]]:
 _FINGERPRINTS = ["prompt", "model", "suite", "scorers", "transform", "embedders", "labels"]
 
 
+def _has_changed(part: str, before: _Line, after: _Line) -> bool:
+    if part == "suite" and None in (before[part], after[part]):  # Not every file has a record of its cases.
+        return False
+    return bool(before[part] != after[part])
+
+
 def _lines_with_changes(runs: list[_SavedRun]) -> Iterator[_Line]:
     previous_run: dict[str, _Line] = {}
     last_seen: dict[str, _Line] = {}
@@ -119,7 +125,7 @@ def _lines_with_changes(runs: list[_SavedRun]) -> Iterator[_Line]:
         counterparts = match_variants(run.lines, previous_run)
         for name, line in run.lines.items():
             before = previous_run[counterparts[name]] if name in counterparts else last_seen.get(name, line)
-            changed = ", ".join(part for part in _FINGERPRINTS if line[part] != before[part])
+            changed = ", ".join(part for part in _FINGERPRINTS if _has_changed(part, before, line))
             yield {"run": number, **line, "changed": changed, "earlier": (before["path"], before["variant"])}
         previous_run = run.lines
         last_seen |= run.lines

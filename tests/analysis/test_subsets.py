@@ -70,3 +70,15 @@ def test_numbers_match_their_text_and_lists_match_their_items():
 def test_a_selection_that_cannot_be_meant_is_refused(select, message):
     with pytest.raises(ce.EvalError, match=message):
         select(make_run({"a": [True, False]}))
+
+
+def test_a_part_does_not_name_an_application_that_it_left_out():
+    def first_app(request):
+        return "yes"
+
+    def second_app(request):
+        return "no"
+
+    results = ce.Experiment([{"input": "Hi"}], models={"a": first_app, "b": second_app}).run()
+    assert len(results.info["unseen"]) == 2
+    assert results.where(variant="b").info["unseen"] == results.info["unseen"][1:]

@@ -1,5 +1,8 @@
 """Looks are counted, and cases that a prompt was tuned on cannot ship it."""
 
+import itertools
+
+import anthropic
 import pytest
 
 import claude_evals as ce
@@ -128,3 +131,66 @@ def test_prompts_that_were_declared_together_are_not_tuned():
 def test_the_cache_holds_no_text_of_a_note(tmp_path):
     run(range(40), "base", topic="Secret")
     assert not [path for path in (tmp_path / "cache").iterdir() if b"Secret" in path.read_bytes()]
+
+
+INSTRUCTION = "Be brief."
+TICKETS = [{"input": f"Ticket {n}", "number": n} for n in range(40)]
+
+
+def instructed(text):
+    return f"{INSTRUCTION} {text}"
+
+
+def application(request):
+    return instructed(request.text)
+
+
+def edit_three_times(edit, prompt=None, model=application, **options):
+    runs = []
+    for instruction in ("Be brief.", "Be brief.", "Be kind.", "Be right."):
+        edit(instruction)
+        runs.append(ce.Experiment(TICKETS, prompt, model, ce.scorers.contains("right")).run(**options))
+    return runs
+
+
+def assert_last_is_tuned(runs):
+    assert ["tuned" in results.info for results in runs] == [False, False, False, True]
+    assert runs[-1].recommend().decision == "lean"
+    assert runs[-1].compare(runs[0]).verdict == "undecided"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"prompt": lambda case: instructed(case["input"]), "model": lambda request: request.text}],
+    ids=["in an application", "in a prompt's function"],
+)
+def test_an_edit_to_the_text_that_a_function_reads_is_tuning(monkeypatch, options):
+    assert_last_is_tuned(
+        edit_three_times(lambda text: monkeypatch.setitem(globals(), "INSTRUCTION", text), **options)
+    )
+
+
+@pytest.mark.filterwarnings("ignore:These runs are not like for like")
+@pytest.mark.parametrize("options", [{}, {"until": "settled"}])
+def test_an_edit_to_what_an_application_sends_is_tuning(server, tmp_path, options):
+    client, path, clock = ce.track(anthropic.AsyncAnthropic()), tmp_path / "prompt.txt", itertools.count()
+    server.reply = "Done"
+
+    async def tracked(request):
+        message = {"role": "user", "content": f"{path.read_text()} Time: {next(clock)}. {request.text}"}
+        await client.messages.create(model="claude-haiku-4-5", max_tokens=5, messages=[message])
+        return path.read_text()
+
+    assert_last_is_tuned(edit_three_times(path.write_text, model=tracked, **options))
+
+
+def test_a_counter_is_no_prompt():
+    calls = 0
+
+    def counting(request):
+        nonlocal calls
+        calls += 1
+        return instructed(request.text)
+
+    runs = edit_three_times(lambda text: None, model=counting)
+    assert not any("tuned" in results.info for results in runs)

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 import pytest
 
+from claude_evals import EvalError
 from claude_evals import scorers as s
 from claude_evals.parsing.numbers import final_number
 
@@ -284,3 +285,10 @@ def test_any_text_is_scored_without_an_error():
         text = "".join(draw.choices(pieces, k=draw.randrange(12)))
         assert all(0 <= scorer(text, cut_off=draw.random() < 0.2).value <= 1 for scorer in scorers)
     assert final_number("9" * 5000) == Decimal("9" * 5000)
+
+
+@pytest.mark.parametrize("rule", [s.equals, s.contains, s.keywords, s.rouge, s.regex])
+def test_the_bare_name_of_a_column_of_answers_is_refused(rule):
+    with pytest.raises(EvalError, match=r"For the column, write .*{{label}}"):
+        rule("label").check([{"label": "urgent"}])
+    rule("topic").check([{"topic": "Fees"}])

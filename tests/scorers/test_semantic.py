@@ -7,6 +7,7 @@ import pytest
 
 import claude_evals as ce
 from claude_evals import scorers as s
+from claude_evals.retrieval.embedders import Embedder
 from tests.support.scoring import score_outputs, stsb_pairs
 
 
@@ -25,9 +26,23 @@ def test_similarity_is_batched_and_the_run_records_the_embedder():
     assert "compass" in json.dumps(results.info["scorers"])
 
 
-def test_an_english_embedder_warns_of_chinese():
-    with pytest.warns(UserWarning, match="bge-small-zh-v1.5"):
-        assert s.similarity("退款已到账")("退款已到账").value == 1
+@pytest.mark.parametrize(
+    "reference", ["退款已到账", "使用 list.sort() 方法", "Возврат получен", "تم رد المبلغ"]
+)
+def test_an_english_embedder_refuses_a_reference_in_another_script_before_any_call(reference):
+    asked = []
+    cases = [{"input": "Refund?", "reference": text} for text in ("It has arrived.", reference)]
+    with pytest.raises(ce.EvalError, match=r"cannot score case 2.*knows only English.*embedder="):
+        ce.Experiment(cases, "{{input}}", asked.append, s.similarity()).run(progress=False)
+    assert not asked
+
+
+def test_an_english_embedder_fails_a_reply_in_another_script_and_reads_a_quoted_word():
+    embedder = Embedder("ones", lambda texts, kind: np.ones((len(texts), 2)), english_only=True)
+    near = s.similarity("The area is π r²", embedder=embedder)
+    assert near("你好 means hello in Chinese").value == near("π").value == 1
+    df = score_outputs(["面积等于圆周率乘以半径的平方"], near).df
+    assert df["score"][0] == 0 and "another script" in df["reason"][0]
 
 
 def test_local_similarity_follows_human_scores_on_stsb(shared_data):

@@ -110,9 +110,15 @@ def test_only_takes_the_tools_themselves():
     assert tool_calls(only=pay).only == tool_calls(only=[pay]).only == ["pay"]
 
 
-def test_a_misspelt_only_is_warned_of():
+@pytest.mark.parametrize("only", ["refnud", "Refund", "refunds"])
+def test_a_misspelt_only_is_refused(only):
+    with pytest.raises(ce.EvalError, match="Did you mean 'refund'"):
+        tool_calls(only=only).check([{"reference": ["refund"]}])
+
+
+def test_a_few_cases_may_expect_no_call_that_counts():
     with pytest.warns(UserWarning, match="leaves out every expected call"):
-        tool_calls(only="refnud").check([{"reference": ["refund"]}])
+        tool_calls(only="set_address").check([{"reference": ["get_address"]}])
 
 
 def test_the_verdict_is_that_of_trying_every_pairing():

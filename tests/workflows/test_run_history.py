@@ -137,3 +137,13 @@ def test_a_rate_that_moves_because_of_labels_is_marked_as_such():
     for number, run in enumerate([results, results.with_labels(true_labels(results.df)), results]):
         run.save(f"runs/{number}.jsonl")
     assert ce.history("runs").df["changed"].tolist() == ["", "labels", "labels"]
+
+
+def test_a_log_of_other_cases_is_a_change_of_suite():
+    for number, (first, reply) in enumerate([(0, "yes"), (0, "yes"), (0, "no"), (5, "no")]):
+        log = [{"input": f"Ticket {n}", "reply": reply} for n in range(first, first + 5)]
+        results = ce.score_logs(log, ce.scorers.equals("yes"))
+        if number == 0:  # Earlier releases did not record a log's cases.
+            results.info.pop("cases", None)
+        results.save(f"runs/{number}.jsonl")
+    assert ce.history("runs").df["changed"].tolist() == ["", "", "", "suite"]

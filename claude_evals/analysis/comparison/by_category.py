@@ -64,6 +64,15 @@ def compare_by(pairs: Mapping[tuple[str, str], _Sides], by: str, options: Compar
     named_parts = [
         (names, part) for names, sides in pairs.items() for part in _split(sides, by, paired=options.paired)
     ]
+    if any(column_type(find_column(b.df, by)) for _, b in pairs.values()):
+        named_parts = [
+            (names, part) for names, part in named_parts if all(len(side.df) for side in part.sides)
+        ]
+    if not named_parts:
+        raise EvalError(
+            f"The sides have no value of {by!r} in common, so it cannot split their comparison. "
+            'Leave out by, or name a column of the cases, such as "language".'
+        )
     sides = [part.sides for _, part in named_parts]
     conclusions = conclude_pairs(sides, options)
     means = [conclusion.figures.means if conclusion else (math.nan, math.nan) for conclusion in conclusions]

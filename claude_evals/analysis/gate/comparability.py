@@ -13,7 +13,7 @@ from ..columns import failed, measure, nothing_scored, verdict_column
 from . import messages
 from .inputs import GateFinding, GateInputs, GateStatus, VariantPair
 from .limits import coverage_status
-from ..labels.corrected import is_corrected
+from ..labels.corrected import drawn_sample_size, is_corrected
 from ..labels.messages import CHECK_THE_JUDGE, basis_sentences
 from ..overview import written_note
 from ...display.formatting import listed
@@ -100,6 +100,11 @@ def min_shared_coverage(pair: VariantPair, inputs: GateInputs) -> Iterator[GateF
     """Require that enough of the shared cases have a score in both runs. A pass is not reported."""
     for scorer in inputs.settings.scorers:
         shared_cases = pair.shared_cases(scorer)
+        for side, run in (("before", pair.old), ("after", pair.new)):
+            if drawn_sample_size(
+                run.df, pair.case_column(scorer)
+            ):  # The other cases were never to be scored.
+                shared_cases = shared_cases.dropna(subset=side)
         share = len(shared_cases.dropna()) / max(len(shared_cases), 1)
         required = inputs.settings.required_coverage(scorer)
         status = coverage_status(share, required)

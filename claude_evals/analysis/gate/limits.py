@@ -21,7 +21,7 @@ from claude_evals.analysis.gate.inputs import (
     at_least,
     at_most,
 )
-from ..labels.corrected import corrected_rate, is_estimated
+from ..labels.corrected import corrected_rate, drawn_sample_size, is_estimated
 from ..labels.messages import LABEL_MORE, missing_labels
 from ...core.errors import EvalError
 from ...stats.intervals import ALPHA, cluster_means, mean_floor
@@ -34,13 +34,16 @@ def coverage_status(share: float, required: float) -> GateStatus:
 
 def min_coverage(variant: GatedVariant, inputs: GateInputs) -> Iterator[GateFinding]:
     """Require that enough of the variant's rows were scored, by each scorer that a rule goes by."""
-    errors = variant.run.df["error"].dropna()
+    df = variant.run.df
+    errors = df["error"].dropna()
     for scorer, summary in variant.summaries.items():
-        share = summary["coverage"]
+        sample_size = drawn_sample_size(df, measure(df, scorer))
+        share = float(df["output"].notna().mean()) if sample_size else summary["coverage"]
         required = inputs.settings.required_coverage(scorer)
         status = coverage_status(share, required)
         first_error = errors.iloc[0] if status != "pass" and len(errors) else None
-        message = messages.coverage([scorer] if scorer else inputs.deciding, share, required, first_error)
+        scorers = [scorer] if scorer else inputs.deciding
+        message = messages.coverage(scorers, share, required, first_error, sample_size)
         next_step = messages.FIX_THE_ERRORS if len(errors) else messages.SCORE_MORE_ROWS
         yield GateFinding("min_coverage", variant.name, status, message, next_step)
 

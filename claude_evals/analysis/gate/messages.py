@@ -40,10 +40,15 @@ def _by(scorers: Sequence[str]) -> str:
     return f" by {listed(scorers)}" if scorers else ""
 
 
-def coverage(scorers: Sequence[str], share: float, required: float, first_error: str | None) -> str:
-    """Say how many of a variant's rows were scored."""
+def coverage(
+    scorers: Sequence[str], share: float, required: float, first_error: str | None, sample_size: int = 0
+) -> str:
+    """Say how many of a variant's rows were scored, or how many a labelled sample stands for."""
     amount = {0.0: "No rows", 1.0: "All rows"}.get(share, f"{percent(share)} of the rows")
-    message = f"{amount} were scored{_by(scorers)} (at least {percent(required)} are required)."
+    covered = f"A labelled sample of {sample_size:,} stands for {amount.lower()}"
+    if not sample_size:
+        covered = f"{amount} were scored{_by(scorers)}"
+    message = f"{covered} (at least {percent(required)} are required)."
     return message if first_error is None else f"{message} The first error: {first_error:.200}"
 
 

@@ -11,8 +11,8 @@ from collections.abc import Sequence
 import pandas as pd
 
 from ..columns import measure
-from .corrected import is_corrected, is_estimated, variant_strata
-from ...core.table import RunTable, uncorrected_column
+from .corrected import is_corrected, is_estimated, is_labels_alone, variant_strata
+from ...core.table import RunTable
 from ...display.displayed import Explanation
 from ...display.formatting import counted, listed
 from ...scorers.spec import ScorerSpec, recorded_specs
@@ -48,12 +48,21 @@ GIVEN_ROWS_NOTE = (
 )
 
 
+def _has_rows_to_label(df: pd.DataFrame, column: str) -> bool:
+    if is_labels_alone(df, column):
+        return bool((df["output"].notna() & df["labels.acceptable"].isna()).any())
+    return is_estimated(df, column)
+
+
 def _label_sentences(df: pd.DataFrame, column: str) -> list[str]:
     if not is_estimated(df, column):
         labels = int((df["labels.acceptable"].notna() & df[column].notna()).sum())
         if not labels:
             return [f"No labelled row counts towards a rate yet. {LABEL_MORE}"]
-        return [f"These figures come from {counted(labels, 'label')} by people, and not from a judge."]
+        sentences = [f"These figures come from {counted(labels, 'label')} by people, and not from a judge."]
+        if _has_rows_to_label(df, column) and df["labels.sample"].eq("given").any():
+            sentences.append(GIVEN_ROWS_NOTE)
+        return sentences
     scored = df[df[column].notna()]
     in_sample = scored["labels.sample"].notna()
     sentences = [f"These are the judge's figures, corrected by {counted(int(in_sample.sum()), 'label')}."]
@@ -100,12 +109,6 @@ def missing_labels(runs: Sequence[RunTable], scorer: str | None = None) -> list[
                 kind = f" that the judge {'failed' if strata.among_passed.size else 'passed'}"
             sentences.append(f'The sample has no labelled reply of "{name}"{kind}.')
     return sentences
-
-
-def _has_rows_to_label(df: pd.DataFrame, column: str) -> bool:
-    if is_corrected(df, column) and df[uncorrected_column(column)].isna().all():  # No scorer scored this run.
-        return bool((df["output"].notna() & df["labels.acceptable"].isna()).any())
-    return is_estimated(df, column)
 
 
 def with_basis(

@@ -13,7 +13,12 @@ from ...core.errors import EvalError, unknown
 from ...core.messages import Message
 from ...core.text import as_text
 from .conversation import LoggedConversation, joined
-from .envelopes import plain_reply, read_response, request_conversation
+from claude_evals.inputs.logs.envelopes import (
+    plain_reply,
+    read_response,
+    refuse_possible_wrapper,
+    request_conversation,
+)
 from .reader import read_conversation, with_system_prompt
 from .sources import Record
 from .turns import TURN_LISTS
@@ -116,6 +121,8 @@ class _Table:
             if not self.is_named and record.fields.first("object") == "response":
                 raise ValueError("the response's output holds no items")
             reply = plain_reply(value, self.output, record.place)
+            if not self.is_named:
+                refuse_possible_wrapper(value, self.output, record.place)
             messages = [*request, Message.of("assistant", reply)] if request else []
             return LoggedConversation(messages, logged_calls(around), reply=reply)
         conversation.messages = with_system_prompt(joined(request, conversation.messages), record.value)

@@ -45,3 +45,18 @@ def test_a_category_without_scores_is_undecided():
 def test_a_split_that_cannot_be_made_is_refused(options, message):
     with pytest.raises(ce.EvalError, match=message):
         make_run({"old": OLD, "new": NEW}, cases=CASES).compare("old", "new", **options)
+
+
+def test_a_column_that_tells_the_sides_apart_cannot_split_them():
+    run = make_run({"old": OLD, "new": NEW}, cases=CASES)
+    with pytest.raises(ce.EvalError, match="no value of 'variant' in common"):
+        run.compare(by="variant")
+    assert run.compare(run, by="variant").index.tolist() == ["old", "new"]
+
+
+def test_a_grid_is_split_only_where_both_sides_have_the_value():
+    models = {"a": lambda request: "yes", "b": lambda request: "no"}
+    prompts = {"short": "{{text}}", "long": "Say: {{text}}"}
+    run = ce.Experiment(CASES[:10], prompts, models, ce.scorers.equals("yes")).run()
+    assert run.compare(by="model")["mean_a"].to_dict() == {"a": 1, "b": 0}
+    assert len(run.compare(by="model")) == 2

@@ -5,7 +5,8 @@ import re
 import pytest
 
 import claude_evals as ce
-from tests.support.judged import backwards_run, true_labels
+from tests.support.judged import backwards_run, review_cases, true_labels
+from tests.support.made_up import make_run
 
 RUN = backwards_run()
 
@@ -83,3 +84,27 @@ def test_a_gate_calls_only_those_figures_corrected_that_are():
     )
     assert "corrected by" not in text_of(ce.gate(labelled, results))
     assert "corrected by" in text_of(ce.gate(labelled, results, min_pass_rate=0.9))
+
+
+def unscored_log(good_share, size=200, failing=0):
+    rows = [{"output": "good" if n % 10 < 10 * good_share else "bad"} for n in range(size - failing)]
+    return make_run({"log": rows + [{"status": "error", "error": "Timed out"}] * failing})
+
+
+def reviewed(run, cases, path):
+    return run.with_labels(review_cases(run, cases, path))
+
+
+def test_a_drawn_sample_of_an_unscored_log_stands_for_all_its_replies():
+    good, bad = reviewed(unscored_log(0.9), 60, "good.jsonl"), reviewed(unscored_log(0.3), 60, "bad.jsonl")
+    gate = ce.gate(good, min_pass_rate=0.7)
+    assert gate.status == "pass" and "sample of 60" in text_of(gate)
+    assert (ce.gate(good, bad).status, ce.gate(bad, good).status) == ("pass", "fail")
+
+
+def test_a_sample_does_not_make_up_for_errors_nor_do_a_few_labels_or_picked_rows():
+    log = unscored_log(1)
+    picked = log.with_labels(true_labels(log.df[:60]))
+    for run in (reviewed(unscored_log(1, failing=50), 60, "a.jsonl"), reviewed(log, 5, "b.jsonl"), picked):
+        assert ce.gate(run, min_pass_rate=0.7).status == "inconclusive"
+    assert "We did not draw these rows" in " ".join(repr(picked).split())

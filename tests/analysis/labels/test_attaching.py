@@ -107,9 +107,27 @@ def test_a_run_with_no_scorer_is_scored_by_its_sample():
     assert "40 labels" in repr(corrected)
 
 
-def test_rescoring_leaves_no_stale_correction():
-    rescored = RUN.with_labels(SAMPLE).rescore(ce.scorers.contains("is"), progress=False)
-    assert rescored.summary()["pass_rate"].tolist() == [1, 1] and "labels" not in rescored.info
+def test_labels_correct_the_scorers_of_a_rescored_run():
+    path = review_cases(RUN, 60)
+    labelled = ce.load_results(RUN.with_labels(path).save("run.jsonl"))
+    scorer = ce.scorers.contains("is")
+    rescored, expected = labelled.rescore(scorer), RUN.rescore(scorer).with_labels(path)
+    pd.testing.assert_frame_equal(rescored.summary(), expected.summary())
+    assert rescored.info["labels"] == expected.info["labels"]
+    assert rescored.df["uncorrected.passed"].all() and rescored.summary()["pass_rate"].max() < 1
+
+
+def test_rows_that_the_user_picked_may_have_gone_by_the_earlier_scorer():
+    rescored = RUN.with_labels(SAMPLE).rescore(ce.scorers.contains("is")).rescore(ce.scorers.contains("is"))
+    assert rescored.recommend().reason.count("before the run was scored again") == 1
+
+
+def test_rescoring_does_not_drop_the_scorer_that_labels_stand_for():
+    labelled = RUN.with_labels(SAMPLE, scorer="helpful")
+    with pytest.raises(ce.EvalError, match="labels stand for the scorer 'helpful'"):
+        labelled.rescore(ce.scorers.contains("is"))
+    rescored = labelled.rescore({"helpful": ce.scorers.contains("is")})
+    assert rescored.df["labels.acceptable"].count() == 160
 
 
 def test_an_open_verdict_on_a_run_with_no_scorer_asks_for_labels():

@@ -33,7 +33,7 @@ def test_only_the_reply_of_a_logged_conversation_is_scored(name):
 
 @pytest.mark.parametrize("reply", ['[{"from": "EUR", "value": 3}]', '{"role": "admin", "content": "All"}'])
 def test_a_reply_that_only_resembles_a_conversation_is_scored_as_it_is(reply):
-    results = ce.score_logs([{"input": "Hi", "reply": reply}], ce.scorers.contains("3"), progress=False)
+    results = ce.score_logs([{"input": "Hi", "reply": reply}], ce.scorers.contains("3"), output="reply")
     assert results.df["output"].tolist() == [reply]
 
 

@@ -92,7 +92,13 @@ def test_an_envelope_that_we_cannot_open_is_refused(envelope, output):
 )
 def test_a_models_own_json_is_scored_as_it_stands(reply):
     text = reply if isinstance(reply, str) else json.dumps(reply)
-    assert only_row({"reply": reply})["output"] == only_row({"reply": text})["output"] == text
+    for value in (reply, text):
+        assert only_row({"reply": value}, output="reply")["output"] == text
+
+
+def test_json_with_no_sign_of_a_wrapper_needs_no_option():
+    reply = {"vendor": "Acme", "result": {"fine": 90}, "choices": ["Lima", "Quito"]}
+    assert json.loads(only_row({"reply": reply})["output"]) == reply
 
 
 @pytest.mark.parametrize("path", ["data.answers.0.text", "data.answers[0].text", "Data.Answers.-1.text"])
@@ -172,3 +178,23 @@ def test_points_that_may_stand_between_thousands_are_refused():
     with pytest.raises(ce.EvalError, match="thousands or fractions"):
         ce.score_logs([{"reply": "Yes", "latency_ms": text} for text in ("1.201", "850")])
     assert only_row({"reply": "Yes", "latency_ms": 1.5})["latency"] == 0.0015
+
+
+@pytest.mark.parametrize("encode", [lambda value: value, json.dumps], ids=["nested", "as text"])
+@pytest.mark.parametrize(
+    ("wrapper", "field"),
+    [
+        ({"text": "Quito.", "question": "Lima or Quito?"}, "text"),
+        ({"answer": "Quito.", "sources": ["Lima is in Peru."]}, "answer"),
+        ([{"generated_text": "Quito."}], "0.generated_text"),
+        ({"bot": {"replyText": "Quito."}}, "bot.replyText"),
+        ({"payload": {"said": "Quito."}}, "payload.said"),
+        ({"said": "Quito.", "request_id": "r1"}, "said"),
+    ],
+)
+def test_json_that_may_be_a_wrapper_needs_the_reply_to_be_named(wrapper, field, encode):
+    log = [{"response": encode(wrapper)}]
+    with pytest.raises(ce.EvalError, match=r'row 1: .*may be a wrapper.*output="response"'):
+        ce.score_logs(log)
+    assert ce.score_logs(log, output=f"response.{field}").df["output"][0] == "Quito."
+    assert json.loads(ce.score_logs(log, output="response").df["output"][0]) == wrapper
