@@ -102,3 +102,12 @@ def test_the_workflow_passes_actionlint():
     [workflow] = code_blocks("ci", "4. Run it on every pull request", "yaml")
     Path("evals.yml").write_text(workflow)
     subprocess.run(["actionlint", "evals.yml"], check=True)
+
+
+def test_a_log_that_is_written_as_the_manual_says_is_read(server):
+    server.reply = "In Oslo."
+    question = {"role": "user", "content": "Where is it?"}
+    request = {"model": "claude-haiku-4-5", "max_tokens": 20, "messages": [question]}
+    run_code(code_blocks("logs", "Use your own log")[1], client=server.client("anthropic"), request=request)
+    [row] = ce.score_logs("log.jsonl").df.itertuples()
+    assert (row.input, row.output) == ("Where is it?", "In Oslo.") and row.cost > 0
