@@ -82,6 +82,16 @@ class Model:
         """Return the `max_tokens` and `temperature` that earlier releases filled in, if they differ from these."""
         return {}
 
+    @property
+    def _pause_seconds(self) -> float:
+        """Return how long to wait before each call, if the model is a function."""
+        return 0
+
+    @property
+    def _timeout_setting(self) -> str:
+        """Return the name of the setting that `timeout` came from."""
+        return "Model(timeout=)"
+
     def __repr__(self) -> str:
         arguments = [repr(model_name(self))]
         arguments += [f"{name}={value!r}" for name, value in settings(self).items()]

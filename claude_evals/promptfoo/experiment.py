@@ -135,10 +135,11 @@ class ProjectExperiment(Experiment):
 
     def _prepare_run(self, options: Mapping[str, object]) -> dict[str, Any]:
         """Check that the run has its keys, and return its options with the config's as defaults."""
-        self._project.workspace.refresh()
+        chosen: dict[str, Any] = self._options | dict(options)
+        self._project.workspace.refresh(chosen.get("concurrency"))
         tests = [test for case_id, test in self._scorer.tests.items() if case_id in self.cases]
         _require_keys(self.models.values(), tests)
-        return self._options | dict(options)
+        return chosen
 
     def run(self, **options: Any) -> Results:
         """Run the experiment, with the config's `maxConcurrency` and `cache` unless you give others."""

@@ -6,6 +6,7 @@
 __all__ = ['IDENTITY_SEPARATOR', 'as_reply', 'FunctionProvider']
 
 # %% ../../../nbs/api/models/providers/function.ipynb #33d1a004
+import asyncio
 import inspect
 import json
 import math
@@ -122,6 +123,7 @@ class FunctionProvider(Provider):
         assert callable(model.name)
         self.function = model.name
         self.cacheable = model.version is not None
+        self._pause_seconds = model._pause_seconds
         self.executor: Executor = Threads()
         for setting in settings(model):
             if setting != "version":
@@ -151,6 +153,8 @@ class FunctionProvider(Provider):
         return key and f"{key}{IDENTITY_SEPARATOR}{function_identity(self.function)}"
 
     async def send(self, body: Body, request: Request) -> tuple[Reply, Headers]:
+        if self._pause_seconds:
+            await asyncio.sleep(self._pause_seconds)
         meter = current_meter.get() or Meter()
         meter.sent.ignore(request.messages, request.system)
         meter.start()
@@ -175,7 +179,7 @@ class FunctionProvider(Provider):
             limit = TimeLimit(
                 f"The function {self.name}",
                 self.model.timeout,
-                setting="Model(timeout=)",
+                setting=self.model._timeout_setting,
                 clock=meter.seconds,
             )
         try:

@@ -126,7 +126,7 @@ def read_assertion(
 ) -> Assertion:
     """Read one assertion of a test that has these `options`."""
     written = read_mapping(entry, "An assertion")
-    project.problems.ignore_unknown(written, _SETTINGS, "assertion")
+    project.problems.note_unknown(written, _SETTINGS, "assertion")
     kind = _kind(written.get("type"))
     weight = read_number(written.get("weight"), "weight")
     assertion = Assertion(

@@ -28,7 +28,6 @@ from claude_evals.promptfoo.config.written_tests import (
     read_written_tests,
 )
 from ..experiment import ProjectExperiment
-from ..providers.functions import CodeProvider
 from ..providers.loader import ProjectProvider, read_providers
 from ..runtime.python_worker import NOT_IMPORTED
 from ..runtime.values import as_string
@@ -63,6 +62,7 @@ _NOT_RUN = {
     "redteam": "Red teaming is not run here. Remove the section.",
     "extensions": "Extension hooks are not run here. Do their work before and after the run.",
     "nunjucksFilters": "Filters of your own are not run here. Use a prompt function.",
+    "derivedMetrics": "They are not computed here. Remove the section, and compute them from results.df.",
     "basePath": "Paths start from the config's folder here. Remove the setting, and adjust the paths.",
 }
 _SECTIONS = {"description", "tags", "metadata", "prompts", "providers", "targets", "tests", "scenarios"}
@@ -70,7 +70,21 @@ _SECTIONS |= {"env", "defaultTest", "outputPath", "evaluateOptions", "commandLin
 _SECTIONS |= {"writeLatestResults", *_NOT_RUN}
 # A section with a name like these holds YAML anchors, or what $ref points at.
 _DEFINITIONS_SECTION = re.compile(r"^[_x$.]|Templates$|^definitions$")
-_OPTIONS = {"repeat", "maxConcurrency", "cache", "timeoutMs", "envPath", "grader", "var", "output", "config"}
+_MISSPELT_SECTION = (
+    0.85  # This is stricter than usual, so that a section of anchors may be called `defaults`.
+)
+_OPTIONS = {
+    "delay",
+    "repeat",
+    "maxConcurrency",
+    "cache",
+    "timeoutMs",
+    "envPath",
+    "grader",
+    "var",
+    "output",
+    "config",
+}
 _OPTIONS |= {"showProgressBar", "progressBar", "table", "verbose", "write"}  # These change no result.
 _OPTIONS |= {"filterFirstN", "filterSample", "filterPattern", "filterMetadata", "filterFailing"}
 _OPTIONS |= {"filterPrompts", "filterProviders"}
@@ -92,7 +106,12 @@ def _check_sections(project: Project, config: Mapping[str, object]) -> None:
         if config.get(key):
             project.problems.refuse(key, message)
     sections = {key: value for key, value in config.items() if not _DEFINITIONS_SECTION.search(key)}
-    project.problems.ignore_unknown(sections, _SECTIONS, "config")
+    project.problems.note_unknown(sections, _SECTIONS, "config", _MISSPELT_SECTION)
+
+
+def _read_seconds(project: Project, options: Mapping[str, object], name: str, variable: str) -> float:
+    """Return in seconds a time that an option, or else a variable, gives in milliseconds. It is 0 by default."""
+    return (read_number(options.get(name), name) or project.number_variable(variable) or 0) / 1000
 
 
 def _open_project(
@@ -109,17 +128,14 @@ def _open_project(
     project = Project(file.parent, env | read_mapping(config.get("env"), "env"), directory)
     project.files.used.add(file)
     _check_sections(project, config)
-    if options.pop("delay", None):
-        project.problems.ignore(
-            "delay", "Calls slow down when a server answers 429, and maxConcurrency caps them."
-        )
     written = {key: value for key, value in options.items() if key not in overrides}
     for key in sorted(_OPTIONS_NOT_RUN & written.keys()):
         if written.pop(key):
             project.problems.refuse(key, "This option is not run here. Remove it.")
-    project.problems.ignore_unknown(written, _OPTIONS, "run")
-    if milliseconds := read_number(options.get("timeoutMs"), "timeoutMs"):
-        project.timeout_seconds = milliseconds / 1000
+    project.problems.note_unknown(written, _OPTIONS, "run")
+    if seconds := _read_seconds(project, options, "timeoutMs", "PROMPTFOO_EVAL_TIMEOUT_MS"):
+        project.timeout_seconds = seconds
+    project.delay_seconds = _read_seconds(project, options, "delay", "PROMPTFOO_DELAY_MS")
     return project, config, options
 
 # %% ../../../nbs/api/promptfoo/config/loader.ipynb #f24bb6e3
@@ -154,20 +170,13 @@ def _read_tests(project: Project, config: Mapping[str, object], default: Written
     return tests
 
 
-def _read_providers(
-    project: Project, config: Mapping[str, object], options: Mapping[str, object]
-) -> list[ProjectProvider]:
+def _read_providers(project: Project, config: Mapping[str, object]) -> list[ProjectProvider]:
     entries = config.get("providers") or config.get("targets")
     if not entries:
         project.problems.refuse(
             "providers", "There is none. Add one, such as anthropic:messages:claude-haiku-4-5."
         )
-    providers = list(read_providers(project, entries))
-    if options.get("timeoutMs") and any(
-        isinstance(provider.function, CodeProvider) for provider in providers
-    ):
-        project.problems.ignore("For a provider in code, timeoutMs")
-    return providers
+    return list(read_providers(project, entries))
 
 # %% ../../../nbs/api/promptfoo/config/loader.ipynb #8573f011
 def _apply_options(
@@ -179,8 +188,9 @@ def _apply_options(
     """Give the experiment the config's repeats, concurrency, cache and output files."""
     experiment.repeats = read_count(options.get("repeat"), "repeat", MAX_REPEATS) or 1
     cache_by_default = project.templates.variable("PROMPTFOO_CACHE_ENABLED") not in ("false", "0")
+    concurrency = read_count(options.get("maxConcurrency"), "maxConcurrency")
     experiment._options = {
-        "concurrency": read_count(options.get("maxConcurrency"), "maxConcurrency"),
+        "concurrency": 1 if project.most_calls == 1 else concurrency or project.most_calls,
         "cache": options.get("cache", cache_by_default) is not False,
     }
     outputs = options.get("output") or project.templates.settings(config.get("outputPath"))
@@ -190,7 +200,7 @@ def _apply_options(
 def _load(file: Path, overrides: Mapping[str, object], directory: Path) -> ProjectExperiment:
     project, config, options = _open_project(file, overrides, directory)
     sources = read_prompts(project, config.get("prompts") or DEFAULT_PROMPT)
-    providers = _read_providers(project, config, options)
+    providers = _read_providers(project, config)
     default = _read_default_test(project, config.get("defaultTest"), options)
     tests = _read_tests(project, config, default)
 

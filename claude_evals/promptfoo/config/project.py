@@ -9,6 +9,7 @@ __all__ = ['DEFAULT_TIMEOUT_SECONDS', 'Project']
 import os
 import re
 import shutil
+import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -17,6 +18,7 @@ from ...core.errors import EvalError
 from ...core.files import read_env
 from .files import ProjectFiles
 from .problems import ProblemLog
+from .settings import read_number
 from ..runtime.hooks import Hook, HookError, Program, Snippet, Workspace, split_reference
 from ..runtime.javascript import function_body
 from ..runtime.python_worker import NOT_IMPORTED
@@ -56,9 +58,27 @@ class Project:
         self.templates = Templates(folder, _dotenv_variables(folder), env)
         self.files = ProjectFiles(folder, self.templates)
         self.workspace = Workspace(folder, self.templates.variables, directory)
-        self.timeout_seconds = DEFAULT_TIMEOUT_SECONDS  # This limits each call to a model or a URL.
+        self.timeout_seconds = DEFAULT_TIMEOUT_SECONDS  # This limits each call to a provider.
+        self.delay_seconds = 0.0  # This is the pause between two calls to a provider of the project's own.
+        self.most_calls: int | None = None  # A delay limits the calls that are made at once.
         self._assertion_hooks: dict[str, Hook] = {}
         self._transforms: dict[tuple[str, tuple[str, ...]], Hook] = {}
+
+    def number_variable(self, name: str) -> float | None:
+        """Return an environment variable that must be a number, or `None` if it is not set."""
+        text = self.templates.variable(name)
+        return read_number(float(text) if text and text.isdecimal() else text or None, name)
+
+    def check_python(self, setting: str, name: str) -> None:
+        """Raise `EvalError` unless `name` is our own Python. Another would have other versions of packages."""
+        found = shutil.which(self.folder / name) or shutil.which(name)
+        # The Pythons of two virtual environments may be links to one file, so their folders are compared too.
+        same_folder = found and Path(found).parent.samefile(Path(sys.executable).parent)
+        if not (found and same_folder and Path(found).samefile(sys.executable)):
+            raise EvalError(
+                f"{setting} names {name:.200}, but hooks run in the Python that runs claude_evals. "
+                "Install claude_evals in that Python and run it from there, or remove the setting."
+            )
 
     def hook(self, reference: str, default: str) -> Hook:
         """Return the function that `reference` names. In a Python file, its name defaults to `default`."""

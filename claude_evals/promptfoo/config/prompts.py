@@ -184,7 +184,7 @@ _MAX_LABEL_LENGTH = 60
 def _entry_sources(project: Project, entry: object, position: int) -> list[PromptSource]:
     """Return the prompts of one entry. `position` is the number that its first prompt gets, from 1."""
     fields = {"raw": entry} if isinstance(entry, str) else read_mapping(entry, "A prompt")
-    project.problems.ignore_unknown(fields, ("id", "raw", "label", "config"), "prompt")
+    project.problems.note_unknown(fields, ("id", "raw", "label", "config"), "prompt")
     text = fields.get("raw") or fields.get("id")
     if not isinstance(text, str):
         raise EvalError("A prompt is text, or has `raw` or `id`. Put quotes around one that starts with {{.")

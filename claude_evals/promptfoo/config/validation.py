@@ -9,15 +9,22 @@ __all__ = ['validate']
 import os
 import re
 from collections.abc import Sequence
+from difflib import get_close_matches
 
 from ...core.errors import unknown, warn
+from ..assertions.loader import leaves
+from .problems import MISSPELT
 from .project import Project
 from .prompts import DEFAULT_PROMPT, PromptSource, is_named
 from .settings import as_list
 from .test_cases import ProjectTest
 from ..providers.loader import ProjectProvider
-from ..providers.vendor_settings import split_settings
-from ..runtime.templates import PLACEHOLDER, check_syntax, map_text
+from claude_evals.promptfoo.providers.vendor_settings import (
+    refuse_shown_thinking,
+    split_settings,
+    supported_settings,
+)
+from ..runtime.templates import PLACEHOLDER, TAG, check_syntax, map_text
 from ..runtime.values import as_string
 
 # %% ../../../nbs/api/promptfoo/config/validation.ipynb #1939843e
@@ -50,8 +57,11 @@ def _warn_of_missing_assertions(tests: Sequence[ProjectTest]) -> None:
         warn("No test has an assertion, so all will pass. A sheet's go in a column __expected.")
 
 
-def _warn_of_missing_variables(
-    sources: Sequence[PromptSource], providers: Sequence[ProjectProvider], tests: Sequence[ProjectTest]
+def _check_missing_variables(
+    project: Project,
+    sources: Sequence[PromptSource],
+    providers: Sequence[ProjectProvider],
+    tests: Sequence[ProjectTest],
 ) -> None:
     if any(test.transform_variables for test in tests):  # A transform may add any variable.
         return
@@ -64,8 +74,14 @@ def _warn_of_missing_variables(
             continue
         if source.raw == DEFAULT_PROMPT and only_custom_providers:  # They read the variables directly.
             continue
+        tags = " ".join(TAG.findall(source.raw))
         for name in dict.fromkeys(PLACEHOLDER.findall(source.raw)):
-            if name not in variables and name.lower() not in in_any_case:
+            if name in variables or name.lower() in in_any_case:
+                continue
+            unused = [other for other in variables if not re.search(rf"\b{re.escape(other)}\b", tags)]
+            if get_close_matches(name, unused, cutoff=MISSPELT):
+                project.problems.refuse(source.label, str(unknown("variable", name, unused)))
+            else:
                 warn(f"{source.label}: {unknown('variable', name, variables)} It prints as nothing.")
 
 # %% ../../../nbs/api/promptfoo/config/validation.ipynb #2049d6e2
@@ -110,25 +126,30 @@ def _note_unused_options(
     overrides = {key: value for source in sources if not source.hook for key, value in source.config.items()}
     if options.pop("runSerially", None):
         project.problems.refuse("runSerially", "Tests do not run in their order here. Remove the option.")
+    hosted = [provider.hosted for provider in providers if provider.hosted]
+    if hosted:
+        with project.problems.at("The options"):
+            refuse_shown_thinking(overrides)
+            refuse_shown_thinking(options)
     if any(provider.is_custom for provider in providers):  # The user's own code may read any option.
         return
     for kind, settings in {"prompt": overrides, "test": options}.items():
         unused = settings.keys() - _TEST_OPTIONS
-        for provider in providers:
-            if provider.hosted:
-                unused &= set(split_settings(provider.hosted, settings).unknown)
-        if any(provider.hosted for provider in providers):
+        for model in hosted:
+            unused &= set(split_settings(model, settings).unknown)
+        if hosted:
             for key in sorted(unused & _PROVIDER_SETTINGS_NOT_RUN):
                 project.problems.refuse(f"The {kind} setting {key}", "It is not run here. Remove it.")
             unused -= _PROVIDER_SETTINGS_NOT_RUN
-        project.problems.ignore_unknown({key: settings[key] for key in sorted(unused)}, _TEST_OPTIONS, kind)
+        known = _TEST_OPTIONS.union(*map(supported_settings, hosted))
+        project.problems.note_unknown({key: settings[key] for key in sorted(unused)}, known, kind)
 
 # %% ../../../nbs/api/promptfoo/config/validation.ipynb #ee94fd63
 _IGNORED_VARIABLES = re.compile(
-    r"PROMPTFOO_(PYTHON|\w+_MS|STRICT_FILES|CA_CERT_PATH|INSECURE_SSL)|OPENAI_ORGANIZATION"
+    r"PROMPTFOO_((?!DELAY_|EVAL_TIMEOUT_)\w+_MS|STRICT_FILES|CA_CERT_PATH|INSECURE_SSL)"
 )
 _VARIABLES_NOT_RUN = re.compile(
-    r"PROMPTFOO_(CSV_\w+|SHORT_CIRCUIT\w+|PROMPT_SEPARATOR|SAFE_MODE|REQUIRE_JSON\w+"
+    r"PROMPTFOO_(CSV_\w+|SHORT_CIRCUIT\w+|PROMPT_SEPARATOR|SAFE_MODE|MAX_EVAL_TIME_MS|REQUIRE_JSON\w+"
     r"|DISABLE_(\w*TEMPLAT|JSON|VAR|OBJECT|MULTIMEDIA|REF|AJV)\w+)"
 )
 _OPENAI_VARIABLES_NOT_RUN = re.compile(r"OPENAI_(TOP_P|\w+_PENALTY|MAX_COMPLETION_TOKENS)")
@@ -146,6 +167,17 @@ def _check_variables(project: Project, providers: Sequence[ProjectProvider]) -> 
             )
         elif _IGNORED_VARIABLES.fullmatch(name) or is_for_openai:
             project.problems.ignore(name)
+
+
+def _check_python(project: Project, tests: Sequence[ProjectTest]) -> None:
+    """Refuse a project whose Python code is meant to run in another interpreter."""
+    if not (name := project.templates.variable("PROMPTFOO_PYTHON")):
+        return
+    has_file = any(path.suffix == ".py" for path in project.files.used)
+    kinds = {as_string(leaf.written["type"]) for test in tests for leaf in leaves(test.assertions)}
+    if has_file or kinds & {"python", "not-python"}:
+        with project.problems.at("The environment"):
+            project.check_python("PROMPTFOO_PYTHON", name)
 
 
 def _check_templates(project: Project, sources: Sequence[PromptSource], tests: Sequence[ProjectTest]) -> None:
@@ -170,8 +202,9 @@ def validate(
     """Check the prompts, providers and tests against each other, and record any problems in the project."""
     _check_names(project, sources, providers, tests)
     _warn_of_missing_assertions(tests)
-    _warn_of_missing_variables(sources, providers, tests)
+    _check_missing_variables(project, sources, providers, tests)
     _refuse_conversations(project, sources, tests)
     _note_unused_options(project, sources, providers, tests)
     _check_variables(project, providers)
+    _check_python(project, tests)
     _check_templates(project, sources, tests)

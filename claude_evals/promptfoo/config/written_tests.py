@@ -89,7 +89,7 @@ def read_written_test(
     if fields and fields.keys().isdisjoint(_TEST_SETTINGS):
         error = unknown("test setting", next(iter(fields)), _TEST_SETTINGS)
         raise EvalError(f"{error} Variables go under `vars`.")
-    project.problems.ignore_unknown(fields, _TEST_SETTINGS, "test")
+    project.problems.note_unknown(fields, _TEST_SETTINGS, "test")
     if isinstance(fields.get("vars"), str | list):
         fields["vars"] = _variables_from_files(project, fields["vars"], folder)
         authored = False
@@ -173,7 +173,7 @@ def read_scenarios(project: Project, items: object) -> list[WrittenTest]:
         with project.problems.at(place):
             for written in _scenarios_in(project, item):
                 scenario = read_mapping(written, "A scenario")
-                project.problems.ignore_unknown(scenario, ("description", "config", "tests"), "scenario")
+                project.problems.note_unknown(scenario, ("description", "config", "tests"), "scenario")
                 configs = read_written_tests(project, scenario.get("config") or [{}], f"{place}.config")
                 tests = read_written_tests(project, scenario.get("tests") or [{}], f"{place}.tests")
                 check_test_count(len(all_tests) + len(configs) * len(tests))

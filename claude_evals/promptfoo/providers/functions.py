@@ -8,7 +8,7 @@ __all__ = ['echo', 'CodeProvider', 'HttpProvider', 'function_provider']
 # %% ../../../nbs/api/promptfoo/providers/functions.ipynb #777c6f96
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ...core.errors import EvalError
@@ -17,6 +17,7 @@ from ...core.reply import Reply, Usage
 from ...core.request import Request, transcript
 from ...models.model import ModelFunction
 from ..config.project import Project
+from ..config.settings import read_count
 from .http_endpoint import Endpoint, read_endpoint
 from .vendors import VENDORS
 from ..runtime.hooks import Hook, Program, split_reference
@@ -102,11 +103,20 @@ def _http_provider(project: Project, name: str, config: Mapping[str, object]) ->
     return HttpProvider(endpoint, fingerprint([name, config.get("url"), config.get("body"), *digests]))
 
 
+def _in_own_processes(project: Project, hook: Hook, name: str, config: Mapping[str, object]) -> Hook:
+    """Return a Python provider's hook, which shares its processes with no other code."""
+    if config.get("pythonExecutable"):
+        project.check_python("pythonExecutable", as_string(config["pythonExecutable"]))
+    usual = project.number_variable("PROMPTFOO_PYTHON_WORKERS")
+    workers = read_count(config.get("workers", int(usual) if usual else None), "workers")
+    return replace(hook, workspace=project.workspace.of_provider(fingerprint([name, repr(config)]), workers))
+
+
 def _code_provider(project: Project, name: str, config: Mapping[str, object]) -> CodeProvider:
     hook = project.program(name) if name.startswith("exec:") else project.hook(name, "call_api")
     settings = project.files.include(project.templates.settings(config, keys=True))
-    if hook.is_python and config.get("pythonExecutable"):
-        project.problems.ignore("pythonExecutable", "Hooks run in the Python that runs claude_evals.")
+    if hook.is_python:
+        hook = _in_own_processes(project, hook, name, settings)
     provider = CodeProvider(hook, name, settings, hook.fingerprint())
     hook.send(provider=provider.options)  # This loads the code without calling it.
     return provider

@@ -208,6 +208,8 @@ def hosted_model(
     """Return a `Model` with these settings. `variable` reads the project's environment."""
     dropped = dropped_settings(model, written)
     config = {key: value for key, value in written.items() if key not in dropped}
+    if model.vendor == "openai" and not config.get("organization"):
+        config["organization"] = variable("OPENAI_ORGANIZATION")
     body = _body(model, config)
     connect = platform_connection if model.claude and model.vendor != "anthropic" else connection
     access = connect(model, config, variable)

@@ -10,13 +10,12 @@ import base64
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from functools import cache, partial
 from ssl import SSLContext
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode, urlsplit
 
-from ...core.errors import EvalError, unknown
+from ...core.errors import EvalError
 from ...core.redaction import remember_headers, remember_settings
 from ...models.providers.base import CallError
 from ...models.providers.failures import retry_after
@@ -251,9 +250,7 @@ def _check_settings(project: Project, written: Mapping[str, object]) -> None:
             raise EvalError(
                 f"The http setting {key} is not run here. Call the application from a Python provider."
             )
-        if get_close_matches(key[:200], _SETTINGS, cutoff=0.8):
-            raise unknown("http setting", key, _SETTINGS)
-    project.problems.ignore_unknown(written, _SETTINGS, "http")
+    project.problems.note_unknown(written, _SETTINGS, "http")
 
 
 def _request_settings(config: Mapping[str, object]) -> dict[str, object]:

@@ -17,13 +17,14 @@ from ...models.model import Model, ModelFunction
 from ..assertions.tool_checks import OUTPUT_SHAPE_SETTINGS
 from ..config.documents import DATA_SUFFIXES
 from ..config.project import Project
-from ..config.settings import as_list, read_mapping
-from .functions import function_provider
+from ..config.settings import as_list, read_mapping, read_number
+from .functions import CodeProvider, function_provider
 from .hosted_models import hosted_model
 from claude_evals.promptfoo.providers.vendor_settings import (
     SECRET_SETTINGS,
     dropped_settings,
     refuse_other_meanings,
+    refuse_shown_thinking,
     refuse_unknown,
     split_settings,
 )
@@ -31,6 +32,19 @@ from .vendors import VendorModel, vendor_model
 from ..runtime.hooks import Hook, split_reference
 from ..runtime.templates import TAG_START, map_text
 from ..runtime.values import as_string, to_json
+
+# %% ../../../nbs/api/promptfoo/providers/loader.ipynb #476f870e
+@dataclass(frozen=True, eq=False, repr=False)
+class _FunctionModel(Model):
+    delay_seconds: float = 0
+
+    @property
+    def _pause_seconds(self) -> float:
+        return self.delay_seconds
+
+    @property
+    def _timeout_setting(self) -> str:
+        return "timeoutMs"
 
 # %% ../../../nbs/api/promptfoo/providers/loader.ipynb #2c2b0d9f
 @dataclass(eq=False)
@@ -46,6 +60,7 @@ class ProjectProvider:
     prompts: list[object] | None = None  # If this is set, the provider runs only the prompts that it names.
     transform: Hook | None = None
     function: ModelFunction | None = None
+    delay_seconds: float = 0
     _models: dict[str, Model] = field(default_factory=dict, repr=False)
 
     @property
@@ -82,7 +97,13 @@ class ProjectProvider:
 
     def _make_model(self, changed: dict[str, object], rendered: dict[str, object]) -> Model:
         if self.function:
-            return Model(self.function, label=self.label)
+            # An HTTP endpoint limits each of its attempts itself.
+            timeout = (
+                self.project.timeout_seconds if isinstance(self.function, CodeProvider) else Model.timeout
+            )
+            return _FunctionModel(
+                self.function, label=self.label, timeout=timeout, delay_seconds=self.delay_seconds
+            )
         assert self.hosted
         # The rendered settings are added after files are read, so that a test's text cannot name a file.
         config = self.project.files.include(self.config | changed) | rendered
@@ -105,8 +126,8 @@ def _provider_fields(project: Project, entry: object) -> dict[str, Any]:
         fields = read_mapping(settings, name) | {"id": name}
     if not isinstance(fields.get("id"), str):
         raise EvalError("A provider needs an id, such as anthropic:messages:claude-haiku-4-5.")
-    project.problems.ignore_unknown(
-        fields, ("id", "label", "config", "env", "prompts", "transform"), "provider"
+    project.problems.note_unknown(
+        fields, ("id", "label", "config", "env", "prompts", "transform", "delay"), "provider"
     )
     return fields
 
@@ -116,6 +137,7 @@ def _vendor_config(
 ) -> dict[str, Any]:
     """Return the settings of the vendor's model `name`, with environment variables and tools filled in."""
     refuse_other_meanings(model, config)
+    refuse_shown_thinking(config)
     split = split_settings(model, config)
     if not model.embeds:
         refuse_unknown(model, split.unknown)
@@ -128,11 +150,26 @@ def _vendor_config(
             project.hook(item, "get_tools")() if isinstance(item, str) and split_reference(item) else item
             for item in as_list(settings["tools"])
         ]
-    if config.get("showThinking"):
-        project.problems.ignore("showThinking", "The answer alone is graded.")
     for key in dropped_settings(model, settings):
         project.problems.ignore(f"The {key} of {name}", "promptfoo does not send it to that model either.")
     return settings
+
+
+_PROMPTFOO_CONCURRENCY = 4
+
+
+def _set_delay(provider: ProjectProvider, milliseconds: object) -> None:
+    project = provider.project
+    own_delay = read_number(milliseconds, "delay")
+    seconds = project.delay_seconds if own_delay is None else own_delay / 1000
+    if seconds > 0 and provider.is_custom:
+        provider.delay_seconds = seconds
+        # A delay is chosen for so many calls at once: one under the run's delay, and otherwise promptfoo's default.
+        project.most_calls = 1 if project.delay_seconds else _PROMPTFOO_CONCURRENCY
+    elif seconds > 0 and provider.hosted:
+        project.problems.ignore(
+            "For a hosted model, delay", "Calls slow down when it answers 429, and maxConcurrency caps them."
+        )
 
 
 def read_provider(project: Project, entry: object, *, embeds: bool = False) -> ProjectProvider:
@@ -161,6 +198,7 @@ def read_provider(project: Project, entry: object, *, embeds: bool = False) -> P
     else:
         provider.function = function_provider(project, name, config)
     if not embeds:
+        _set_delay(provider, fields.get("delay"))
         provider.model()
     return provider
 

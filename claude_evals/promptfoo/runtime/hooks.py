@@ -14,7 +14,7 @@ import subprocess
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +29,7 @@ from claude_evals.promptfoo.runtime.javascript import (
     request_json,
     standalone_module,
 )
+from .provider_pool import ProviderPool
 from .values import to_json
 from .workers import LONGEST_WAIT, Worker, WorkerReply
 
@@ -50,34 +51,60 @@ def _json_line(number: int, request: Mapping[str, object]) -> bytes:
 class Workspace:
     """A workspace runs the code of the project in `folder`, with the variables in `env` set.
 
-    The working directory is `directory`, which defaults to that folder.
+    The working directory is `directory`, which defaults to that folder. `provider` identifies the Python provider
+    whose workspace this is, and `workers` is the number of processes that it has asked for.
     """
 
     def __init__(
-        self, folder: Path, env: dict[str, str] | None = None, directory: Path | None = None
+        self,
+        folder: Path,
+        env: dict[str, str] | None = None,
+        directory: Path | None = None,
+        provider: str | None = None,
+        workers: int | None = None,
     ) -> None:
         self.folder = folder
         self.env = env or {}
         self.directory = directory or folder
+        self._provider = provider
+        self._workers = workers
+        self._of_providers: dict[str, Workspace] = {}
         python = [sys.executable, "-c", _SERVE, str(folder), *map(os.path.abspath, sys.path)]
-        self.python = Worker(python, self.directory, self.env, _pickled)
+        new_worker = partial(Worker, python, self.directory, self.env, _pickled)
+        self.python = ProviderPool(new_worker, workers or 1) if provider else new_worker()
         node = shutil.which("node")
         self.node = Worker([node, str(HOOKS_FILE)], self.directory, self.env, _json_line) if node else None
         self.engine = Engine()
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _shared_workspace, (self.folder, tuple(self.env.items()), self.directory)
+        env = tuple(self.env.items())
+        return _shared_workspace, (self.folder, env, self.directory, self._provider, self._workers)
 
-    def refresh(self) -> None:
-        """Let the next calls see this process's environment as it is now."""
+    def of_provider(self, provider: str, workers: int | None = None) -> "Workspace":
+        """Return the workspace of one Python provider."""
+        if provider not in self._of_providers:
+            self._of_providers[provider] = Workspace(self.folder, self.env, self.directory, provider, workers)
+        return self._of_providers[provider]
+
+    def refresh(self, concurrency: int | None = None) -> None:
+        """Prepare for a run, whose calls must see this process's environment as it is now.
+
+        A Python provider that has not asked for a number of processes may use `concurrency` of them, or else one.
+        """
+        if isinstance(self.python, ProviderPool):
+            self.python.size = self._workers or concurrency or 1
         for worker in filter(None, (self.python, self.node)):
             worker.refresh()
+        for workspace in self._of_providers.values():
+            workspace.refresh(concurrency)
 
 
 @cache
-def _shared_workspace(folder: Path, env: tuple[tuple[str, str], ...], directory: Path) -> Workspace:
+def _shared_workspace(
+    folder: Path, env: tuple[tuple[str, str], ...], directory: Path, provider: str | None, workers: int | None
+) -> Workspace:
     """Return this process's copy of a pickled workspace, so that all of its hooks share one worker."""
-    return Workspace(folder, dict(env), directory)
+    return Workspace(folder, dict(env), directory, provider, workers)
 
 # %% ../../../nbs/api/promptfoo/runtime/hooks.ipynb #5305b3ce
 _CODE_REFERENCE = re.compile(r"(?:file://|python:)*([^\n{}]+?\.(?:py|[cm]?[jt]s))(?::([\w.]+))?")

@@ -145,6 +145,11 @@ class Worker:
         self._changed = threading.Condition()
         self._last_taken = 0.0  # When a process last took a request.
 
+    @property
+    def is_running(self) -> bool:
+        """Tell whether the worker has a process that can take a request."""
+        return any(not (process.ended or process.retired) for process in self._processes)
+
     def _start(self) -> _Process:
         try:
             process = _Process(self.command, self.directory, {**os.environ, **self.env}, self._changed)

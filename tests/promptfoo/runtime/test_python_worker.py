@@ -22,18 +22,12 @@ def test_python_hooks_leave_this_process_alone(monkeypatch):
     assert outputs[0][0] != os.getpid() and "where" not in sys.modules and "LEFT" not in os.environ
 
 
-def test_providers_run_side_by_side_and_prompts_on_the_importing_thread():
+def test_prompts_run_on_the_importing_thread():
     code = (
-        "import sqlite3, threading\ndb, both = sqlite3.connect(':memory:'), threading.Barrier(2, timeout=60)\n"
-        "def ask(context): return db.execute('select ?', [context['vars']['text']]).fetchone()[0]\n"
-        "def call_api(prompt, options, context): both.wait(); return {'output': prompt}"
+        "import sqlite3\ndb = sqlite3.connect(':memory:')\n"
+        "def ask(context): return db.execute('select ?', [context['vars']['text']]).fetchone()[0]"
     )
-    df = rows(
-        {"p.py": code},
-        prompts=["p.py:ask"],
-        providers=["file://p.py"],
-        tests=[{"vars": {"text": ["a", "b"]}}],
-    )
+    df = rows({"p.py": code}, prompts=["p.py:ask"], tests=[{"vars": {"text": ["a", "b"]}}])
     assert df["output"].tolist() == ["a", "b"]
 
 
