@@ -17,6 +17,7 @@ from contextlib import closing
 from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -114,6 +115,8 @@ class _DiskCache:
 
 # %% ../../nbs/api/retrieval/embedders.ipynb #da490a7e
 _embedding_lock = threading.RLock()
+# A user's function may hang, so each has a lock of its own. It is kept here because a lock cannot be pickled.
+_function_locks: "WeakKeyDictionary[Embedder, threading.RLock]" = WeakKeyDictionary()
 
 
 @dataclass(eq=False)
@@ -125,6 +128,7 @@ class Embedder:
     _: KW_ONLY
     endpoint: str | None = field(default=None, repr=False)  # With `None`, nothing is stored on disk.
     english_only: bool = False
+    is_function: bool = field(default=False, repr=False)  # Whether `encode` calls the user's own code.
     hosted: HostedModel | None = field(default=None, repr=False)  # With `None`, embedding is free.
     request_tokens: int = field(default=_MOST_TOKENS, repr=False)
     request_texts: int = field(default=_MOST_TEXTS, repr=False)
@@ -137,12 +141,15 @@ class Embedder:
         if not len(texts):
             return np.empty((0, 0), np.float32)
         if self._missing(texts, kind):
-            has_lock = _embedding_lock.acquire(blocking=not is_on_event_loop())
+            lock = (
+                _function_locks.setdefault(self, threading.RLock()) if self.is_function else _embedding_lock
+            )
+            has_lock = lock.acquire(blocking=not is_on_event_loop())
             try:
                 self._fill(self._missing(texts, kind), kind, may_wait=has_lock)
             finally:
                 if has_lock:
-                    _embedding_lock.release()
+                    lock.release()
             if self._missing(texts, kind):  # This happens only in a dry run.
                 return np.zeros((len(texts), 1), np.float32)
         vectors = [self.memory[kind][text] for text in texts]
@@ -232,8 +239,10 @@ def _call_function(function: EmbeddingFunction, texts: list[str], kind: Kind) ->
 def _function_embedder(function: EmbeddingFunction, name: str | None) -> Embedder:
     encode = partial(_call_function, function)
     if name:
-        return Embedder(name, encode, endpoint="function")
-    return Embedder(f"function {getattr(function, '__name__', type(function).__name__)}", encode)
+        return Embedder(name, encode, endpoint="function", is_function=True)
+    return Embedder(
+        f"function {getattr(function, '__name__', type(function).__name__)}", encode, is_function=True
+    )
 
 
 def _hosted_embedder(name: str, base_url: str | None, api_key: str | None, price: Price | None) -> Embedder:

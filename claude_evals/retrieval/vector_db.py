@@ -6,7 +6,6 @@
 __all__ = ['read_examples', 'check_filled', 'check_search', 'Hit', 'VectorDB']
 
 # %% ../../nbs/api/retrieval/vector_db.ipynb #c78f6699
-import re
 from collections.abc import Iterable
 from functools import cached_property
 from numbers import Integral, Real
@@ -23,6 +22,7 @@ from ..inputs.cases import as_cases
 from ..inputs.usual_columns import usual_text
 from ..models.pricing import Price
 from ..parsing.same_text import wording_key
+from ..parsing.words import is_in_another_script
 from .dry_run import is_process_dry
 from .embedders import Embedder, EmbedderLike, Vectors, as_embedder
 from .saved_db import SavedDB, read_db, write_db
@@ -59,18 +59,18 @@ def _query_texts(queries: Iterable[str]) -> list[str]:
     return texts
 
 # %% ../../nbs/api/retrieval/vector_db.ipynb #be6719df
-_CHINESE_CHARACTER = re.compile("[\u4e00-\u9fff]")
-
-
-def _warn_about_language(embedder: Embedder, texts: list[str]) -> None:
-    if not embedder.english_only:
+def _check_language(embedder: Embedder, texts: list[str]) -> None:
+    unreadable = sum(map(is_in_another_script, texts)) if embedder.english_only else 0
+    if unreadable <= len(texts) / 10:
         return
-    chinese = sum(bool(_CHINESE_CHARACTER.search(text)) for text in texts)
-    if chinese > len(texts) / 10:
-        warn(
-            f"The embedder {embedder.name!r} knows only English, and {chinese:,} of the {len(texts):,} examples "
-            'hold Chinese. Use VectorDB("local:BAAI/bge-small-zh-v1.5"), or a Voyage model for both languages.'
-        )
+    problem = (
+        f"The embedder {embedder.name!r} knows only English, and {unreadable:,} of the {len(texts):,} examples are "
+        'in another script. For Chinese, use VectorDB("local:BAAI/bge-small-zh-v1.5"). For several languages, '
+        'use "voyage-4" or "local:sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2".'
+    )
+    if embedder.name == "local":
+        raise EvalError(problem)
+    warn(problem)
 
 # %% ../../nbs/api/retrieval/vector_db.ipynb #db065b6e
 class Hit(TypedDict):
@@ -123,7 +123,7 @@ class VectorDB:
         text = text or usual_text(rows[0])
         check_filled(rows, text)
         texts = [as_text(row[text]) for row in rows]
-        _warn_about_language(self.embedder, texts)
+        _check_language(self.embedder, texts)
         self._set_examples(rows, text, self.embedder.embed(texts))
         return self
 

@@ -7,7 +7,7 @@ __all__ = ['Similarity', 'similarity']
 
 # %% ../../nbs/api/scorers/semantic.ipynb #ab393b03
 import asyncio
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
@@ -15,6 +15,8 @@ from ..core.case import Case
 from ..core.errors import EvalError
 from ..core.score import Score, ScoringContext
 from ..core.text import as_text
+from ..core.threads import Threads
+from ..core.time_limits import TimeLimit, offload_within
 from ..parsing.words import is_in_another_script
 from ..retrieval.spending import Payer, current_payer
 from .base import EmbeddingRequest, Scorer, Services, as_score
@@ -39,7 +41,7 @@ class _Batch(Generic[_Item]):
 class _Batcher(Generic[_Item]):
     """A batcher gathers concurrent calls into one call of `work`, which returns a number for each item."""
 
-    def __init__(self, work: Callable[[list[_Item]], list[float]]) -> None:
+    def __init__(self, work: Callable[[list[_Item]], Awaitable[list[float]]]) -> None:
         self._work = work
         self._latest: dict[_RunKey, _Batch[_Item]] = {}
 
@@ -70,7 +72,7 @@ class _Batcher(Generic[_Item]):
         if previous:
             await asyncio.wait([previous.task])
         batch.is_open = False
-        return await asyncio.to_thread(self._work, batch.items)
+        return await self._work(batch.items)
 
 # %% ../../nbs/api/scorers/semantic.ipynb #5aa9e971
 _COSINE_DIGITS = 5  # in float32, a text's cosine with itself may be 0.9999999
@@ -91,7 +93,7 @@ class Similarity(Scorer):
     threshold: float
 
     def __post_init__(self) -> None:
-        self._batcher = _Batcher(self._best_cosines)
+        self._batcher = _Batcher(self._cosines_on_a_thread)
         self._trial_texts: list[str] = []  # Every check uses the same text, so only the first pays for it.
 
     def settings(self) -> dict[str, Any]:
@@ -136,6 +138,15 @@ class Similarity(Scorer):
         if self._is_unreadable(output):
             return replace(self._as_score(0), reason="The reply is in another script than the reference.")
         return None if output.strip() else self._as_score(0)
+
+    async def _cosines_on_a_thread(self, rows: list[_Texts]) -> list[float]:
+        """Embed away from the event loop. The user's own function has the run's time limit."""
+        if not self.embedder.is_function:
+            return await asyncio.to_thread(self._best_cosines, rows)
+        limit = TimeLimit(f"The embedder {self.embedder.name}")
+        with Threads(1) as thread:
+            cosines, _seconds = await offload_within(limit, thread, self._best_cosines, rows)
+        return list(cosines)
 
     def _best_cosines(self, rows: list[_Texts]) -> list[float]:
         """Return the cosine of each output with the nearest of its references."""

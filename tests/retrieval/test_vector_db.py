@@ -48,10 +48,13 @@ def test_usual_column_names_need_no_options():
         ce.baselines([{"text": "Late", "answer": "Sorry.", "category": "delivery"}], k=[])
 
 
-def test_an_english_embedder_warns_of_chinese_examples(monkeypatch):
+@pytest.mark.parametrize("examples", [CHINESE_EXAMPLES, [{"text": "Возврат получен"}]])
+def test_the_default_embedder_refuses_examples_that_it_cannot_read(monkeypatch, examples):
     monkeypatch.setattr(encoders, "local", lambda texts, kind, model: by_length(texts))
-    with pytest.warns(UserWarning, match="4 of the 4 examples hold Chinese"):
-        ce.VectorDB("local").load_data(CHINESE_EXAMPLES)
+    with pytest.raises(ce.EvalError, match="knows only English"):
+        ce.VectorDB().load_data(examples)
+    with pytest.warns(UserWarning, match="examples are in another script"):
+        ce.VectorDB(f"local:{encoders.MINILM}").load_data(examples)
 
 
 def test_embeddings_go_to_the_server_that_dotenv_names(server, monkeypatch):

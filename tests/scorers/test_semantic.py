@@ -1,6 +1,7 @@
 """`similarity` compares embeddings, in batches."""
 
 import json
+import threading
 
 import numpy as np
 import pytest
@@ -24,6 +25,27 @@ def test_similarity_is_batched_and_the_run_records_the_embedder():
     assert len(batches) < 50
     assert sum(batch.count("north") for batch in batches) == 1
     assert "compass" in json.dumps(results.info["scorers"])
+
+
+def test_an_embedding_function_that_hangs_costs_its_rows_and_not_the_run():
+    released = threading.Event()
+
+    def hangs(texts):
+        if "stuck" in texts:
+            released.wait(20)
+        return np.ones((len(texts), 2))
+
+    def run(embedder):
+        scorer = s.similarity("north", embedder=embedder)
+        return (
+            ce.Experiment([{"input": "Hi"}], models=lambda request: "stuck", scorers=scorer).run(timeout=1).df
+        )
+
+    try:
+        assert "The embedder function hangs gave no reply within 1 s" in str(run(hangs)["error"][0])
+        assert run(lambda texts: np.ones((len(texts), 2)))["passed"][0]
+    finally:
+        released.set()
 
 
 @pytest.mark.parametrize(
