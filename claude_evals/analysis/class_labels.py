@@ -108,12 +108,12 @@ def right_labels(run: RunTable, expected: str | None) -> dict[str, str]:
     """Return the right label of each case that has one."""
     accepted = _accepted_labels(run, expected)
     right = {case_id: labels[0] for case_id, labels in accepted.items()}
-    for case_id, output in zip(run.df["case_id"], run.df["output"], strict=True):
-        labels = accepted.get(case_id, [])
-        if len(labels) > 1:
-            answered = _match_by_text(labels, exact=False)(as_text(output))
-            if answered != INVALID:
-                right[case_id] = answered
+    with_several = [case_id for case_id, labels in accepted.items() if len(labels) > 1]
+    rows = run.df.loc[run.df["case_id"].isin(with_several), ["case_id", "output"]]
+    for case_id, output in zip(rows["case_id"], rows["output"], strict=True):
+        answered = _match_by_text(accepted[case_id], exact=False)(as_text(output))
+        if answered != INVALID:
+            right[case_id] = answered
     return right
 
 # %% ../../nbs/api/analysis/class_labels.ipynb #242592cb

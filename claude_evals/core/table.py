@@ -6,7 +6,8 @@
 __all__ = ['COLUMNS', 'LABEL_COLUMNS', 'MODE_COLUMN', 'COMMENT_COLUMN', 'STATUSES', 'CALL_COLUMNS', 'GUESSES', 'column_type',
            'score_column', 'passed_column', 'reason_column', 'error_column', 'returned_column', 'uncorrected_column',
            'score_names', 'score_parts', 'is_score_column', 'make_table', 'case_columns', 'table_cases',
-           'returned_values', 'calls_table', 'implied_calls', 'UncollectedBatch', 'RunInfo', 'LiveScorers', 'RunTable']
+           'returned_columns', 'returned_values', 'calls_table', 'implied_calls', 'UncollectedBatch', 'RunInfo',
+           'LiveScorers', 'RunTable']
 
 # %% ../../nbs/api/core/table.ipynb #f58c9390
 from collections.abc import Iterable, Mapping, Sequence
@@ -178,13 +179,14 @@ def table_cases(df: pd.DataFrame) -> dict[str, Case]:
 
 # %% ../../nbs/api/core/table.ipynb #3c2d19c3
 @lru_cache(maxsize=16)  # All the rows of a table have the same columns.
-def _returned_columns(columns: tuple[str, ...]) -> list[str]:
+def returned_columns(columns: tuple[str, ...]) -> list[str]:
+    """Return those of `columns` that hold what a function returned beside its output."""
     return [column for column in columns if column.startswith(_RETURNED)]
 
 
 def returned_values(row: Mapping[str, Any]) -> dict[str, Any]:
     """Return what a row's function returned beside its output, by name."""
-    columns = _returned_columns(tuple(row.keys()))
+    columns = returned_columns(tuple(row.keys()))
     return {column.removeprefix(_RETURNED): row[column] for column in columns if row[column] is not None}
 
 # %% ../../nbs/api/core/table.ipynb #dfdfc391

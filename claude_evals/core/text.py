@@ -11,6 +11,9 @@ import json
 from .data_values import as_data, is_plain_object, is_table
 
 # %% ../../nbs/api/core/text.ipynb #fd7b657d
+_SCALAR_TYPES = (str, int, float)
+
+
 def _as_json(value: object) -> object:
     return as_data(value) if is_table(value) or is_plain_object(value) else str(value)
 
@@ -19,7 +22,7 @@ def as_text(value: object) -> str:
     """Return a value as it appears in a prompt."""
     if value is None:
         return ""
-    if isinstance(value, str | int | float):
+    if isinstance(value, _SCALAR_TYPES):
         return str(value)
     if isinstance(value, list | tuple | dict) or is_table(value) or is_plain_object(value):
         return json.dumps(value, ensure_ascii=False, default=_as_json)

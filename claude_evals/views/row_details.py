@@ -7,15 +7,16 @@ __all__ = ['RowOutcome', 'OUTCOME_LABELS', 'MIN_LATENCY_SHOWN', 'OutcomeLabel', 
 
 # %% ../../nbs/api/views/row_details.ipynb #a3ff29ac
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from ..core.table import RunTable, column_type
+from ..core.table import RunTable, column_type, returned_columns
 from ..core.text import as_text
 from ..display.formatting import counted, dollars
 from .score_details import ScoreDetail, find_scorers, score_details, score_outcome
-from .steps import Step, row_steps
+from .steps import Step, row_steps, with_returned_steps
 
 # %% ../../nbs/api/views/row_details.ipynb #85994fd1
 RowOutcome = Literal["failed", "error", "passed", "unscored", "skipped"]
@@ -82,6 +83,11 @@ def _notes(row: Mapping[str, Any], has_transform: bool) -> list[str]:
 MIN_LATENCY_SHOWN = 0.005  # A shorter latency would be shown as 0.00 s.
 
 
+@lru_cache(maxsize=4096)  # The same counts come again and again, and writing them is slow.
+def _tokens(count: float) -> str:
+    return f"{count:,.0f}"
+
+
 def _usage(row: Mapping[str, Any]) -> str:
     facts = []
     if row["model"]:
@@ -91,7 +97,7 @@ def _usage(row: Mapping[str, Any]) -> str:
     if row.get("trace.tool_calls"):
         facts.append(counted(int(row["trace.tool_calls"]), "tool call"))
     if row["input_tokens"] is not None and row["output_tokens"] is not None:
-        facts.append(f"{row['input_tokens']:,.0f} tokens in, {row['output_tokens']:,.0f} out")
+        facts.append(f"{_tokens(row['input_tokens'])} tokens in, {_tokens(row['output_tokens'])} out")
     if row["cost"] is not None:
         facts.append(dollars(row["cost"]))
     elif row["raw"] is not None:
@@ -117,13 +123,16 @@ class RowDetails(NamedTuple):
 
 def _plain_rows(run: RunTable) -> Iterator[dict[str, Any]]:
     """Yield each row as a dict, without the case's own columns."""
-    names = [name for name in run.df.columns if column_type(name)]
-    columns = [
-        np.where(run.df[name].isna(), np.array(None), run.df[name].to_numpy(object)).tolist()
-        for name in names
-    ]
-    for values in zip(*columns, strict=True):
-        yield dict(zip(names, values, strict=True))
+    empty_row = dict.fromkeys(name for name in run.df.columns if column_type(name))
+    columns = {}
+    for name in empty_row:
+        is_missing = run.df[name].isna().to_numpy()
+        if not is_missing.all():
+            columns[name] = np.where(is_missing, np.array(None), run.df[name].to_numpy(object)).tolist()
+    for values in zip(*columns.values(), strict=True):
+        row = empty_row.copy()
+        row.update(zip(columns, values, strict=True))
+        yield row
 
 
 def row_details(run: RunTable) -> Iterator[RowDetails]:
@@ -131,13 +140,12 @@ def row_details(run: RunTable) -> Iterator[RowDetails]:
     scorers = find_scorers(run)
     has_transform = bool(run.info.get("transform"))
     baselines = run.baselines  # The transform is not applied to their answers.
+    has_returned_values = bool(returned_columns(tuple(run.df.columns)))
     for row in _plain_rows(run):
-        yield RowDetails(
-            variant=row["variant"],
-            repeat=row["repeat"] + 1,
-            outcome=_outcome(row),
-            notes=_notes(row, has_transform and row["variant"] not in baselines),
-            scores=score_details(row, scorers),
-            steps=row_steps(row),
-            usage=_usage(row),
-        )
+        variant = row["variant"]
+        notes = _notes(row, has_transform and variant not in baselines)
+        scores = score_details(row, scorers)
+        steps = row_steps(row)
+        if has_returned_values:
+            steps = with_returned_steps(steps, row)
+        yield RowDetails(variant, row["repeat"] + 1, _outcome(row), notes, scores, steps, _usage(row))

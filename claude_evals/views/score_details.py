@@ -28,12 +28,15 @@ def _format_score(value: float, threshold: float | None = None) -> str:
 
 # %% ../../nbs/api/views/score_details.ipynb #98699b45
 class ScorerColumns(NamedTuple):
-    """This record names a scorer and its parts, and holds the settings that we show with its scores."""
+    """This record names a scorer, its parts and its columns, and holds the settings that we show."""
 
     name: str
     parts: list[str]
     threshold: float | None
     decides: bool
+    score: str
+    passed: str
+    reason: str
 
 
 def find_scorers(run: RunTable) -> list[ScorerColumns]:
@@ -50,8 +53,9 @@ def find_scorers(run: RunTable) -> list[ScorerColumns]:
     for name in dict.fromkeys([*run.scorer_records, *parts_by_scorer]):
         if name in parts_by_scorer:
             record = run.scorer_records.get(name, {})
-            threshold = record.get("threshold")
-            scorers.append(ScorerColumns(name, parts_by_scorer[name], threshold, record.get("decides", True)))
+            settings = (record.get("threshold"), record.get("decides", True))
+            columns = (score_column(name), passed_column(name), reason_column(name))
+            scorers.append(ScorerColumns(name, parts_by_scorer[name], *settings, *columns))
     return scorers
 
 # %% ../../nbs/api/views/score_details.ipynb #57c77a23
@@ -75,26 +79,26 @@ def score_outcome(passed: bool | None) -> ScoreOutcome:
 
 
 def _score_detail(row: Mapping[str, Any], scorer: ScorerColumns, is_only_scorer: bool) -> ScoreDetail:
-    values = [_format_score(row[score_column(scorer.name)], scorer.threshold)]
+    value = _format_score(row[scorer.score], scorer.threshold)
     if not scorer.decides:
-        values.append("reported only")
+        value += ", reported only"
     for part in scorer.parts:
         part_score = row[score_column(scorer.name, part)]
         if part_score is not None:
-            values.append(f"{part} {_format_score(part_score)}")
+            value += f", {part} {_format_score(part_score)}"
 
-    passed = row.get(passed_column(scorer.name))
-    reason = row.get(reason_column(scorer.name))
+    passed = row.get(scorer.passed)
+    reason = row.get(scorer.reason)
     if is_only_scorer:  # Whatever the row says as a whole must then have come from this scorer.
         passed = row["passed"] if passed is None else passed
         reason = reason or row["reason"]
     outcome = score_outcome(passed) if scorer.decides else "unscored"
-    return ScoreDetail(scorer.name, outcome, ", ".join(values), as_text(reason))
+    return ScoreDetail(scorer.name, outcome, value, as_text(reason))
 
 # %% ../../nbs/api/views/score_details.ipynb #c95de662
 def score_details(row: Mapping[str, Any], scorers: list[ScorerColumns]) -> list[ScoreDetail]:
     """Return the details of each scorer that scored a row. Missing values in the row must be None."""
-    applied = [scorer for scorer in scorers if row[score_column(scorer.name)] is not None]
+    applied = [scorer for scorer in scorers if row[scorer.score] is not None]
     details = [_score_detail(row, scorer, is_only_scorer=len(applied) == 1) for scorer in applied]
     if not details and row["score"] is not None:
         return [ScoreDetail("score", "unscored", _format_score(row["score"]), as_text(row["reason"]))]

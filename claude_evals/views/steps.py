@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['StepKind', 'INPUT_KINDS', 'FOLD_LENGTHS', 'DEFAULT_FOLD_LENGTH', 'LINE_BREAK_LENGTH', 'Step', 'cell_steps',
-           'request_length', 'row_steps']
+           'request_length', 'row_steps', 'with_returned_steps']
 
 # %% ../../nbs/api/views/steps.ipynb #a3ef238b
 import ast
@@ -275,9 +275,13 @@ def row_steps(row: Mapping[str, Any]) -> list[Step]:
 
     if row["output"] is not None and not _output_is_shown(as_text(row["output"]), reply, steps):
         steps.append(Step("reply", "Output that was scored", as_text(row["output"])))
+    return steps
 
+
+def with_returned_steps(steps: list[Step], row: Mapping[str, Any]) -> list[Step]:
+    """Return a row's steps, followed by what its function returned beside the output."""
     for name, value in returned_values(row).items():
         if name == "input" and any(step.text == value for step in steps):
             continue  # A row from a log returns its first message as `input`, and that is a step already.
-        steps += _returned_steps(name, value)
+        steps = steps + _returned_steps(name, value)
     return steps

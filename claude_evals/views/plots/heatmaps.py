@@ -8,7 +8,6 @@ __all__ = ['OTHER', 'category_estimates', 'plot_categories', 'most_confused', 'c
 # %% ../../../nbs/api/views/plots/heatmaps.ipynb #7bb64d19
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
@@ -66,6 +65,8 @@ _WORST_TO_BEST = ["#8c2d04", "#f0a868", "#fdf8f2"]
 
 def plot_categories(run: RunTable, by: str | None, metric: PlotMetric, ax: Axes | None) -> Axes:
     """Plot each variant's estimate for each value of the column `by`, with the weakest value first."""
+    import seaborn as sns  # It takes over a second to import, and a report draws no heatmap.
+
     column = next(iter(group_columns(run.df)), None) if by is None else find_column(run.df, by)
     if column is None or column in AXES:
         choices = ", ".join(case_columns(run.df)) or "none"
@@ -133,6 +134,8 @@ def _draw_counts(
     ax: Axes, matrix: pd.DataFrame, cells: NDArray[np.bool_], colour: str, font_size: float
 ) -> None:
     """Draw the chosen cells of the matrix in shades of one colour."""
+    import seaborn as sns
+
     counts = matrix.to_numpy()
     largest = counts[cells].max(initial=1)
     sns.heatmap(

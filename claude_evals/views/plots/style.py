@@ -12,12 +12,10 @@ import textwrap
 from collections.abc import Mapping
 from typing import Literal, TypedDict
 
-import seaborn as sns
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
@@ -25,8 +23,7 @@ from ...display.names import text_width
 from .labels import choose_fonts, plot_labels
 
 # %% ../../../nbs/api/views/plots/style.ipynb #8519be97
-_PALETTE_ORDER = (0, 1, 2, 4, 3, 9, 5, 6)
-COLOURS = [to_hex(sns.color_palette("colorblind")[index]) for index in _PALETTE_ORDER]
+COLOURS = ["#0173b2", "#de8f05", "#029e73", "#cc78bc", "#d55e00", "#56b4e9", "#ca9161", "#fbafe4"]
 BLUE = COLOURS[0]
 ORANGE = COLOURS[1]
 RED = COLOURS[4]
@@ -149,7 +146,8 @@ def finish_plot(
     ax: Axes, title: str, note: str = "", *, x: str = "", y: str = "", grid: Literal["x", "y"] | None = "y"
 ) -> Axes:
     """Add the title, a `note` on how to read the plot, the axis labels and the grid. Call this last."""
-    sns.despine(ax=ax, left=True, bottom=grid is None)
+    ax.spines[["top", "right", "left"]].set_visible(False)
+    ax.spines["bottom"].set_visible(grid is not None)
     ax.spines["bottom"].set_color(_LIGHT_GREY)
     ax.tick_params(which="both", length=0, pad=5)
     ax.grid(False)

@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 import pandas as pd
 from matplotlib.text import Text
+from pydantic_core import PydanticSerializationError, to_json
 
 from ...analysis.classification import confusion_if_any
 from ...analysis.column_roles import group_columns
@@ -29,6 +30,7 @@ from ...analysis.summary import summary
 from ...analysis.unfinished import variants_with_many
 from ...core.errors import EvalError
 from ...core.files import PathLike, write_atomically
+from ...core.garbage import collecting_rarely
 from ...core.table import RunInfo, RunTable
 from ...display.formatting import dollars, format_score, percent
 from ..plots.collection import suitable_plots
@@ -200,12 +202,18 @@ def _render(template: str, **content: object) -> bytes:
     return page.encode("utf-8", "backslashreplace")
 
 
+def _as_json(data: object) -> bytes:
+    try:
+        return to_json(data)  # It is three times as fast as the json module on a large run.
+    except PydanticSerializationError:  # A text holds half of a character, which only an escape can write.
+        return json.dumps(data, separators=(",", ":")).encode()
+
+
 def _with_data(page: bytes, data: object) -> list[bytes]:
     """Return the parts of a page with `data` in it. The template would copy this large text many times."""
-    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), check_circular=False)
     before, after = page.split(_PLACE_OF_DATA)
     # Without a "<", no text can end the script element that holds the data.
-    return [before, text.encode("utf-8", "backslashreplace").replace(b"<", rb"\u003c"), after]
+    return [before, _as_json(data).replace(b"<", rb"\u003c"), after]
 
 
 def _check_suffix(path: PathLike) -> None:
@@ -220,6 +228,7 @@ def write_verdict_page(headline: str, reasons: list[str], diff: str, path: PathL
     return write_atomically(path, _render("page.html", extent=[], verdict=verdict, diff=diff))
 
 
+@collecting_rarely()
 def write_report(run: RunTable, path: PathLike) -> Path:
     """Write the report of a run to an .html file, and return its path."""
     _check_suffix(path)
