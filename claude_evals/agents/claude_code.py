@@ -84,8 +84,10 @@ def _with_defaults(options: Mapping[str, Any], skill_names: Sequence[str]) -> di
         defaults["skills"] = list(skill_names)
     # The agent runs in the workspace, where a relative path would mean something else.
     plugins = [plugin | {"path": os.path.abspath(plugin["path"])} for plugin in options.get("plugins", ())]
+    settings = options.get("settings") or ""  # This is JSON text, or the path of a file.
+    settings_file = {"settings": os.path.abspath(settings)} if os.path.isfile(settings) else {}
     sources = ["user", *(options.get("setting_sources") or ())]
-    return {**defaults, **options, "plugins": plugins, "setting_sources": sources}
+    return {**defaults, **options, **settings_file, "plugins": plugins, "setting_sources": sources}
 
 # %% ../../nbs/api/agents/claude_code.ipynb #8e039be6
 _HIDDEN_PREFIXES = ("ANTHROPIC_", "CLAUDE_")

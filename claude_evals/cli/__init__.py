@@ -13,6 +13,7 @@ from importlib import import_module
 import click
 
 import claude_evals as ce
+from claude_evals.cli.hints import with_hints
 from claude_evals.core.garbage import collecting_rarely
 
 _COMMANDS = ("demo", "run", "compare", "gate", "report", "history")
@@ -21,14 +22,12 @@ _ALIASES = {"eval": "run"}  # promptfoo calls it eval.
 
 @contextmanager
 def _as_exit_code_1() -> Iterator[None]:
-    """Turn a wrong option or an `EvalError` into a message and exit code 1."""
+    """Turn a wrong option into a message and exit code 1."""
     try:
         yield
     except click.UsageError as error:  # By itself, click would exit with 2.
         error.show()
         raise SystemExit(1) from None
-    except ce.EvalError as error:
-        raise click.ClickException(str(error)) from error
 
 
 class _Commands(click.Group):
@@ -48,7 +47,11 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         ctx.with_resource(collecting_rarely())  # This speeds up the command's imports too.
         with _as_exit_code_1():
-            return super().invoke(ctx)
+            try:
+                return super().invoke(ctx)
+            except ce.EvalError as error:
+                command = self.get_command(ctx, ctx.invoked_subcommand or "") or self
+                raise click.ClickException(with_hints(error, command)) from error
 
 
 @click.group(cls=_Commands)

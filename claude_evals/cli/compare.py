@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import claude_evals as ce
+from .hints import with_hints
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,9 +57,10 @@ def command(run: str, new_run: str | None, variants: tuple[str, ...], **options:
     if new_run is not None:
         # The printed comparison repeats its warnings.
         with warnings.catch_warnings(action="ignore", category=UserWarning):
-            click.echo(ce.load_results(new_run).compare(results, first_variant, **options))
+            comparison = ce.load_results(new_run).compare(results, first_variant, **options)
+        click.echo(with_hints(comparison, command))
     elif len(variants) == 2:
-        click.echo(results.compare(variants[0], variants[1], **options))
+        click.echo(with_hints(results.compare(variants[0], variants[1], **options), command))
     elif results.df["variant"].nunique() > 1:
         _print_table(results.compare(first_variant, **options))
     else:

@@ -14,6 +14,7 @@ from typing import Any
 import click
 
 import claude_evals as ce
+from .hints import with_hints
 
 # %% ../../nbs/api/cli/gate.ipynb #3a556c95
 def _check_baseline(run: str, baseline: str, variant: str | None, baseline_variant: str | None) -> None:
@@ -112,7 +113,7 @@ def command(run: str, baseline: str | None, markdown: str | None, junit: str | N
     gate = ce.gate(
         run, baseline, **{name: value for name, value in settings.items() if value not in (None, ())}
     )
-    click.echo(gate)
+    click.echo(with_hints(gate, command))
     for path, _ in reports:
         gate.export(path)
     sys.exit(_EXIT_CODES[gate.status])

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import claude_evals as ce
+from .hints import with_hints
 
 if TYPE_CHECKING:
     from claude_evals.promptfoo.job import Job
@@ -71,7 +72,8 @@ def _write_and_print(job: "Job", results: "ce.Results", show_grid: bool) -> None
     written, kept = job.write(results)
     if show_grid and (grid := case_grid(results.df, list(results.summary().index))):
         click.echo(grid)
-    click.echo(results)
+    has_report = any(path.suffix.lower() == ".html" for path in written)
+    click.echo(with_hints(results, command, has_report=has_report))
     if written:
         click.echo(f"\nWrote {', '.join(map(str, written))}.")
     if kept:
@@ -155,7 +157,7 @@ def command(
         # A setting that the user did not give is left out, so that the config's own value holds.
         settings = {"cache": options["cache"]} if "cache" in options else {}
         if dry_run:
-            click.echo(job.experiment.estimate(batch=batch, **settings))
+            click.echo(with_hints(job.experiment.estimate(batch=batch, **settings), command))
             return
         if timeout is not None:
             settings["timeout"] = timeout

@@ -33,8 +33,9 @@ def _explain(path: Path, error: Exception) -> StorageError:
     code = getattr(error, "sqlite_errorname", "")
     if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or "no such table" in str(error):
         fix = (
-            f"It is damaged. To keep what it still holds, run: sqlite3 {path.name} .recover | sqlite3 new.sqlite, "
-            "and put the new file in its place. Or move it away, with its -wal and -shm files, and start afresh."
+            f'It is damaged. To keep what it still holds, run: sqlite3 "{path.absolute()}" ".clone new.sqlite". '
+            "Then move the damaged file away, with its -wal and -shm files, and put the new one in its place. "
+            "To start afresh, only move it away."
         )
     elif code.startswith(("SQLITE_PROTOCOL", "SQLITE_IOERR_SHM", "SQLITE_IOERR_LOCK")):
         fix = "It may be on a network drive, which cannot lock it. Set CLAUDE_EVALS_CACHE to a local folder."

@@ -81,7 +81,9 @@ def smallest_gain(cases: int) -> float:
 def _check_sizes(cases: int, tuning: int, held: int, how_to_add: str) -> None:
     copies = f" ({tuning + held:,} distinct)" if tuning + held < cases else ""
     if held < FEWEST_HELD_OUT or tuning < FEWEST_TUNING:
-        advice = f"{how_to_add}, or change held_out."
+        advice = f"{how_to_add}."
+        if tuning + held >= FEWEST_HELD_OUT + FEWEST_TUNING:  # With fewer, no split would do.
+            advice = f"{how_to_add}, or {'raise' if held < FEWEST_HELD_OUT else 'lower'} held_out."
         if 2 * (tuning + held) < cases:
             advice += (
                 " Near copies count as one case: near=1 joins only exact ones, and text= names the column."

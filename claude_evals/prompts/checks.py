@@ -82,8 +82,8 @@ def _brace_mistakes(prompt: Prompt, case: Case) -> Iterator[str]:
 
 def refuse_mistakes(prompt: Prompt, case: Case) -> None:
     """Raise an error if `prompt` cannot be what the user meant. `case` shows which columns there are."""
-    _refuse_file_name(prompt.user, "pathlib.Path({})")
-    _refuse_file_name(prompt.system, "system=pathlib.Path({}).read_text()")
+    _refuse_file_name(prompt.user, "pathlib.Path({}).read_text('utf-8')")
+    _refuse_file_name(prompt.system, "system=pathlib.Path({}).read_text('utf-8')")
     if not _uses_the_case(prompt) and (message := next(_brace_mistakes(prompt, case), None)):
         raise EvalError(message)
 

@@ -1,30 +1,17 @@
-"""Each test provokes a message, reads its advice, does what it says, and checks that this helped."""
+"""Follow the advice of results, comparisons, recommendations and run files."""
 
-import json
-import warnings
-from contextlib import contextmanager
+import re
 from pathlib import Path
 
 import pandas as pd
 import pytest
-from PIL import Image
 
 import claude_evals as ce
-from tests.support.jobs import HAIKU, SONNET, echo, echo_job
-from tests.support.stand_in import Answer, user_text
+from tests.support.advice import error_says, follow, printed, table
+from tests.support.jobs import echo, echo_job
+from tests.support.made_up import classified, first, make_run
 
 SAME = ce.scorers.equals("{{input}}")
-
-
-@contextmanager
-def error_says(advice):
-    with pytest.raises(ce.EvalError) as raised:
-        yield
-    assert advice in str(raised.value)
-
-
-def printed(shown):
-    return " ".join(repr(shown).split())
 
 
 def wrong_on_odd(request):
@@ -33,10 +20,6 @@ def wrong_on_odd(request):
 
 def two_variants(size=12, **options):
     return echo_job(size, {"a": echo, "b": wrong_on_odd}, **options)
-
-
-def passes(experiment, **options):
-    return experiment.run(**options).df["passed"].all(skipna=False)
 
 
 def test_reading_cases():
@@ -130,120 +113,188 @@ def test_saving_and_exporting():
     assert "a" in printed(ce.history("runs"))
 
 
-def test_going_on_after_the_budget_is_used_up(server):
-    job = echo_job(40, ce.Model(HAIKU, max_tokens=5))
-    with pytest.warns(UserWarning, match="Run again to go on from the cache"):
-        done = job.run(budget=0.0004).df["passed"].sum()
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        assert 0 < done < job.run(budget=0.0004).df["passed"].sum()
-    assert passes(job) and len(server.bodies) == 40
-
-
-def test_raising_a_budget_that_covers_no_case(server):
-    job = echo_job(2)
-    with error_says("Raise the budget, or shorten the input: see estimate()"):
-        job.run(budget=1e-7)
-    assert passes(job, budget=job.estimate().worst)
-
-
-def test_raising_max_tokens(server):
-    server.reply = lambda body: (
-        Answer("Ticket", stop_reason="max_tokens") if body["max_tokens"] < 9 else user_text(body)
+def only_scores():
+    return make_run(
+        {name: [{"score": score, "score.tone": score}] * 12 for name, score in (("a", 0.9), ("b", 0.2))}
     )
-    assert "Raise max_tokens" in printed(echo_job(2, ce.Model(HAIKU, max_tokens=1)).run())
-    assert passes(echo_job(2, ce.Model(HAIKU, max_tokens=100)))
 
 
-def test_giving_a_price(server):
-    options = {"base_url": f"{server.url}/v1", "api_key": server.key}
-    with error_says("Model(..., price=Price(3, 15))"):
-        echo_job(1, ce.Model("openai:own", **options)).run(budget=1)
-    with error_says("Price(input, output)"):
-        ce.Model("openai:own", price=3)
-    assert passes(echo_job(1, ce.Model("openai:own", price=ce.Price(3, 15), **options)), budget=5)
+def split_run():
+    cases = [{"text": f"Case {n}", "language": ("en", "de")[n % 2], "half": "ab"[n % 2]} for n in range(12)]
+    return make_run({"a": first(12, 12), "b": first(6, 12)}, cases=cases)
 
 
-def test_giving_a_key(server, monkeypatch):
-    monkeypatch.delenv("ANTHROPIC_API_KEY")
-    with error_says("in a .env file, or pass api_key="):
-        echo_job(1).run()
-    assert passes(echo_job(1, ce.Model(HAIKU, api_key=server.key)), cache=False)
-    Path(".env").write_text(f"ANTHROPIC_API_KEY={server.key}\n", encoding="utf-8")
-    assert passes(echo_job(1), cache=False)
+def without_a_label_column():
+    cases = [{"text": f"Case {n}", "team": "ab"[n % 2]} for n in range(4)]
+    return make_run({"only": [{"output": "a", "passed": n % 2 == 0} for n in range(4)]}, cases=cases)
 
 
-def test_varying_a_setting(server):
-    with error_says("use grid()"):
-        ce.Model(HAIKU, temperature=[0, 1])
-    assert passes(echo_job(1, ce.grid(HAIKU, temperature=[0, 1])))
-    with error_says("effort=['low', 'high'])"):
-        echo_job(1, ce.grid(SONNET, temperature=[0, 0.5])).run()
-    assert passes(echo_job(1, ce.grid(SONNET, effort=["low", "high"])))
+def with_a_baseline():
+    return make_run({"a": [True] * 2, "guess": [False] * 2}, info={"variants": {"guess": {"baseline": True}}})
 
 
-def test_asking_for_thinking(server):
-    with error_says("Use thinking=True, and effort"):
-        echo_job(1, ce.Model(SONNET, thinking=2000)).run()
-    assert passes(echo_job(1, ce.Model(SONNET, thinking=True, effort="low")))
+@table(
+    (
+        lambda: only_scores().recommend(),
+        'use scorer="score"',
+        lambda: only_scores().recommend(scorer="score").variant == "a",
+    ),
+    (
+        lambda: split_run().where(language="de", half="a"),
+        "summary(by=...) counts the cases of each kind",
+        lambda: set(split_run().summary(by="language")["cases"]) == {6},
+    ),
+    (
+        lambda: without_a_label_column().confusion(),
+        'as in expected="label"',
+        lambda: without_a_label_column().confusion(expected="team").macro_f1,
+    ),
+    (
+        lambda: classified([("Billing", "Billing"), ("Claims", "Who knows")]).confusion(),
+        "see .invalid",
+        lambda: (
+            "Who knows"
+            in str(classified([("Billing", "Billing"), ("Claims", "Who knows")]).confusion().invalid)
+        ),
+    ),
+    (
+        lambda: classified([("Billing", None)]).confusion(),
+        "Look at the errors in summary()",
+        lambda: classified([("Billing", None)]).summary()["errors"].sum() == 1,
+    ),
+    (
+        lambda: with_a_baseline().show(),
+        "unless variants= names them",
+        lambda: "guess" in repr(with_a_baseline().show(variants=["a", "guess"])),
+    ),
+    (
+        lambda: split_run().show(split_run().df[["text"]]),
+        "keep its case_id column",
+        lambda: split_run().show(split_run().df[["case_id", "text"]].head(1)),
+    ),
+    (
+        lambda: split_run().compare("a", "b"),
+        "pass .changed to results.show()",
+        lambda: "6 cases" in repr(split_run().show(split_run().compare("a", "b").changed)),
+    ),
+    (
+        lambda: make_run({"a": first(1, 12), "b": first(0, 12)}).recommend(),
+        'Read the failures with results.show(only="failed")',
+        lambda: "12 cases" in repr(make_run({"a": first(1, 12), "b": first(0, 12)}).show(only="failed")),
+    ),
+    (
+        lambda: make_run({"a": first(40, 40), "b": first(40, 40)}).compare("a", "b"),
+        "give it as margin=",
+        lambda: (
+            make_run({"a": first(40, 40), "b": first(40, 40)}).compare("a", "b", margin=0.2).within_margin
+        ),
+    ),
+    (
+        lambda: echo_job(2, echo).run().rescore([]),
+        "such as scorers.equals(",
+        lambda: echo_job(2, echo, scorers=[]).run().rescore(SAME),
+    ),
+    (
+        lambda: echo_job(2, echo, scorers=[]).run(until="settled"),
+        "needs a scorer that decides the pass",
+        lambda: echo_job(2, echo).run(until="settled"),
+    ),
+)
+def test_asking_about_a_run(row):
+    follow(*row)
 
 
-def test_making_a_prefill_optional(server):
-    with error_says("prefill_optional=True"):
-        echo_job(1, SONNET, prompts=ce.Prompt("{{input}}", prefill="T")).run()
-    assert passes(echo_job(1, SONNET, prompts=ce.Prompt("{{input}}", prefill="T", prefill_optional=True)))
+def test_getting_the_cases_that_should_settle_it():
+    def run(size):
+        return make_run({"a": [n % 10 != 0 for n in range(size)], "b": [n % 5 != 0 for n in range(size)]})
+
+    needed = re.search(r"Get (?:about )?([\d,]+) cases in all", printed(run(20).recommend()))[1]
+    assert run(int(needed.replace(",", ""))).recommend().decision == "ship"
 
 
-def test_attaching_a_file(server):
-    Image.new("RGB", (8, 8)).save("scan.png")
-    with error_says("Attach the file with files="):
-        ce.Experiment([{"path": "scan.png"}], "Describe {{path}}", HAIKU).run()
-    with error_says("attach the file with files="):
-        ce.Experiment([{"path": Path("scan.png").read_bytes()}], "Describe {{path}}", HAIKU).run()
-    for cell in ("scan.png", Path("scan.png").read_bytes()):
-        ce.Experiment([{"path": cell}], ce.Prompt("Describe it.", files="{{path}}"), HAIKU).run(cache=False)
-        assert '"image"' in json.dumps(server.bodies[-1])
-    ce.Experiment([{"path": "scan.png"}], lambda case: f"Describe {case['path']}", HAIKU).run()
-    assert user_text(server.bodies[-1]) == "Describe scan.png"
+def test_comparing_variants_that_share_no_cases():
+    results = make_run({"a": [True] * 20 + ["skipped"] * 20, "b": ["skipped"] * 20 + first(5, 20)})
+    follow(
+        results.recommend,
+        "use compare(..., paired=False)",
+        lambda: results.compare("a", "b", paired=False).verdict == "worse",
+    )
 
 
-def test_naming_a_tag():
-    with error_says("extract_tag('category')"):
-        ce.extract_tag("<category>")
-    assert ce.extract_tag("category")("<category>Billing</category>") == "Billing"
+def test_asking_for_the_margin_that_a_run_was_made_for():
+    results = echo_job(60, {"a": echo, "b": echo}).run(until="settled", margin=0.2)
+    follow(
+        lambda: results.recommend(margin=0.01),
+        "use recommend(margin=0.2)",
+        lambda: results.recommend(margin=0.2).decision == "ship",
+    )
 
 
-def test_choosing_a_sheet():
-    with pd.ExcelWriter("cases.xlsx") as workbook:
-        for name in ("first", "second"):
-            pd.DataFrame({"input": [name]}).to_excel(workbook, sheet_name=name, index=False)
-    with error_says("read_cases(path, sheet='first')"):
-        ce.read_cases("cases.xlsx")
-    assert len(ce.read_cases("cases.xlsx", sheet="first")) == 1
+def test_listing_the_other_weak_spots():
+    cases = [{"text": f"Case {n}", "category": f"kind {n // 15}"} for n in range(240)]
+    results = make_run({"a": [n >= 60 for n in range(240)], "b": first(60, 240)}, cases=cases)
+    assert "compare(by=...) lists them" in printed(results.recommend())
+    assert results.compare("b", "a", by="category")["verdict"].eq("worse").sum() == 4
 
 
-def test_naming_the_reply_in_a_log():
-    Path("log.jsonl").write_text(json.dumps({"asked": "Hi", "said": {"words": "Hello"}}), encoding="utf-8")
-    with error_says("name it with output="):
-        ce.score_logs("log.jsonl")
-    logs = ce.score_logs("log.jsonl", output="said.words")
-    assert "results.rescore(scorers)" in printed(logs)
-    assert logs.rescore(ce.scorers.equals("Hello")).df["passed"].all(skipna=False)
+def test_starting_a_history():
+    Path("runs").mkdir()
+    follow(
+        lambda: ce.history("runs"),
+        "Add one with results.archive(folder)",
+        lambda: echo_job(2, echo).run().archive("runs") and len(ce.history("runs").df),
+    )
 
 
-def test_returning_the_messages_of_an_application():
-    def no_tools(output, case, trace):
-        return not trace.tool_calls
+def test_getting_enough_cases_for_a_decision():
+    def recommended(size):
+        return make_run({"a": first(size, size)}).recommend()
 
-    assert 'under "messages" ([] if it called none)' in printed(echo_job(1, echo, scorers=no_tools).run())
-    assert passes(echo_job(1, lambda request: {"output": "Hi", "messages": []}, scorers=no_tools))
+    needed = re.search(r"Get (?:about |at least )?(\d+) cases", printed(recommended(3)))[1]
+    assert recommended(int(needed)).decision == "ship"
 
 
-def test_plotting_a_run_without_costs(server):
-    unpriced = echo_job(2, ce.Model("openai:own", base_url=f"{server.url}/v1", api_key=server.key)).run()
-    with error_says("plot.tokens()"):
-        unpriced.plot.cost()
-    assert unpriced.plot.tokens().patches
-    with error_says('return its dollars under "cost"'):
-        echo_job(2, echo).run().plot.cost()
-    assert echo_job(2, lambda request: {"output": request.text, "cost": 0.01}).run().plot.cost().has_data()
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_fixing_a_scorer_that_raises():
+    asked = []
+
+    async def model(request):
+        asked.append(request.text)
+        return request.text
+
+    def run(scorer):
+        return echo_job(30, ce.Model(model, version="1"), scorers=scorer).run(concurrency=1)
+
+    stopped = run(lambda output: output.stirp())
+    follow(lambda: stopped, "Fix it, and run again", lambda: run(SAME))
+    follow(lambda: stopped.rescore(SAME), "Run the experiment with these scorers", lambda: run(SAME))
+    assert len(asked) == 30
+
+
+def test_giving_variants_the_same_names_in_both_runs():
+    old = make_run({"a": [True] * 3, "b": [True] * 3})
+    follow(
+        lambda: make_run({"c": [True] * 3, "d": [True] * 3}).compare(old),
+        "Give the prompts and models the same names in both",
+        lambda: make_run({"a": [True] * 3, "d": [True] * 3}).compare(old).cases == 3,
+    )
+
+
+def test_naming_a_column_of_classes():
+    cases = [{"text": f"Case {n}", "label": f"Label {n}", "team": "ab"[n % 2]} for n in range(1100)]
+    results = make_run({"a": [{"output": "a", "passed": False}] * len(cases)}, cases=cases)
+    follow(
+        results.confusion,
+        "Name a column of classes with expected=, or read failures()",
+        lambda: results.confusion(expected="team"),
+        lambda: len(results.failures()),
+    )
+
+
+def test_naming_an_export():
+    results = split_run()
+    follow(
+        lambda: results.export("run.doc"),
+        "end its name with .csv, .xlsx or .xml",
+        lambda: results.export("run.xml").is_file(),
+    )

@@ -168,5 +168,5 @@ def test_one_damaged_entry_costs_one_call_and_a_damaged_file_can_be_recovered(se
     assert echo_job(3).run().df["passed"].all(skipna=False) and len(server.bodies) == 4
     with closing(sqlite3.connect(ce.Cache().path)) as database, database:
         database.execute("DROP TABLE replies")
-    with pytest.raises(ce.EvalError, match=r"damaged.*\.recover"):
+    with pytest.raises(ce.EvalError, match=r"damaged.*\.clone"):
         echo_job(3).run()

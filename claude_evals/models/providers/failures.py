@@ -33,7 +33,8 @@ def retry_after(headers: Headers) -> float | None:
 
 
 def _proxy_wants_login() -> Unreachable:
-    message = "The proxy wants a login (HTTP 407). Put yours in HTTPS_PROXY, as in http://NAME:PASSWORD@HOST."
+    # A whole address as the example would have its password masked, like any other in a row's error.
+    message = "The proxy wants a login (HTTP 407). In HTTPS_PROXY, put NAME:PASSWORD@ before the host."
     return Unreachable(message, "retry", attempts=2)
 
 # %% ../../../nbs/api/models/providers/failures.ipynb #31a0f2ae

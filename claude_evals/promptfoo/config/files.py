@@ -36,7 +36,9 @@ def _read_as_text(path: Path, templates: Templates) -> str:
         return f"data:{data.measure.media_type};base64,{data}"
     if text := "\n\n".join(page.strip() for page in data.measure.pages).strip():
         return text.replace("\r\n", "\n")
-    raise EvalError(f"{path.name} has no text. To send the file itself, set PROMPTFOO_DISABLE_PDF_AS_TEXT.")
+    raise EvalError(
+        f"{path.name} has no text. To send the file itself, set PROMPTFOO_DISABLE_PDF_AS_TEXT=true."
+    )
 
 # %% ../../../nbs/api/promptfoo/config/files.ipynb #6f37e2b9
 _ALTERNATIVES = re.compile(r"\{([^{}]*)\}")
@@ -71,7 +73,10 @@ class ProjectFiles:
         """Return the file that `reference` names, with or without `file://`."""
         name = reference.strip().removeprefix("file://")
         if language := _OTHER_LANGUAGE.search(name):
-            raise EvalError(f"A {language[0]} file is not run here. Name {name} as a program, with exec:.")
+            raise EvalError(
+                f"A {language[0]} file is not run here. If {name} is a provider or a prompt, name it as a program, "
+                "with exec:. Otherwise rewrite it in Python."
+            )
         if "://" in name:
             raise EvalError(f"{name:.100} is not fetched. Save it as a file beside the config.")
         if not os.path.isfile(self.folder / name):

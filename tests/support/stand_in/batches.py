@@ -91,6 +91,10 @@ class Batches:
         batch = self.find(call)
         return self.describe(batch, self.ended(batch))
 
+    async def cancel(self, call):
+        """Every call has been answered already, so this changes no result."""
+        return self.describe(self.find(call), ended=False) | {"processing_status": "canceling"}
+
     async def list(self, call):
         """Newest first."""
         after, limit = call.query.get("after_id"), int(call.query.get("limit", 20))

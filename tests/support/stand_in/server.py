@@ -160,6 +160,7 @@ class StandIn:
             ("POST", "/v1/messages/batches", batches.create),
             ("GET", "/v1/messages/batches", batches.list),
             ("GET", "/v1/messages/batches/{id}", batches.retrieve),
+            ("POST", "/v1/messages/batches/{id}/cancel", batches.cancel),
             ("GET", "/v1/messages/batches/{id}/results", batches.results),
             ("POST", "/v1/chat/completions", self._chat),
             ("POST", "/v1/responses", self._responses),
