@@ -1,11 +1,13 @@
 """The manual's examples that would cost money, run against the stand-in on files like the reader's."""
 
+import json
 import re
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
+import claude_evals as ce
 from tests.support.recipes import code_blocks, run_code
 from tests.support.searches import made_up_cases
 from tests.support.stand_in import user_text
@@ -71,3 +73,34 @@ def test_improving_your_own_prompt(server):
     names = run_code(code_blocks("improving", "Improve your own prompt")[0])
     assert names["better"].verdict == "better" and "often Billing" in names["prompt"].system
     assert "Use the new prompt" in Path("report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:Only .* are held out")
+def test_getting_a_better_judge(server):
+    cases = [{"id": f"q{number}", "input": f"Question {number}", "reference": "Fine"} for number in range(40)]
+    replies = {"terse": "Nonsense", "thorough": "Fine"}
+    prompts = {name: ce.Prompt("{{input}}", system=reply) for name, reply in replies.items()}
+    results = ce.Experiment(cases, prompts, lambda request: request.system).run()
+    labels = [
+        {"case_id": case["id"], "variant": name, "acceptable": name == "thorough"}
+        for case in cases
+        for name in replies
+    ]
+
+    def reply(body):
+        """The judge minds nonsense only once the proposer has put that in its rubric."""
+        system, text = str(body.get("system")), user_text(body)
+        if body["model"] == "claude-sonnet-5-6":
+            return "```\nThe answer is right, and is no nonsense.\n```"
+        if "quality" not in system:
+            better = "first" if text.rindex("Fine") < text.index("Nonsense") else "second"
+            return json.dumps({"comment": "Seen.", "better": better})
+        is_bad = "no nonsense" in system and "Nonsense" in text
+        return json.dumps({"comment": "Seen.", "quality": 0 if is_bad else 10})
+
+    server.reply = reply
+    names = run_code("\n".join(code_blocks("judging", "Get a better judge")), results=results, labels=labels)
+    assert names["rejudged"].summary()["passed"].to_dict() == {"terse": 40, "thorough": 40}
+    assert names["improved"].summary()["passed"].to_dict() == {"terse": 0, "thorough": 40}
+    assert '"thorough" won 40' in " ".join(str(names["preference"]).split())

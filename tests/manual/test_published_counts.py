@@ -29,3 +29,10 @@ def test_the_counts_of_changing_model_are_those_of_zeroeval(shared_data):
     problems = pd.read_csv(shared_data / "zeroeval.csv").query("category == 'gsm'")
     columns = [f"{model}:correct" for model in constant("changing_model", "MODELS")]
     assert constant("changing_model", "COUNTS") == joint_counts(problems[columns])
+
+
+def test_the_counts_of_judging_are_those_of_realmistake(shared_data):
+    answers = pd.read_csv(shared_data / "realmistake.csv").query("task == 'answerability_classification'")
+    questions = answers.pivot(index="id", columns="variant", values=["expert", "judge_1"])
+    columns = [(marker, model) for model in ("gpt-4", "llama-2") for marker in ("expert", "judge_1")]
+    assert constant("judging", "COUNTS") == joint_counts(questions[columns])
