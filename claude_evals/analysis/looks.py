@@ -72,7 +72,9 @@ def look_sentences(look: Look) -> list[str]:
     sentences = []
     if look.number > 1:
         earlier = counted(look.number - 1, "earlier look")
-        sentences.append(f"These figures allow for {earlier} at fewer cases, since each gave luck a chance.")
+        sentences.append(
+            f"These figures allow for {earlier} at this question, since each gave luck a chance."
+        )
     if look.share < 1:
         sentences.append("These figures allow for the run having been checked as it went along.")
     return sentences

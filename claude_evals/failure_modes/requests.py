@@ -16,9 +16,8 @@ from ..core.reply import Reply
 from ..core.request import Request
 from ..core.text import as_text
 from .failures import Failure, Failures
-from ..parsing.json_values import find_json
 from ..scorers.judge_material import FENCE_NOTE, Sections, fenced, section_text
-from ..scorers.judge_reply import object_schema, reply_schema
+from ..scorers.judge_reply import object_schema, reply_fields, reply_schema
 
 # %% ../../nbs/api/failure_modes/requests.ipynb #8f4c7acb
 OTHER = "other"
@@ -114,23 +113,9 @@ def proposal_request(failures: Failures) -> Request:
     )
 
 # %% ../../nbs/api/failure_modes/requests.ipynb #3c5c224a
-def _reply_fields(reply: Reply) -> dict[str, object]:
-    if reply.status == "truncated":
-        raise EvalError("The model was cut off. Raise its max_tokens.")
-    if reply.status == "refused":
-        raise EvalError("The model refused.")
-    try:
-        fields = find_json(reply.text, loosely=True)
-    except ValueError:
-        fields = None
-    if not isinstance(fields, dict):
-        raise EvalError("The model's reply is not a JSON object.")
-    return dict(fields)
-
-
 def read_proposal(reply: Reply) -> dict[str, str]:
     """Return the modes in a proposer's reply, which may be none. Raise `EvalError` if it is unusable."""
-    items = _reply_fields(reply).get("modes")
+    items = reply_fields(reply).get("modes")
     if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
         raise EvalError("The model's reply has no list of modes.")
     modes: dict[str, str] = {}
@@ -180,7 +165,7 @@ class Classifier:
         )
 
     def read(self, reply: Reply) -> Classification:
-        fields = _reply_fields(reply)
+        fields = reply_fields(reply)
         chosen = as_text(fields.get("mode"))
         for name in self.choices:
             if _name_key(name) == _name_key(chosen):

@@ -33,6 +33,7 @@ from ..models.model import Model
 from ..prompts.prompt import Prompt, make_request
 from ..prompts.saved import prompt_outline
 from ..runner.context import RunContext, RunOptions
+from ..runner.earlier_runs import count_searches
 from ..runner.plan import Planner
 from ..runner.run import Run
 from ..runner.spec import ExperimentSpec
@@ -221,6 +222,7 @@ class _SearchAndTest:
     def _test_table(self, test: Run) -> RunTable:
         """Return the held-out run, with only its own share of what was spent."""
         table = self._trials.collect(test)
+        table.info.update(count_searches(table, self._context.options.cache))
         if spent := table.info["spent"]:
             table.info["spent"] = spent - self._search_spent
         if judge_spent := table.info["judge_spent"]:

@@ -71,6 +71,6 @@ def numbered_rows(path: PathLike, *, sheet: str | None = None) -> dict[int, dict
     return rows
 
 
-def read_rows(path: PathLike, *, sheet: str | None = None) -> list[dict[str, Any]]:
+def read_rows(path: PathLike) -> list[dict[str, Any]]:
     """Read the rows of a CSV, TSV, xlsx, JSON, JSON Lines, YAML or Parquet file. A sheet's cells are text or `None`."""
-    return list(numbered_rows(path, sheet=sheet).values())
+    return list(numbered_rows(path).values())

@@ -8,6 +8,9 @@ __all__ = ['count_totals_rows']
 # %% ../../nbs/api/inputs/totals.ipynb #e7c8ecf4
 import re
 from collections.abc import Sequence
+from decimal import Decimal
+
+from ..parsing.amounts import amount
 
 # %% ../../nbs/api/inputs/totals.ipynb #d55eaee5
 _TOTALS_WORD = re.compile(
@@ -16,34 +19,33 @@ _TOTALS_WORD = re.compile(
     r"(?: (?:cases|rows|items|score))?[\W\d]*",
     re.IGNORECASE,
 )
-_FIGURE = re.compile(r"[$€£¥]? ?(-?\d[\d,]{0,30}(?:\.(\d{1,20}))?) ?[%€]?")
 
 
 def _cell(row: Sequence[str], position: int) -> str:
     return row[position].strip() if position < len(row) else ""
 
 
-def _number(cell: str) -> float | None:
-    figure = _FIGURE.fullmatch(cell)
-    return float(figure[1].replace(",", "")) if figure else None
+def _figure(cell: str) -> Decimal | None:
+    return amount(cell.removesuffix("%"))
 
 
 def _sums_up(cell: str, column: Sequence[str]) -> bool:
     """Return whether a cell holds the sum or the mean of a column, as far as its decimals show."""
-    figure = _FIGURE.fullmatch(cell)
-    numbers = [number for number in map(_number, column) if number is not None]
-    if figure is None or len(numbers) < 2:
+    value = _figure(cell)
+    numbers = [number for number in map(_figure, column) if number is not None]
+    if value is None or len(numbers) < 2:
         return False
-    value = float(figure[1].replace(",", ""))
-    rounding = 0.51 * 10 ** -len(figure[2]) if figure[2] else 0
-    return any(abs(value - summary) <= rounding for summary in (sum(numbers), sum(numbers) / len(numbers)))
+    decimals = -int(value.as_tuple().exponent)
+    rounding = 0.51 * 10**-decimals if decimals else 0
+    total = sum(numbers, Decimal(0))
+    return any(abs(value - summary) <= rounding for summary in (total, total / len(numbers)))
 
 # %% ../../nbs/api/inputs/totals.ipynb #a0edde29
 def _is_totals_row(row: Sequence[str], rows_above: Sequence[Sequence[str]]) -> bool:
     cells = [cell.strip() for cell in row if cell.strip()]
     has_word = any(map(_TOTALS_WORD.fullmatch, cells))
     figures = [cell for cell in cells if not _TOTALS_WORD.fullmatch(cell)]
-    if not rows_above or not all(_FIGURE.fullmatch(cell) or cell.startswith("=") for cell in figures):
+    if not rows_above or not all(_figure(cell) is not None or cell.startswith("=") for cell in figures):
         return False
     width = max(map(len, rows_above))
     columns = [[_cell(above, position) for above in rows_above] for position in range(width)]

@@ -11,6 +11,7 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
+from .amounts import CURRENCY_SIGNS, EUROPEAN_DIGITS, GROUPED_DIGITS, digits_value
 from claude_evals.parsing.final_answer import (
     MarkedAnswer,
     Unclear,
@@ -28,40 +29,35 @@ _POWERS_OF_TEN = {
     **{"k": 3, "m": 6, "b": 9, "bn": 9},
     **{"千": 3, "万": 4, "百万": 6, "千万": 7, "亿": 8, "万亿": 12},
 }
-_GROUPED_DIGITS = (
-    r"\d{1,3}(?:,\d{2}){0,3}(?:[,'’]\d{3}){1,20}+(?!\d)"  # 1,250 or 1,00,000 or 1'250
-    r"|\d{1,2}(?:[ ]\d{3}){1,20}+(?![\d/-])|\d{3}(?:[ ]000){1,20}+(?!\d)"  # 1 250 or 250 000
-)
 _NUMBER = re.compile(
     rf"""
     (?P<sign> (?<![a-z\d%)-])- | (?:\bnegative|(?:^|(?<=\bis[ ]))minus)[ ] | 负 )?
-    (?P<money>[$€£¥₹])? (?<![a-z\d^])
+    (?P<money>[{CURRENCY_SIGNS}])? (?<![a-z\d^])
     (?: (?P<whole>\d++)[ ](?:and[ ])?                                         # 2 1/2
         (?P<numerator>\d{{1,2}})/(?P<denominator>[1-9]\d?)(?![\d/]|\.\d)
-      | (?P<european>\d{{1,3}}(?:\.\d{{3}}){{1,20}}+,\d++)                    # 1.250,50
-      | (?P<digits>(?:{_GROUPED_DIGITS}|\d++)(?:\.\d++)?|(?<![\w.])\.\d++)
+      | (?P<european>{EUROPEAN_DIGITS})
+      | (?P<digits>(?:{GROUPED_DIGITS}|\d++)(?:\.\d++)?|(?<![\w.])\.\d++)
         (?: (?:e|[ ]?[×x*·][ ]?10\^)\(?(?P<exponent>[+-]?\d{{1,3}})(?!\d)\)?  # 3e5 or 3 × 10^5
           | \^(?P<power>-?\d{{1,3}})(?!\d|\.\d)                               # 2^10
-          | (?:/|[ ]/[ ])(?P<divisor>-?(?:{_GROUPED_DIGITS}|\d++)(?:\.\d++)?) )?
+          | (?:/|[ ]/[ ])(?P<divisor>-?(?:{GROUPED_DIGITS}|\d++)(?:\.\d++)?) )?
     )
     (?: [ ]?(?P<scale>(?:hundred|thousand|[mb]illion|trillion|bn)\b|万亿|[百千]万|[万亿]|千(?![克米瓦卡]))
       | (?(money)(?P<scale_letter>[kmb])\b|(?!)) )?                           # $5m, but not 5m
     """,
     re.VERBOSE,
 )
-_GROUP_SEPARATOR = re.compile("[, '’]")
 
 # %% ../../nbs/api/parsing/numbers.ipynb #6bd6a1d3
 def _value(number: re.Match[str]) -> Decimal:
     """Compute the value of a match of `_NUMBER`."""
 
     def group(name: str) -> Decimal:
-        return Decimal(_GROUP_SEPARATOR.sub("", number[name]))
+        return digits_value(number[name])
 
     if number["whole"]:
         value = group("whole") + group("numerator") / group("denominator")
     elif number["european"]:
-        value = Decimal(number["european"].replace(".", "").replace(",", "."))
+        value = digits_value(number["european"], decimal_mark=",")
     elif number["power"]:
         value = group("digits") ** group("power")
     elif number["divisor"]:
@@ -83,7 +79,9 @@ class _NumberSpan(NamedTuple):
 _FORMULA_BEFORE = re.compile(r"(?:[√π^/]\(?|\\frac\{|\d[.:])\Z")
 _FORMULA_AFTER = re.compile(r"\)?(?: ?[√π]|\^|[:./]\d|/\(|/[a-z]\b(?<![hsmglkd]))|\)/")
 # In -**6** or -$**6**, the sign belongs to the number. In 5-**6** it does not.
-_SIGN_OUTSIDE_EMPHASIS = re.compile(r"(?<![\w%)*`-])-([$€£¥₹]?)([*_`]{1,3})(?=[$€£¥₹]?\.?\d)")
+_SIGN_OUTSIDE_EMPHASIS = re.compile(
+    rf"(?<![\w%)*`-])-([{CURRENCY_SIGNS}]?)([*_`]{{1,3}})(?=[{CURRENCY_SIGNS}]?\.?\d)"
+)
 _THOUSANDS_LETTER = re.compile(r"(?<=\d)k\b")
 
 
@@ -155,6 +153,24 @@ def _single_value(text: str, spans: list[_NumberSpan], index: int) -> Decimal:
         raise Unclear(f"Read {quoted(around.strip())}, which is not a plain number.")
     return chosen.value
 
+# %% ../../nbs/api/parsing/numbers.ipynb #874d78aa
+_UNDER_TWENTY = (
+    "zero one two three four five six seven eight nine ten "
+    "eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_SPELT_NUMBERS = {word: value for value, word in enumerate(_UNDER_TWENTY.split())} | {
+    f"{tens} {unit}".removesuffix(" zero"): 10 * tens_value + unit_value
+    for tens_value, tens in enumerate(_TENS.split(), 2)
+    for unit_value, unit in enumerate(_UNDER_TWENTY.split()[:10])
+}
+
+
+def _spelt_number(plain_text: str) -> Decimal | None:
+    """Return the number under 100 that a text spells in English, or `None` if it says anything else."""
+    value = _SPELT_NUMBERS.get(plain_text.strip(" \n*_.!\"'").replace("-", " "))
+    return None if value is None else Decimal(value)
+
 # %% ../../nbs/api/parsing/numbers.ipynb #ae5d01e5
 _REMARK = re.compile(
     r"(?<=\S) \([^()]*\)|(?<=\S) ?\[\d{1,3}\]"  # brackets, or a citation
@@ -174,6 +190,8 @@ def _is_just_a_number(text: str) -> bool:
 def _marked_number(marked: MarkedAnswer) -> Decimal | None:
     """Return the number in a marked answer, or `None` if it holds none."""
     text = _plain(marked.text)
+    if (spelt := _spelt_number(text)) is not None:
+        return spelt
     without_remarks = _REMARK.sub("", text)
     if _spans(without_remarks):
         text = without_remarks
@@ -217,6 +235,8 @@ def _index_of_answer(text: str, spans: list[_NumberSpan]) -> int:
 
 def _unmarked_number(reply: str) -> Decimal:
     text = _plain(reply)
+    if (spelt := _spelt_number(text)) is not None:
+        return spelt
     first_paragraph, _, rest = text.strip().partition("\n\n")
     if _NUMBER.fullmatch(first_paragraph.strip("*# ")) and not _spans(after_correction(rest)):
         text = first_paragraph

@@ -145,11 +145,8 @@ class Run:
     def _info_so_far(self) -> RunInfo:
         """Return the record by which a run decides whether it is settled. All its looks count as one."""
         variants = self._variant_records()
-        return (
-            self._plan.info
-            | {"variants": variants}
-            | self._earlier_runs(variants).record(list(self._spec.cases))
-        )
+        record = self._earlier_runs(variants).record(list(self._spec.cases))
+        return {**self._plan.info, **record, "variants": variants}
 
     def _note_in_cache(self, rows: list[Row]) -> RunInfo:
         """Note the run for later ones, and return what the earlier ones mean for it."""
@@ -163,4 +160,4 @@ class Run:
         earlier_runs = self._earlier_runs(variants)
         record = earlier_runs.record(looked_at) if self._reads_earlier_runs else RunInfo()
         earlier_runs.add(answered, looked_at)
-        return record | {"variants": variants}
+        return {**record, "variants": variants}

@@ -99,7 +99,8 @@ def number(
 
     That is the number marked as the answer, or else the last. `which` may take the "first" or "any" instead.
     It may be off by `tolerance`, or by the share `relative` of what is expected. It reads -1,250.5, 1e-3,
-    2 1/2, 3.2 million, 1.2万 and LaTeX, but not numbers in words. The point is the decimal mark.
+    2 1/2, 3.2 million, 1.2万 and LaTeX. The point is the decimal mark. A number under 100 may be spelt out
+    in English, if that is the whole answer.
     """
     if which not in get_args(Which):
         raise unknown("choice of number", which, get_args(Which))

@@ -62,7 +62,7 @@ class Race:
         for position, name in enumerate(self._names):
             if name in self.dropped:
                 continue
-            rivals = [index for index, rival in enumerate(self._names) if rival not in self.dropped]
+            rivals = [self._names.index(rival) for rival in self.live]
             strongest = rivals[self._peak_wealth[rivals, position].argmax()]
             if self._peak_wealth[strongest, position] >= self._winning_wealth:
                 self.dropped[name] = Drop(after_cases=self._cases, by=self._names[strongest])

@@ -508,3 +508,11 @@ def test_progress_names_each_stage(monkeypatch):
         "Testing the best on the held-out cases",
     ]
     assert re.search(r": (\d+) of \1 rows", lines[-1])
+
+
+def test_searching_again_on_the_same_held_out_cases_is_a_further_look():
+    found = [improve(experiment(), proposing(f"{word}! {BETTER}"), tries=1) for word in ("Go", "Now", "Go")]
+    first, second, resumed = (each.comparison for each in found)
+    assert (first.looks, second.looks, resumed.looks) == (1, 2, 1)
+    assert second.difference == first.difference and second.low < first.low
+    assert "1 earlier look" in said(found[1])

@@ -5,6 +5,7 @@ import csv
 import pytest
 
 from claude_evals import scorers as s
+from claude_evals.parsing.numbers import final_number
 
 NUMBERS = {
     "0.75": [
@@ -151,3 +152,17 @@ def test_a_minus_sign_outside_the_emphasis_belongs_to_the_number(reply):
 
 def test_a_bullet_before_a_bold_number_is_no_minus_sign():
     assert s.number(6)("Net:\n- **6**").passed
+
+
+@pytest.mark.parametrize(
+    ("reply", "value"),
+    [
+        ("Twelve.", 12),
+        ("**Zero**", 0),
+        ("Of the 8, 5 were eaten. The answer is three.", 3),
+        ("<answer>ninety-nine</answer>", 99),
+        ("The answer is one of these: 4", 4),
+    ],
+)
+def test_a_number_in_words_counts_only_as_the_whole_answer(reply, value):
+    assert final_number(reply) == value

@@ -1,4 +1,4 @@
-"""Files of version 2, as its release wrote them, open whole. `python -m tests.releases.test_formats` wrote them."""
+"""Stored files open whole. `python -m tests.releases.test_formats` wrote those of version 2, in its release."""
 
 import shutil
 import tempfile
@@ -63,6 +63,26 @@ def test_stored_turns_and_returned_values_are_hits(name):
     assert agent.df["passed"].all() and agent.calls["cached"].tolist() == [True] * 6
     assert agent.df["cost"].sum() == pytest.approx(BILL)
     assert function_job(application).run(cache=cache).df[["passed", "cached"]].all(axis=None)
+
+
+def test_a_run_of_format_3_keeps_its_labels_failure_modes_and_traces():
+    run = ce.load_results(FORMATS / "run-3-labelled.jsonl")
+    columns = [
+        "passed",
+        "uncorrected.passed",
+        "labels.acceptable",
+        "labels.sample",
+        "labels.note",
+        "labels.tags",
+    ]
+    assert run.df[columns].iloc[0].tolist() == [False, True, False, "given", "Too curt", "tone, short"]
+    assert run.df[["failure.mode", "failure.comment"]].iloc[0].tolist() == ["curt", "It gives no reason."]
+    assert run.df["trace.tool_defaults"][0] == {"refund": {"notify": True}}
+    assert run.df["trace.sent"][1] == [{"role": "system", "content": "Be brief."}]
+    assert run.df["trace.tool_calls"].tolist() == [1, 0] and run.df["returned.sources"][1] == ["refunds"]
+    assert run.summary()["pass_rate"].to_dict() == {"agent": 0, "app": 1}
+    assert run.info["variants"]["app"]["own_prompt"] and len(run.calls) == 3
+    assert run.rescore(ce.scorers.equals("no")).df["passed"].tolist() == [False, True]
 
 
 if __name__ == "__main__":

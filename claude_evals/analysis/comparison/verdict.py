@@ -84,7 +84,7 @@ class Comparison(Displayed):
 
     `verdict` is "better", "worse" or "undecided", and `reason` says so in words, with the next step.
     `difference` is `mean_b` minus `mean_a`. It has one interval, `low` to `high`, and a `p_value`. The interval
-    is a 95% one at the first look, and both allow for any earlier `looks` at fewer cases. A lead stays undecided
+    is a 95% one at the first look, and both allow for any earlier `looks` at the same question. A lead stays undecided
     if it is on cases that the prompt was tuned on, or if many errors or cut-off replies could explain it.
     `cases_needed` is about how many cases in all would settle an undecided difference.
 

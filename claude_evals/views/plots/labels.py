@@ -27,9 +27,9 @@ def _escape(text: str) -> str:
     return printable(text).replace("$", r"\$")
 
 
-def plot_label(value: object, width: int = _LABEL_WIDTH) -> str:
+def plot_label(value: object) -> str:
     """Return `value` as one short line of text, with its dollar signs escaped for Matplotlib."""
-    return _escape(shorten(value, width))
+    return _escape(shorten(value, _LABEL_WIDTH))
 
 
 def plot_labels(values: Iterable[object], width: int = _LABEL_WIDTH) -> list[str]:
