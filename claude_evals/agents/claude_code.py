@@ -24,6 +24,7 @@ from ..core.messages import Message, MessageDict, TextBlock
 from ..core.redaction import remember_settings
 from ..core.reply import Reply
 from ..core.request import Gateway, Request
+from ..core.secret_settings import variable_secrets
 from ..models.model import Model
 from ..scorers.base import code_fingerprint
 
@@ -101,9 +102,15 @@ _QUIET_AND_REPEATABLE = {
 }
 
 
+def _is_hidden(name: str, value: str) -> bool:
+    if name.startswith(_HIDDEN_PREFIXES):
+        return True
+    return not name.upper().endswith("_PROXY") and any(variable_secrets({name: value}))
+
+
 def _environment(gateway: Gateway, home: Path, chosen: Mapping[str, str]) -> dict[str, str]:
     """Return the variables that replace ours in the agent's process. `chosen` are the user's."""
-    hidden = {name: "" for name in os.environ if name.startswith(_HIDDEN_PREFIXES)}
+    hidden = {name: "" for name, value in os.environ.items() if _is_hidden(name, value)}
     folders = {"CLAUDE_CONFIG_DIR": str(home), "CLAUDE_CODE_TMPDIR": str(home)}
     direct_hosts = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
     no_proxy = dict.fromkeys(("no_proxy", "NO_PROXY"), ",".join(filter(None, [direct_hosts, "127.0.0.1"])))
@@ -280,6 +287,7 @@ def claude_agent(
 
     `options` are those of the SDK's `ClaudeAgentOptions`. The agent has only the tools in `allowed_tools`, and
     reads none of your own settings. With `setting_sources=["project"]` it reads the workspace's CLAUDE.md.
+    Your environment's secrets are hidden from it, so give it any that a tool needs in `env`.
     `skills` are folders that each hold a SKILL.md. The columns `returned.used_skill` and `returned.skills` show
     which were used. After `timeout` seconds the row is an error, and the agent's processes are ended.
 

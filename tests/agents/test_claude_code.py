@@ -7,6 +7,8 @@ from types import SimpleNamespace
 import pytest
 
 import claude_evals as ce
+from claude_evals.agents.claude_code import _environment
+from claude_evals.core.request import Gateway
 from claude_evals.runner.provenance import identity
 from tests.support.jobs import SONNET
 
@@ -37,6 +39,15 @@ def test_without_the_sdk_it_names_the_extra(monkeypatch):
 def test_a_mistake_is_refused_at_once(options, message):
     with pytest.raises(ce.EvalError, match=message):
         ce.claude_agent(SONNET, **options)
+
+
+def test_the_agent_gets_only_the_secrets_that_it_is_given(monkeypatch, tmp_path):
+    url = "http://me:dummy-0123@shop.invalid"
+    own = {"SHOP_TOKEN": "dummy", "DB_URL": url, "GIT_TOKEN": "dummy", "HTTPS_PROXY": url, "SHOP": "north"}
+    for name, value in own.items():
+        monkeypatch.setenv(name, value)
+    seen = own | _environment(Gateway("http://127.0.0.1:1", "dummy"), tmp_path, {"GIT_TOKEN": "given"})
+    assert [seen[name] for name in own] == ["", "", "given", url, "north"]
 
 
 def test_its_fingerprint_follows_its_skills_and_options_alone(tmp_path):
