@@ -58,6 +58,26 @@ def demo_experiment(model: str, embedder: str, size: int | None) -> "ce.Experime
         baselines=ce.baselines(db),
     )
 
+# %% ../../nbs/api/cli/demo.ipynb #73675c21
+_LOCAL_QUESTION = (
+    'Do retrieved examples ("rag") sort support tickets better than definitions alone ("simple")?\n'
+    "A small open model answers on this machine. Its scores say nothing about Claude.\n"
+)
+
+
+def _findings(results: "ce.Results") -> str:
+    """Return what was run, the leaderboard, the caveats and the verdict."""
+    from claude_evals.analysis.leaderboard import marked_leaderboard
+    from claude_evals.analysis.overview import caveats, extent, spending
+    from claude_evals.display.displayed import blocks_text
+
+    run = results.to_table()
+    advice = results.recommend()
+    facts = ", ".join(filter(None, [*extent(run), spending(run.info)]))
+    leaderboard = marked_leaderboard(results.summary(), advice.variant, advice.decision)
+    notes = dict.fromkeys([*caveats(run), *advice.notes])
+    return blocks_text([f"{facts}.", leaderboard, *notes, advice.reason])
+
 # %% ../../nbs/api/cli/demo.ipynb #d40cec15
 @click.command("demo")
 @click.option("--model", default="local", show_default=True, help="For Claude, try claude-haiku-4-5.")
@@ -68,22 +88,17 @@ def demo_experiment(model: str, embedder: str, size: int | None) -> "ce.Experime
 def command(model: str, embedder: str, cases: int | None, budget: float, output: Path) -> None:
     """Compare prompts on sample tickets, and write the plots and a report."""
     local = _is_local(model)
+    click.echo(
+        _LOCAL_QUESTION if local else f"Which prompt and settings of {model} sort support tickets best?\n"
+    )
     experiment = demo_experiment(model, embedder, cases)
-    if local:
-        click.echo(
-            'Do retrieved examples ("rag") sort support tickets better than definitions alone ("simple")?\n'
-            "A small open model answers on this machine. Its scores say nothing about Claude.\n"
-        )
-    else:
+    if not local:
         click.echo(f"{experiment.estimate()}\n")
     results = experiment.run(budget=budget, cache=not local)
-    click.echo(results)
-    scored_prompts = results.df[results.df["passed"].notna()]["prompt"].nunique()
+    is_scored = results.df[results.df["passed"].notna()]["prompt"].notna().any()
+    click.echo(_findings(results) if is_scored else results)
     folder = results.archive(output)
-    click.echo(f'In Python, results = claude_evals.load_results("{folder.as_posix()}").')
-    if local and scored_prompts == 2:
-        first_paragraph = str(results.compare("simple", "rag")).partition("\n\n")[0]
-        click.echo(f"\n{first_paragraph}")
-    click.echo(f"\nThe report, with the plots and every reply: {(folder / 'report.html').resolve().as_uri()}")
-    if results.info.get("stopped") or not scored_prompts:
+    click.echo(f'\nIn Python, results = claude_evals.load_results("{folder.as_posix()}").')
+    click.echo(f"The report has the plots and every reply:\n{(folder / 'report.html').resolve().as_uri()}")
+    if results.info.get("stopped") or not is_scored:
         raise SystemExit(1)

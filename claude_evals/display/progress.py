@@ -13,7 +13,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from html import escape
 from typing import Any
 
@@ -88,6 +88,7 @@ def _choose_display() -> _NotebookDisplay | _TerminalDisplay | _LogDisplay:
 
 # %% ../../nbs/api/display/progress.ipynb #83d4b860
 _ROWS_NEEDED_TO_ESTIMATE = 5
+_WARM_UP_FACTOR = 1.5
 
 
 @dataclass
@@ -97,15 +98,24 @@ class _Counts:
     cached: int = 0
     errors: int = 0
     skipped: int = 0
-    instant: int = 0
-    started: float = field(default_factory=time.monotonic)
+    instant_to_come: int = 0
+    timed: int = 0  # These rows took time, and ended after the warm-up.
+    started: float = 0
+    warm_up_ends: float | None = None
+
+    def time_row(self) -> None:
+        """Note that a row which took time has just ended."""
+        now = time.monotonic()
+        if self.warm_up_ends is None:
+            self.warm_up_ends = self.started + _WARM_UP_FACTOR * (now - self.started)
+        elif now > self.warm_up_ends:
+            self.timed += 1
 
     def seconds_left(self) -> float | None:
-        timed = self.done - self.instant
-        left = self.total - self.done - self.skipped
-        if timed < _ROWS_NEEDED_TO_ESTIMATE or left <= 0:
+        left = self.total - self.done - self.skipped - self.instant_to_come
+        if self.warm_up_ends is None or self.timed < _ROWS_NEEDED_TO_ESTIMATE or left <= 0:
             return None
-        return (time.monotonic() - self.started) * left / timed
+        return (time.monotonic() - self.warm_up_ends) * left / self.timed
 
 # %% ../../nbs/api/display/progress.ipynb #eba29ec9
 _SECONDS_BEFORE_DRAWING = 0.5
@@ -136,12 +146,14 @@ class Progress:
         self._counts = _Counts()
         self._stage = f"{stage}: "
 
-    def expect(self, rows: int, unit: str = "row") -> None:
-        """Add `rows` to the total, and start drawing."""
+    def expect(self, rows: int, unit: str = "row", *, instant: int = 0) -> None:
+        """Add `rows` to the total, and start drawing. `instant` of them are cached or are baselines."""
+        if not self._counts.total:
+            self._counts.started = time.monotonic()
         self._counts.total += rows
+        self._counts.instant_to_come += instant
         self._unit = unit
         if self._shown and self._thread.ident is None:
-            self._counts.started = time.monotonic()
             self._thread.start()
 
     def finish(self, *, cached: bool = False, failed: bool = False, baseline: bool = False) -> None:
@@ -150,7 +162,9 @@ class Progress:
         if cached:
             self._counts.cached += 1
         if cached or baseline:
-            self._counts.instant += 1
+            self._counts.instant_to_come = max(self._counts.instant_to_come - 1, 0)
+        else:
+            self._counts.time_row()
         if failed:
             self._counts.errors += 1
 

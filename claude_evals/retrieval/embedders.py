@@ -128,6 +128,7 @@ class Embedder:
     _: KW_ONLY
     endpoint: str | None = field(default=None, repr=False)  # With `None`, nothing is stored on disk.
     english_only: bool = False
+    load: Callable[[], object] | None = field(default=None, repr=False)  # It loads a model on this machine.
     is_function: bool = field(default=False, repr=False)  # Whether `encode` calls the user's own code.
     hosted: HostedModel | None = field(default=None, repr=False)  # With `None`, embedding is free.
     request_tokens: int = field(default=_MOST_TOKENS, repr=False)
@@ -205,6 +206,8 @@ _FEWEST_TEXTS_FOR_A_BAR = 10  # A progress bar takes longer to set up than a sea
 def _encode_in_batches(embedder: Embedder, texts: list[str], kind: Kind) -> Iterator[dict[str, Vectors]]:
     """Encode `texts`, and yield the vectors of each batch as it arrives."""
     waiting = deque(_batches(texts, embedder.request_tokens, embedder.request_texts))
+    if embedder.load and texts:
+        embedder.load()  # A download draws its own progress bars, so it must end before ours begins.
     with closing(Progress(shown=len(texts) >= _FEWEST_TEXTS_FOR_A_BAR)) as progress:
         progress.begin("Embedding")
         progress.expect(len(texts), "text")
@@ -262,7 +265,9 @@ def _hosted_embedder(name: str, base_url: str | None, api_key: str | None, price
 def _local_embedder(name: str) -> Embedder:
     model = name.partition(":")[2] or encoders.MINILM
     english_only = bool(_ENGLISH_ONLY_MODEL.search(model))
-    return Embedder(name, partial(encoders.local, model=model), endpoint=model, english_only=english_only)
+    encode = partial(encoders.local, model=model)
+    load = partial(encoders.load_local, model)
+    return Embedder(name, encode, endpoint=model, english_only=english_only, load=load)
 
 # %% ../../nbs/api/retrieval/embedders.ipynb #7b9e161b
 def as_embedder(

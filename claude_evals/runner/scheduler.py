@@ -87,6 +87,11 @@ NOTICEABLE_WAIT = 2.0  # After so many seconds of waiting for money, the user is
 _NOTE_SECONDS = 5
 
 
+def _is_instant(row: Row) -> bool:
+    """Tell whether a row is sure to be answered without waiting for a model."""
+    return row.baseline or (row.first_is_cached and not row.request.continues)
+
+
 class Schedule:
     """A schedule runs the rows of some cases. Making it does every check that comes before spending."""
 
@@ -106,7 +111,7 @@ class Schedule:
                 _check_budget_covers(self.cases[0], self._costs, context)
             self._costs.guess_from(self.cases[0], self._budget.limit)
             context.expect_batches_of(len(self.rows))
-        context.progress.expect(len(self.rows))
+        context.progress.expect(len(self.rows), instant=sum(map(_is_instant, self.rows)))
 
     async def run(self, cases: Sequence[CaseRows] | None = None) -> None:
         """Fill in the rows of `cases`, which by default are all of them."""

@@ -1,7 +1,9 @@
 import pytest
 
 import claude_evals as ce
+from claude_evals.display.progress import Progress
 from claude_evals.models import retry_policy
+from claude_evals.retrieval import encoders
 from tests.support.embedding import EXAMPLES, hosted
 from tests.support.stand_in import Failure, Limits
 
@@ -50,3 +52,12 @@ def test_voyages_free_tier_is_enough(server, monkeypatch):
     with pytest.warns(UserWarning, match="payment method"):
         assert len(hosted(server).load_data(rows)) == 60
     assert sum(len(call.body["input"]) for call in server.requests if call.status == 200) == 60
+
+
+def test_a_local_model_is_downloaded_before_the_progress_bar_begins(monkeypatch):
+    events = []
+    monkeypatch.setattr(encoders, "load_local", lambda model: events.append("load"))
+    monkeypatch.setattr(encoders, "local", lambda texts, kind, model: [[1.0, 0.0]] * len(texts))
+    monkeypatch.setattr(Progress, "expect", lambda *arguments: events.append("bar"))
+    ce.VectorDB("local").load_data([{"text": "A late bill."}])
+    assert events == ["load", "bar"]

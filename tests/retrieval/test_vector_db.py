@@ -51,6 +51,7 @@ def test_usual_column_names_need_no_options():
 @pytest.mark.parametrize("examples", [CHINESE_EXAMPLES, [{"text": "Возврат получен"}]])
 def test_the_default_embedder_refuses_examples_that_it_cannot_read(monkeypatch, examples):
     monkeypatch.setattr(encoders, "local", lambda texts, kind, model: by_length(texts))
+    monkeypatch.setattr(encoders, "load_local", lambda model: None)
     with pytest.raises(ce.EvalError, match="knows only English"):
         ce.VectorDB().load_data(examples)
     with pytest.warns(UserWarning, match="examples are in another script"):

@@ -8,6 +8,8 @@ __all__ = ['DEFAULT', 'weights_source', 'gguf_path']
 # %% ../../../nbs/api/models/providers/gguf_file.ipynb #17bebce0
 import json
 import re
+import sys
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core.errors import EvalError, describe, require
+from ...display.progress import Progress
 
 if TYPE_CHECKING:
     from gguf import GGUFWriter
@@ -71,13 +74,16 @@ def _add_vocabulary(writer: "GGUFWriter", folder: Path) -> None:
     gguf.SpecialVocab(folder, load_merges=True).add_to_gguf(writer, quiet=True)
 
 # %% ../../../nbs/api/models/providers/gguf_file.ipynb #1b05b3c2
-def _add_tensors(writer: "GGUFWriter", folder: Path, config: dict[str, Any]) -> None:
+def _add_tensors(writer: "GGUFWriter", folder: Path, config: dict[str, Any], progress: Progress) -> None:
     import gguf
 
     types = gguf.GGMLQuantizationType
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     rotary_heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
-    for name, tensor in gguf.utility.SafetensorsLocal(folder / "model.safetensors").tensors.items():
+    tensors = gguf.utility.SafetensorsLocal(folder / "model.safetensors").tensors
+    progress.begin("Converting")
+    progress.expect(len(tensors), "tensor")
+    for name, tensor in tensors.items():
         weights = gguf.dequantize(np.asarray(tensor.mmap_bytes()), types[tensor.dtype]).reshape(tensor.shape)
         part = name.split(".")[-2]
         if part in rotary_heads:
@@ -91,6 +97,7 @@ def _add_tensors(writer: "GGUFWriter", folder: Path, config: dict[str, Any]) -> 
         gguf_name = names.get_name(name, [".weight"])
         assert gguf_name, f"GGUF has no name for the tensor {name}."
         writer.add_tensor(gguf_name, gguf.quantize(weights, precision), raw_dtype=precision)
+        progress.finish()
 
 
 def _convert(folder: Path, target: Path) -> None:
@@ -98,13 +105,26 @@ def _convert(folder: Path, target: Path) -> None:
     config = json.loads((folder / "config.json").read_bytes())
     _add_shape(writer, config)
     _add_vocabulary(writer, folder)
-    _add_tensors(writer, folder, config)
+    with closing(Progress(shown=True)) as progress:
+        _add_tensors(writer, folder, config, progress)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
     writer.close()
 
 # %% ../../../nbs/api/models/providers/gguf_file.ipynb #e59a6eac
+def _download(repository: str) -> Path:
+    """Download a model, with one progress bar for its weights, and return its folder."""
+    from huggingface_hub import hf_hub_download
+    from huggingface_hub.utils.tqdm import disable_progress_bars
+
+    folder = Path(hf_hub_download(repository, "model.safetensors")).parent
+    with disable_progress_bars():
+        for name in ("config.json", "tokenizer.json", "tokenizer_config.json"):
+            hf_hub_download(repository, name, revision=folder.name)  # The folder is named for its commit.
+    return folder
+
+
 def gguf_path(name: str = "local") -> Path:
     """Return the GGUF file of a local model. It is downloaded and converted on first use."""
     source = weights_source(name)
@@ -117,9 +137,8 @@ def gguf_path(name: str = "local") -> Path:
             return target
         with require("filelock", "local").FileLock(target.with_suffix(".lock")):
             if not target.exists():
-                files = ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"]
-                folder = Path(hub.snapshot_download(source, allow_patterns=files))
-                _convert(folder, target.with_suffix(".partial"))
+                print(f"Downloading and converting {source}. This happens only once.", file=sys.stderr)
+                _convert(_download(source), target.with_suffix(".partial"))
                 target.with_suffix(".partial").replace(target)
     except EvalError:
         raise
