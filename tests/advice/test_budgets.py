@@ -151,3 +151,7 @@ def test_giving_the_price_of_fast_speed(server):
     with error_says("Give it with price="):
         job().run(budget=1)
     assert 0 < job(price=ce.Price(6, 30)).estimate().worst < 1
+
+
+def test_writing_a_price():
+    follow(lambda: ce.Price("$1", "$5"), "as in Price(1, 5)", lambda: ce.Price(1, 5).output == 5)

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 import claude_evals as ce
 from claude_evals.retrieval import encoders
 from tests.support.advice import follow, table
@@ -106,13 +108,16 @@ def test_bringing_a_saved_database_up_to_date():
     follow(opened, "Call load_data and save_db to bring it up to date", refreshed)
 
 
-def test_choosing_an_embedder_that_knows_chinese(monkeypatch):
+@pytest.mark.parametrize(
+    "embedder",
+    ["local:BAAI/bge-small-zh-v1.5", "local:sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"],
+)
+def test_choosing_an_embedder_that_knows_the_language(monkeypatch, embedder):
     monkeypatch.setattr(encoders, "local", lambda texts, kind, model: length(texts))  # Nothing is downloaded.
-    chinese = "local:BAAI/bge-small-zh-v1.5"
 
     def scored(embedder):
         scorer = ce.scorers.similarity("{{input}}", embedder=embedder)
         return ce.Experiment([{"input": "退款已到账"}], None, echo, scorer).run()
 
-    follow(lambda: loaded("local"), f'Use VectorDB("{chinese}")', lambda: loaded(chinese))
-    follow(lambda: scored("local"), f'Use embedder="{chinese}"', lambda: scored(chinese))
+    follow(lambda: loaded("local"), f'"{embedder}"', lambda: loaded(embedder))
+    follow(lambda: scored("local"), f'"{embedder}"', lambda: scored(embedder))

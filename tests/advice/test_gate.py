@@ -147,6 +147,7 @@ def test_measuring_todays_speed(server):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_scoring_an_earlier_releases_baseline_again():
     path = shutil.copy(FORMATS / "released-baseline.jsonl", "baseline.jsonl")

@@ -89,6 +89,12 @@ def test_improving_a_judge():
     search = {"proposer": rubric_writer, "budget": 5}
     with error_says("as in calibrate(labels, scorer=...)"):
         saved.calibrate(labels).improve(**search)
+    for some, advice in [
+        ({"q0": True, "q2": True}, "Label more with results.review()"),
+        ({"q0": True, "q1": False}, "Label more cases with results.review()"),
+    ]:
+        with error_says(advice):
+            results.calibrate(some, scorer="polite").improve(**search)
     calibration = saved.calibrate(labels, scorer="polite")
     with error_says("as in proposer="):
         calibration.improve(proposer=None, budget=5)
@@ -130,4 +136,23 @@ def test_tuning_examples_where_there_is_no_text_to_rewrite():
 
     follow_by_changing(
         search, {"proposer": proposer}, "With tune='examples'", {"proposer": proposer, "tune": "examples"}
+    )
+
+
+def test_telling_near_copies_apart():
+    def search(**options):
+        filler = "Please read the whole of this long standard notice before you answer the customer. " * 3
+        cases = [
+            case | {"word": case["text"][:6], "text": filler + case["text"][:6]}
+            for case in made_up_cases(40, 0)
+        ]
+        prompt = ce.Prompt("{{text}}", system=START)
+        experiment = ce.Experiment(cases, prompt, model, ce.scorers.equals("{{reference}}"))
+        return (
+            experiment.improve(proposer=proposer, budget=5, tune="system", held_out=0.6, **options).verdict
+            == "better"
+        )
+
+    follow_by_changing(
+        search, {}, "near=1 joins only exact ones, and text= names the column", {"near": 1}, {"text": "word"}
     )

@@ -111,3 +111,31 @@ def test_saving_a_pdf_without_its_password(server):
         "Save a copy without a password",
         lambda: sent(pdf("Terms")),
     )
+
+
+def test_giving_a_copy_of_the_cookbook(monkeypatch):
+    def offline(url, timeout):
+        raise OSError("The network is down.")
+
+    monkeypatch.setattr("claude_evals.datasets.urlopen", offline)
+    monkeypatch.delenv("CLAUDE_EVALS_COOKBOOK", raising=False)
+    Path("copy").mkdir()
+    for name in ("train.tsv", "test.tsv", "results.csv", "vector_db.pkl"):
+        Path("copy", name).touch()
+    follow(
+        ce.datasets.cookbook,
+        "pass a folder that holds a copy to cookbook()",
+        lambda: ce.datasets.cookbook("copy") == Path("copy"),
+    )
+
+
+def test_making_baselines():
+    examples = [{"input": "Hi", "label": "Hi"}]
+    follow(
+        lambda: echo_job(1, echo, baselines=examples),
+        "such as baselines(examples) makes",
+        lambda: (
+            "majority"
+            in echo_job(1, echo, baselines=ce.baselines(examples, k=[])).run().df["variant"].tolist()
+        ),
+    )

@@ -6,6 +6,7 @@ import pandas as pd
 
 import claude_evals as ce
 from tests.support.advice import follow, follow_by_changing, printed, table
+from tests.support.jobs import echo, echo_job
 from tests.support.judged import backwards_run, judged_run, true_labels
 from tests.support.made_up import make_run
 
@@ -151,3 +152,37 @@ def test_finding_why_there_is_nothing_to_label():
     results = make_run({"a": [None, None]})
     for provoke in (lambda: results.label_sheet("sheet.csv"), lambda: results.review("labels.jsonl")):
         follow(provoke, "Look at the errors in summary()", lambda: results.summary()["errors"].item() == 2)
+
+
+def test_labelling_fresh_replies_before_shipping_on_a_carry_over():
+    results, later = small_run(), judged_run({"later": [True] * 5 + [False]}, {"later": [True] * 5 + [False]})
+    follow(
+        lambda: results.calibrate(true_labels(results.df)).carry_over(later),
+        "label fresh replies in results.review()",
+        lambda: later.with_labels(review(later, 6)).recommend(),
+    )
+
+
+def test_keeping_labels_through_a_rescoring():
+    results = echo_job(2, echo, scorers={"safe": ce.scorers.contains("Ticket")}).run()
+    labelled = results.with_labels({"c0": True, "c1": True}, scorer="safe")
+    scorer = ce.scorers.equals("{{input}}")
+    follow(
+        lambda: labelled.rescore(scorer),
+        "as in rescore({'safe': scorer}), or rescore the run as it was before with_labels",
+        lambda: labelled.rescore({"safe": scorer}),
+        lambda: results.rescore(scorer),
+    )
+
+
+def test_comparing_labelled_variants_that_share_no_cases():
+    logs = [
+        {"input": f"Order {n}", "variant": "ab"[n % 2], "output": "good" if n % 2 else "bad"}
+        for n in range(24)
+    ]
+    results = ce.score_logs(logs, variant="variant")
+    follow(
+        lambda: results.review(review(results, 24)),
+        "results.with_labels(path).compare(a, b, paired=False) compares those",
+        lambda: results.with_labels("labels.jsonl").compare("a", "b", paired=False).verdict == "better",
+    )

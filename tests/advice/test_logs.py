@@ -79,3 +79,15 @@ def test_pairing_the_cases_of_two_logs():
         return new.compare(old).cases == 6
 
     follow(compared, "score_logs takes case= for that", lambda: compared(case="input"))
+
+
+def test_saying_whether_json_is_the_reply_or_its_wrapper():
+    logs = [{"input": "Hi", "output": {"text": "Hello", "mood": "glad"}}]
+    follow_by_changing(
+        score, {"logs": logs}, 'as in output="output.text"', {"logs": logs, "output": "output.text"}
+    )
+    follow(
+        lambda: score(logs),
+        'say so with output="output"',
+        lambda: "glad" in ce.score_logs(logs, output="output").df["output"].item(),
+    )

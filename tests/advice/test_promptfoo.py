@@ -14,8 +14,10 @@ from tests.support.advice import follow, follow_by_changing, table
 from tests.support.command_line import cli
 from tests.support.documents import pdf
 from tests.support.embedding import length
+from tests.support.jobs import echo_job
 from tests.support.projects import asserting, load, write
 from tests.support.recorded import application
+from tests.support.stand_in import Answer, by_turn
 
 
 @pytest.fixture(autouse=True)
@@ -76,6 +78,7 @@ A_TEST = json.dumps(asserting({"type": "equals", "value": "Hi"}))
     ),
     (with_options(transform="output.nothing"), "Return the output", with_options(transform="output")),
     (with_options(storeOutputAs="earlier"), "Use a python assertion", checking("python", "output == 'Hi'")),
+    ({"env": ["WORD=Hi"]}, "must hold `name: value` pairs", {"env": {"WORD": "Hi"}}),
     ({"tests": [{"text": "Hi"}]}, "Variables go under `vars`", {}),
     (
         {"providers": ["file://app.rb"]},
@@ -406,3 +409,23 @@ def test_opening_results_in_either_format():
         "Give prompts= a list",
         lambda: read("results.json", prompts=["plain"]),
     )
+
+
+def test_running_tools_through_a_prompt(server):
+    def find():
+        """Return the state of the order."""
+        return "shipped"
+
+    server.reply = by_turn(Answer(tools=[("find", {})]), "Ticket 0")
+    entry = provider(
+        GPT,
+        apiBaseUrl=f"{server.url}/v1",
+        apiKey=server.key,
+        functionToolCallbacks={"find": "file://find.js"},
+    )
+    follow(
+        lambda: run(providers=[entry]),
+        "use claude_evals.Prompt(tools=...)",
+        lambda: echo_job(1, prompts=ce.Prompt(tools=[find])).run(),
+    )
+    assert "shipped" in str(server.bodies[-1])

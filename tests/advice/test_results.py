@@ -298,3 +298,18 @@ def test_naming_an_export():
         "end its name with .csv, .xlsx or .xml",
         lambda: results.export("run.xml").is_file(),
     )
+
+
+def test_running_until_the_answer_is_clear():
+    assert 'With run(until="settled"), you pay only until' in printed(two_variants(6).run().recommend())
+    results = two_variants(200).run(until="settled")
+    assert results.recommend().decision == "ship" and results.df["passed"].count() < 400
+
+
+def test_listing_the_errors_that_hold_up_a_verdict():
+    results = make_run({"a": [True, None] * 6})
+    follow(
+        results.recommend,
+        'results.show(only="errors") lists them',
+        lambda: "timed out" in repr(results.show(only="errors")),
+    )
