@@ -126,7 +126,11 @@ class Store:
             self._write("INSERT OR REPLACE INTO lengths VALUES (?, ?)", list(lengths.items()))
 
     def _write(self, statement: str, rows: Sequence[Sequence[object]]) -> None:
-        if rows and not self.database.read_only:
+        if not rows or self.database.read_only:
+            return
+        if len(rows) == 1:  # One statement needs no transaction around it.
+            self.database.change(statement, rows[0])
+        else:
             self.database.write_many(statement, rows)
 
     def close(self) -> None:

@@ -48,7 +48,8 @@ class Leases:
         if self._sign_of_life is None:
             self._begin()
         while True:
-            self._database.query("INSERT OR IGNORE INTO leases VALUES (?, ?)", (key, self._owner))
+            if self._database.change("INSERT OR IGNORE INTO leases VALUES (?, ?)", (key, self._owner)):
+                return True
             holders = self._database.query("SELECT owner FROM leases WHERE key = ?", (key,))
             if not holders:
                 continue  # Another run has just given the lease back.

@@ -204,7 +204,7 @@ _BLOCK_CLASSES: dict[str, type[Block]] = {
 
 def read_block(block: object) -> Block:
     """Return the typed view of one block. A value that is not a dict is read as text."""
-    if not isinstance(block, dict | Mapping):
+    if not isinstance(block, (dict, Mapping)):
         return TextBlock.of(as_text(block))
     kind = str(block.get("type") or "text")
     if kind in _BLOCK_CLASSES:
@@ -220,6 +220,8 @@ def read_blocks(content: object) -> list[Block]:
     """Return the blocks of a content. A string is one text block, and `None` has no blocks."""
     if content is None:
         return []
+    if isinstance(content, str):
+        return [TextBlock.of(content)]
     if isinstance(content, list | tuple):
         return [read_block(block) for block in content]
     return [read_block(content)]

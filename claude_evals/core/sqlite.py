@@ -110,11 +110,21 @@ class Database:
 
     def query(self, statement: str, values: Sequence[Any] = ()) -> list[Any]:
         """Run one statement and return its rows."""
+        rows, _ = self._run(statement, values)
+        return rows
+
+    def change(self, statement: str, values: Sequence[Any] = ()) -> int:
+        """Run one statement and return how many rows it changed."""
+        _, changed = self._run(statement, values)
+        return changed
+
+    def _run(self, statement: str, values: Sequence[Any]) -> tuple[list[Any], int]:
         retries_left = _LOCK_RETRIES
         while True:
             try:
                 with self._lock:
-                    return self._connection.execute(statement, values).fetchall()
+                    cursor = self._connection.execute(statement, values)
+                    return cursor.fetchall(), cursor.rowcount
             except sqlite3.Error as error:
                 # SQLite does not wait for a lock while two processes both create the file.
                 if retries_left == 0 or "locked" not in str(error):

@@ -20,6 +20,7 @@ from claude_evals.core.messages import (
     TextBlock,
     ThinkingBlock,
     ToolUseBlock,
+    read_blocks,
     read_messages,
 )
 from ..core.reply import Reply
@@ -171,7 +172,7 @@ _CUT = "claude_evals_cut"  # This key of a reply's envelope holds [part, block, 
 
 
 def _has_signed_thinking(reply: Reply) -> bool:
-    return any(block.signature for block in Message(reply.message).blocks_of(ThinkingBlock))
+    return any(isinstance(block, ThinkingBlock) and block.signature for block in read_blocks(reply.blocks))
 
 
 def _recorded_cut(reply: Reply) -> list[int] | None:

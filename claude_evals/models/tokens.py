@@ -205,6 +205,8 @@ def _check_images(images: list[_MeasuredFile], image_megabytes: int) -> None:
 def check_files(messages: Iterable[MessageDict], capacity: Capacity, image_megabytes: int) -> None:
     """Raise `EvalError` if Claude would reject the files in these messages."""
     files = list(_measured_files(messages))
+    if not files:
+        return
     _check_images([file for file in files if not file.measure.pages], image_megabytes)
 
     names = ", ".join(file.name for file in files[:3])

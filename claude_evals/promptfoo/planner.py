@@ -8,6 +8,7 @@ __all__ = ['ProjectCase', 'ProjectPlanner']
 # %% ../../nbs/api/promptfoo/planner.ipynb #b133b1b4
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 from ..core.case import Case
 from ..core.errors import EvalError
@@ -41,13 +42,28 @@ def _is_selected(test: ProjectTest, source: PromptSource | None, provider_names:
     fields = test.entry.fields
     if source and "prompts" in fields and not source.matches(as_list(fields["prompts"])):
         return False
-    return any(is_named(pattern, *provider_names) for pattern in as_list(fields.get("providers", "*")))
+    if "providers" not in fields:
+        return True
+    return any(is_named(pattern, *provider_names) for pattern in as_list(fields["providers"]))
 
 # %% ../../nbs/api/promptfoo/planner.ipynb #139543f6
+_Rendered = dict[tuple[str, bool], tuple[str, Request]]
+
+
 def _render_request(
-    project: Project, prompt: Prompt, name: str | None, context: TestContext, test: ProjectTest, *, chat: bool
+    project: Project,
+    prompt: Prompt,
+    name: str | None,
+    context: TestContext,
+    test: ProjectTest,
+    rendered: _Rendered,
+    *,
+    chat: bool,
 ) -> Request:
-    """Render the prompt called `name`. Without `chat`, a list of messages stays JSON text."""
+    """Render the prompt called `name`. Without `chat`, a list of messages stays JSON text.
+
+    Providers usually get the same text. They then share one copy of it and of its messages, in `rendered`.
+    """
     raw = prompt.source.raw if isinstance(prompt, ProjectPrompt) else ""
     context.variables = variables_for(test, raw)
     context.prompt = {"raw": raw, "template": raw, "label": name, "config": {}}
@@ -59,9 +75,12 @@ def _render_request(
     text, config = prompt.source.text(context.variables, context.provider)
     prefix = project.templates.render(as_string(options.get("prefix")), context.variables)
     suffix = project.templates.render(as_string(options.get("suffix")), context.variables)
-    context.text = prefix + text + suffix
+    text = prefix + text + suffix
+    if (text, chat) not in rendered:
+        rendered[text, chat] = text, text_request(text) if chat else make_request(text)
+    context.text, request = rendered[text, chat]
     context.prompt["config"] = config | options
-    return text_request(context.text, case=context) if chat else make_request(context.text, case=context)
+    return replace(request, case=context)
 
 # %% ../../nbs/api/promptfoo/planner.ipynb #d47b214e
 def _first_problem(inputs: AssertionInputs, test: ProjectTest) -> EvalError | None:
@@ -105,6 +124,7 @@ class ProjectPlanner(Planner):
         self._providers = providers
         self._models = models
         self._planned: dict[tuple[object, ...], tuple[Model, Request] | None] = {}
+        self._rendered_texts: _Rendered = {}
         self._problems: dict[ProjectTest, EvalError | None] = {}
         self._stand_in_models: dict[str, Model] = {}
 
@@ -151,7 +171,13 @@ class ProjectPlanner(Planner):
         chat = provider is None or provider.function is None
         try:
             request = _render_request(
-                self._project, variant.prompt, variant.prompt_name, context, test, chat=chat
+                self._project,
+                variant.prompt,
+                variant.prompt_name,
+                context,
+                test,
+                self._rendered_texts,
+                chat=chat,
             )
             if provider and not provider.function:
                 model = provider.model(

@@ -77,7 +77,7 @@ def needed_calls(row: Row, scorers: Mapping[str, Scorer], context: RunContext) -
         yield from later_calls(replay)
     elif row.first_call and not row.first_is_cached:
         yield row.first_call
-    judges = [scorer for scorer in scorers.values() if type(scorer).questions is not Scorer.questions]
+    judges = [scorer for scorer in scorers.values() if scorer._has_questions]
     if judges:
         yield from _judge_calls(row, judges, context, replay)
 

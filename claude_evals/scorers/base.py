@@ -115,6 +115,11 @@ class Scorer(ABC):
     def check(self, cases: Sequence[Case]) -> None:  # noqa: B027
         """Raise `EvalError` if some case cannot be scored. The runner calls this before it spends anything."""
 
+    @property
+    def _has_questions(self) -> bool:
+        """Tell whether `questions` can ever return a call."""
+        return type(self).questions is not Scorer.questions
+
     def questions(self, answer: ScoringContext) -> list[JudgeRequest]:
         """Return every call that scoring this answer may make, for estimates and budgets."""
         return []

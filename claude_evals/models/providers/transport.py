@@ -79,10 +79,19 @@ async def send_copy(
 
     The result is `None` for a redirect, which the SDK has to follow.
     """
-    headers = [(name, value) for name, value in original.headers.raw if name.lower() != b"content-length"]
-    request = type(original)(
-        "POST", original.url, headers=headers, content=content, extensions=original.extensions
+    from httpx2 import ByteStream, Request
+
+    # Given a stream, the request takes the headers as they are, and does not work them out again.
+    request = Request(
+        "POST",
+        original.url,
+        headers=original.headers,
+        stream=ByteStream(content),
+        extensions=original.extensions,
     )
+    request.headers.encoding = original.headers.encoding
+    request.headers["Content-Length"] = str(len(content))
+    request.read()
     if http_client.cookies:
         http_client.cookies.set_cookie_header(request)
     try:

@@ -61,6 +61,7 @@ class AssertionScorer(Scorer):
         self.project = project
         self.tests = tests
         self._settings = settings
+        self._has_graders = any(leaf.grader for test in tests.values() for leaf in leaves(test.assertions))
         # The JSON output lists each assertion's score. The keys are the case id, the variant and the repeat.
         self.assertion_scores: dict[tuple[str, str, int], list[tuple[Assertion, Score]]] = {}
 
@@ -83,6 +84,10 @@ class AssertionScorer(Scorer):
         if not isinstance(context, TestContext):  # The row was not made by the project's planner.
             context = TestContext(context, test, answer.request.text)
         return test, AssertionInputs(self.project, context)
+
+    @property
+    def _has_questions(self) -> bool:
+        return self._has_graders
 
     def questions(self, answer: ScoringContext) -> list[JudgeRequest]:
         test, inputs = self._test_and_inputs(answer)

@@ -37,6 +37,8 @@ def to_json(value: object, indent: int | None = None) -> str:
 
 def as_string(value: object) -> str:
     """Return `value` as a template prints it. An object becomes JSON, not JavaScript's `[object Object]`."""
+    if isinstance(value, str):
+        return str(value)
     if isinstance(value, list | tuple):
         return ",".join(map(as_string, value))
     if isinstance(value, float) and not math.isfinite(value):
