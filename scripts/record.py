@@ -34,6 +34,12 @@ def keys(lines: list[str]) -> list[str]:
     return [json.loads(line)[0] for line in lines]
 
 
+def is_reply(line: str) -> bool:
+    """Tell a reply from the cache's note of the calls that an application made."""
+    _key, stored = json.loads(line)
+    return "path" not in stored.get("extras", {})
+
+
 def record(notebook: Path) -> None:
     target = REPLIES / f"{notebook.stem}.jsonl"
     earlier = keys(target.read_text("utf-8").splitlines()[1:]) if target.exists() else []
@@ -54,6 +60,7 @@ def record(notebook: Path) -> None:
         finally:
             Cache().export(everything := Path(folder) / "all.jsonl")
             header, *lines = everything.read_text("utf-8").splitlines(keepends=True)
+            lines = list(filter(is_reply, lines))
             if kept := [line for key, line in zip(keys(lines), lines, strict=True) if key in asked]:
                 REPLIES.mkdir(exist_ok=True)
                 target.write_text("".join([header, *kept]), "utf-8", newline="\n")

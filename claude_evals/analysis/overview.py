@@ -57,7 +57,7 @@ def spending(info: RunInfo) -> str:
             f"{amount} to come for {counted(sum(batch['calls'] for batch in batches), 'batched call')}"
         )
     if untracked:
-        phrases.append(f"any spending inside {listed(untracked)} is not counted")
+        phrases.append(f"cost of {listed(untracked)} not tracked")
     return "; ".join(phrases)
 
 # %% ../../nbs/api/analysis/overview.ipynb #47973e6b
@@ -174,8 +174,8 @@ def _tuning_note(run: RunTable) -> list[str]:
     if not seen:
         return []
     return [
-        f"{counted(tuning.runs, 'earlier run')} tried other prompts on {seen:,} of these cases, so this prompt "
-        f"may fit them and no others. {confirm_on_new_cases(None)}"
+        f"{counted(tuning.runs, 'earlier run')} in the cache tried other prompts on {seen:,} of these "
+        f"cases, so this prompt may fit them and no others. {confirm_on_new_cases(None)}"
     ]
 
 

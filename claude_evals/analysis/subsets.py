@@ -48,6 +48,8 @@ def _rows_with(df: pd.DataFrame, name: str, wanted: object) -> _Mask:
     wanted_keys = set()
     for value in _items(wanted):
         key = _match_key(value, exact=exact)
+        if key not in present and isinstance(value, bool | np.bool_):
+            raise EvalError(f"No row has {name}={value}, so there is nothing to select.")
         if key not in present:
             raise unknown(name, value, map(as_text, encode(cells)[1]))
         wanted_keys.add(key)

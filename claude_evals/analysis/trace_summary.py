@@ -6,6 +6,7 @@
 __all__ = ['trace_counts', 'trace_differences', 'retrieval_outcomes']
 
 # %% ../../nbs/api/analysis/trace_summary.ipynb #3026e591
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,6 +14,7 @@ import pandas as pd
 
 from .column_roles import text_column
 from ..core.table import RunTable, passed_column
+from ..display.formatting import dollars
 from ..scorers.ranking import Retrieval
 from ..scorers.spec import recorded_specs
 from ..stats.paired import paired_difference
@@ -28,16 +30,28 @@ def trace_counts(df: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(counts).where(df["output"].notna(), axis=0)
 
 # %% ../../nbs/api/analysis/trace_summary.ipynb #fc1e233d
-def _difference_text(differences: "pd.Series[float]", unit: str) -> str:
+def _amount(column: str, difference: float) -> str:
+    """Write a difference for one case, as in "2.5 more". A cost is written for 1,000 cases."""
+    if column == "cost":
+        return f"{dollars(1000 * abs(difference))} {'less' if difference < 0 else 'more'}"
+    return f"{round(abs(difference), 2):,g} {'fewer' if difference < 0 else 'more'}"
+
+
+_PHRASES = {
+    "turns": "takes {} turns for each case",
+    "tool_calls": "makes {} tool calls for each case",
+    "cost": "costs {} for 1,000 cases",
+}
+
+
+def _difference_text(differences: "pd.Series[float]", column: str) -> str:
     """Write the mean difference in a count or a cost, with its interval."""
     # The paired test takes differences that are all within 1 for those of rates, so we scale them beyond 1.
     scale = 2 / differences.abs().max()
     result = paired_difference(differences * scale)
-    mean, low, high = result.difference / scale, result.low / scale, result.high / scale
-    return f"{mean:+.3g} {unit} ({low:+.3g} to {high:+.3g})"
-
-
-_UNITS = {"turns": "turns", "tool_calls": "tool calls", "cost": "dollars"}
+    mean, low, high = (_amount(column, end / scale) for end in (result.difference, result.low, result.high))
+    interval = f" ({low} to {high})" if math.isfinite(result.low) and math.isfinite(result.high) else ""
+    return _PHRASES[column].format(mean) + interval
 
 
 def trace_differences(
@@ -53,14 +67,14 @@ def trace_differences(
     if all(side["turns"].max() == 1 and not side["tool_calls"].any() for side in (a, b)):
         return []  # These traces hold only a prompt's example turns.
     parts = [
-        _difference_text(differences, _UNITS[str(column)])
+        _difference_text(differences, str(column))
         for column, differences in (b - a).reindex(cases).items()
         if differences.notna().all() and differences.any()
     ]
     if not parts:
         return []
     name_a, name_b = names
-    return [f'For each case, with 95% intervals, "{name_b}" takes {", ".join(parts)} against "{name_a}".']
+    return [f'Compared with "{name_a}", and with 95% intervals, "{name_b}" {", and ".join(parts)}.']
 
 # %% ../../nbs/api/analysis/trace_summary.ipynb #dc0e89a4
 # This says where to look for the fault, by whether the retrieval and the answer were good.

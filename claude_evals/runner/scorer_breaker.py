@@ -15,6 +15,7 @@ from ..core.errors import describe, users_lines
 from ..core.table import returned_values
 from .row_values import RowValues
 from ..scorers.base import Scorer
+from ..scorers.expected import UnscorableCase
 
 # %% ../../nbs/api/runner/scorer_breaker.ipynb #159cd323
 CASES_THAT_TRIP = 10
@@ -60,7 +61,7 @@ class ScorerErrorBreaker:
         if self._a_row_was_scored:
             return None
         for name, error in raised.items():
-            if not isinstance(error, Skipped):
+            if not isinstance(error, Skipped | UnscorableCase):
                 self._failed_cases[name].add(values.case_id)
             if len(self._failed_cases[name]) >= CASES_THAT_TRIP:
                 return _stop_message(name, error, name_case())

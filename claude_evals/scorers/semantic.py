@@ -12,15 +12,23 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from ..core.case import Case
-from ..core.errors import EvalError
+from ..core.errors import EvalError, warn
 from ..core.score import Score, ScoringContext
 from ..core.text import as_text
 from ..core.threads import Threads
 from ..core.time_limits import TimeLimit, offload_within
+from ..display.formatting import counted
 from ..parsing.words import is_in_another_script
 from ..retrieval.spending import Payer, current_payer
 from .base import EmbeddingRequest, Scorer, Services, as_score
-from .expected import as_references, check_each, expected_value, fraction, sorted_if_set
+from claude_evals.scorers.expected import (
+    UnscorableCase,
+    as_references,
+    check_each,
+    expected_value,
+    fraction,
+    sorted_if_set,
+)
 
 if TYPE_CHECKING:
     from claude_evals.retrieval.embedders import Embedder, EmbedderLike
@@ -76,6 +84,10 @@ class _Batcher(Generic[_Item]):
 
 # %% ../../nbs/api/scorers/semantic.ipynb #5aa9e971
 _COSINE_DIGITS = 5  # in float32, a text's cosine with itself may be 0.9999999
+_OTHER_EMBEDDERS = (
+    'For Chinese, give embedder="local:BAAI/bge-small-zh-v1.5". For several languages, give '
+    'embedder="voyage-4" or "local:sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2".'
+)
 
 
 class _Texts(NamedTuple):
@@ -101,33 +113,54 @@ class Similarity(Scorer):
 
     def check(self, cases: Sequence[Case]) -> None:
         check_each(cases, self.name, self._references)
-        references = [text for case in cases for text in self._references(case)]
+        references_of_cases = [self._references(case) for case in cases]
+        self.check_scripts(references_of_cases)
+        references = [text for texts in references_of_cases for text in texts]
         self._trial_texts = self._trial_texts or references[:1]
         if not self.embedder.withholds(self._trial_texts):
             self.embedder.embed(
                 self._trial_texts
             )  # a missing key or model shows before any reply is paid for
 
+    def check_scripts(
+        self, references_of_cases: Sequence[Sequence[str]], fix: str = _OTHER_EMBEDDERS
+    ) -> None:
+        """Warn if the embedder cannot read some cases' references. Raise `EvalError` if that is most cases."""
+        unreadable = sum(any(map(self._is_unreadable, texts)) for texts in references_of_cases)
+        problem = (
+            f"The embedder {self.embedder.name!r} knows only English, and the reference is in another script "
+            f"in {unreadable:,} of {counted(len(references_of_cases), 'case')}."
+        )
+        if unreadable > len(references_of_cases) / 2:
+            raise EvalError(f"{problem} {fix}")
+        if unreadable:
+            warn(f"{problem} Their rows will get an error instead of a similarity. {fix}")
+
     def embeddings(self, answer: ScoringContext) -> list[EmbeddingRequest]:
-        return [EmbeddingRequest(self.embedder, answer.output, self._references(answer.case))]
+        references = self._references(answer.case)
+        if any(map(self._is_unreadable, references)):
+            return []
+        return [EmbeddingRequest(self.embedder, answer.output, references)]
 
     def __call__(self, output: str, case: Mapping[str, Any] | None = None) -> Score:
-        texts = _Texts(as_text(output), self._references(case or {}))
+        texts = _Texts(as_text(output), self._readable_references(case or {}))
         return self._score_without_embedding(texts.output) or self._as_score(self._best_cosines([texts])[0])
 
     async def score(self, answer: ScoringContext, services: Services) -> Score:
-        texts = _Texts(answer.output, self._references(answer.case))
+        texts = _Texts(answer.output, self._readable_references(answer.case))
         return self._score_without_embedding(texts.output) or self._as_score(
             await self._batcher.submit(texts)
         )
 
     def _references(self, case: Mapping[str, Any]) -> list[str]:
-        references = as_references(expected_value(self.expected, case))
+        return as_references(expected_value(self.expected, case))
+
+    def _readable_references(self, case: Mapping[str, Any]) -> list[str]:
+        references = self._references(case)
         if any(map(self._is_unreadable, references)):
-            raise EvalError(
+            raise UnscorableCase(
                 f"The embedder {self.embedder.name!r} knows only English, and the reference is in another script. "
-                'For Chinese, give embedder="local:BAAI/bge-small-zh-v1.5". For several languages, give '
-                'embedder="voyage-4" or "local:sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2".'
+                f"{_OTHER_EMBEDDERS}"
             )
         return references
 
@@ -163,10 +196,10 @@ def similarity(
 ) -> Similarity:
     """Score the cosine between the embeddings of the output and `expected`: a text, a list, or a template.
 
-    `embedder` is any that `VectorDB` takes. "local" is all-MiniLM-L6-v2, which knows only English. It refuses a
-    reference in another script, and scores a reply in one as 0. An empty output, or a negative cosine, also
-    scores 0. Each embedder has its own range of cosines, so choose `threshold` for yours: `results.calibrate`
-    finds one from labels.
+    `embedder` is any that `VectorDB` takes. "local" is all-MiniLM-L6-v2, which knows only English. It leaves a
+    row unscored if its reference is in another script, and scores a reply in one as 0. An empty output, or a
+    negative cosine, also scores 0. Each embedder has its own range of cosines, so choose `threshold` for yours:
+    `results.calibrate` finds one from labels.
     """
     from claude_evals.retrieval.embedders import as_embedder
 

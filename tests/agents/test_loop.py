@@ -215,7 +215,7 @@ def test_variants_are_compared_by_turns_tool_calls_and_cost(server):
     found = results.compare("right", "wrong")
     assert found.usage.loc[["turns", "tool_calls"], ["a", "b"]].to_numpy().tolist() == [[2, 4], [1, 3]]
     assert 8 * found.usage.loc["cost", ["a", "b"]].sum() == pytest.approx(server.spent)
-    assert "+2 turns (" in " ".join(found.notes) and "tool calls" in repr(results)
+    assert "2 more turns for each case (" in " ".join(found.notes) and "tool calls" in repr(results)
 
 
 @pytest.fixture

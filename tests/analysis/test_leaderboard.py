@@ -17,5 +17,5 @@ def test_the_leaderboard_marks_the_choice_and_keeps_a_long_name_short():
     assert best == (names[1], "retrieval with five examples… | opus-5 T=0.4", "← ship")
     assert other[1].endswith("haiku-4-5 T=0.4") and not other[2]
     assert re.search(
-        r'\$0.500 spent; perhaps up to \$0.250 more .* inside "app" is not counted', Page(run).text
+        r'\$0.500 spent; perhaps up to \$0.250 more .* cost of "app" not tracked', Page(run).text
     )

@@ -82,3 +82,11 @@ def test_a_part_does_not_name_an_application_that_it_left_out():
     results = ce.Experiment([{"input": "Hi"}], models={"a": first_app, "b": second_app}).run()
     assert len(results.info["unseen"]) == 2
     assert results.where(variant="b").info["unseen"] == results.info["unseen"][1:]
+
+
+def test_asking_for_passes_when_nothing_passed_gets_a_plain_message():
+    results = ce.Experiment(
+        [{"input": "Hi"}], models=lambda request: "No", scorers=ce.scorers.equals("Yes")
+    ).run()
+    with pytest.raises(ce.EvalError, match="No row has passed=True"):
+        results.where(passed=True)

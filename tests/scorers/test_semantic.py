@@ -51,12 +51,25 @@ def test_an_embedding_function_that_hangs_costs_its_rows_and_not_the_run():
 @pytest.mark.parametrize(
     "reference", ["退款已到账", "使用 list.sort() 方法", "Возврат получен", "تم رد المبلغ"]
 )
-def test_an_english_embedder_refuses_a_reference_in_another_script_before_any_call(reference):
+def test_an_english_embedder_refuses_mostly_references_in_another_script_before_any_call(reference):
     asked = []
-    cases = [{"input": "Refund?", "reference": text} for text in ("It has arrived.", reference)]
-    with pytest.raises(ce.EvalError, match=r"cannot score case 2.*knows only English.*embedder="):
+    cases = [{"input": "Refund?", "reference": text} for text in ("It has arrived.", reference, reference)]
+    with pytest.raises(ce.EvalError, match=r"knows only English.*2 of 3 cases.*embedder="):
         ce.Experiment(cases, "{{input}}", asked.append, s.similarity()).run(progress=False)
     assert not asked
+
+
+def test_a_few_references_in_another_script_are_announced_and_left_unscored():
+    embedder = Embedder("ones", lambda texts, kind: np.ones((len(texts), 2)), english_only=True)
+    references = ["退款已到账"] * 10 + ["It has arrived."] * 11
+    cases = [{"input": f"Refund {n}?", "reference": text} for n, text in enumerate(references)]
+    experiment = ce.Experiment(cases, "{{input}}", lambda request: "Yes.", s.similarity(embedder=embedder))
+    with pytest.warns(UserWarning) as caught:
+        df = experiment.run(progress=False, concurrency=1).df
+    assert "10 of 21 cases" in str(caught[0].message)
+    assert not any("stopped early" in str(warning.message) for warning in caught)
+    assert df["score"][:10].isna().all() and df["score"][10:].eq(1).all()
+    assert df["error"][:10].str.contains("knows only English.*embedder=").all()
 
 
 def test_an_english_embedder_fails_a_reply_in_another_script_and_reads_a_quoted_word():

@@ -72,7 +72,9 @@ def _doubt_sentence(names: Sequence[str], conclusion: Conclusion, doubt: Doubt) 
     name = names[doubt.side]
     if doubt.cause == "tuned":
         runs = counted(conclusion.tunings[doubt.side].runs, "earlier run")
-        return f'{runs} tried other prompts on these cases, so "{name}" may fit them and no others.'
+        return (
+            f'{runs} in the cache tried other prompts on these cases, so "{name}" may fit them and no others.'
+        )
     share = percent(conclusion.figures.sides[doubt.side]["status"].eq(doubt.cause).mean())
     if doubt.cause == "error":
         return f'{share} of the rows of "{name}" ended in errors, which could overturn the result.'

@@ -125,5 +125,8 @@ def with_basis(
     if is_open and any(_has_rows_to_label(run.df, measure(run.df, scorer)) for run in runs):
         next_step = _NEXT_STEP + LABEL_MORE
     elif "labels" not in runs[-1].info:
-        next_step = f"{_NEXT_STEP}{CHECK_THE_JUDGE} If it stands: {next_step.removeprefix(_NEXT_STEP)}"
+        later = next_step.removeprefix(_NEXT_STEP)
+        next_step = (
+            f"{_NEXT_STEP}{CHECK_THE_JUDGE} If the verdict stays the same, {later[:1].lower()}{later[1:]}"
+        )
     return Explanation.of(reason.decision, reason.details, [*points, *basis, next_step])

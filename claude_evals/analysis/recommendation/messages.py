@@ -228,7 +228,7 @@ def _reasons(evidence: Evidence, choice: Choice) -> Iterator[str]:
         position = "is ahead" if choice.margin_tests and choice.variant == choice.leader else "was measured"
         yield (
             f"It {position} on the cases that it was tuned on, and those cannot ship it. "
-            f"{counted(choice.tuning.runs, 'earlier run')} tried other prompts on them."
+            f"{counted(choice.tuning.runs, 'earlier run')} in the cache tried other prompts on them."
         )
         yield from _unfinished_sentences(evidence, choice)
         return

@@ -86,10 +86,8 @@ def _with_fitted_schema(body: Body) -> Body:
 
 # %% ../../../nbs/api/models/providers/openai_chat.ipynb #2ce33b2a
 _REASONS_WITHOUT_LIMIT = re.compile(r"(?:.*/)?grok-(?!2|3(?!-mini)|.*non-reasoning)")
-_UNLIMITED_REASONING = (
-    "no setting limits the reasoning tokens of {}. "
-    "Try a few cases without a budget to see the cost, and set a spending limit with the vendor."
-)
+_UNLIMITED_REASONING = "Nothing limits the reasoning of {}, so its worst case holds only an allowance for it."
+_FIRST_REASONING_ALLOWANCE = 4096
 _ALLOWANCE_FACTOR = 2
 
 # %% ../../../nbs/api/models/providers/openai_chat.ipynb #c8b97b09
@@ -113,8 +111,9 @@ class OpenAIProvider(ApiProvider):
         self._limit_field = _limit_field(model, openai_rules)
         self._fields = _model_fields(model, self.name, openai_rules)
         self.former_fields = former_fields(self._fields, model, renamed=openai_rules and not self._at_openai)
-        self._reasons_without_limit = bool(_REASONS_WITHOUT_LIMIT.match(self.name))
-        self._allowance = 0  # These tokens are set aside beyond the limit.
+        self.reasons_without_limit = bool(_REASONS_WITHOUT_LIMIT.match(self.name))
+        # These tokens are set aside beyond the limit.
+        self._allowance = _FIRST_REASONING_ALLOWANCE if self.reasons_without_limit else 0
         self.max_tokens = self.reply_room(self._fields).max_tokens * self._fields.get("n", 1)
 
     # Building a request
@@ -186,7 +185,7 @@ class OpenAIProvider(ApiProvider):
 
     def observe(self, reply: Reply) -> None:
         output = reply.usage.output if reply.usage else 0
-        if output > self.max_tokens:
+        if self._allowance or output > self.max_tokens:
             self._allowance = max(self._allowance, _ALLOWANCE_FACTOR * output)
 
     def billing_terms(self, body: Body) -> BillingTerms:
@@ -195,6 +194,5 @@ class OpenAIProvider(ApiProvider):
         if has_file_id or "web_search_options" in body:
             reason = "with a web search or a file id, the size of the input is unknown."
             return BillingTerms(most_output, unbounded=reason)
-        if self._reasons_without_limit:
-            return BillingTerms(most_output, unbounded=_UNLIMITED_REASONING.format(self.name))
-        return BillingTerms(most_output)
+        guess = _UNLIMITED_REASONING.format(self.name) if self._allowance else None
+        return BillingTerms(most_output, guess=guess)

@@ -6,9 +6,12 @@
 __all__ = ['check_call']
 
 # %% ../../../nbs/api/promptfoo/assertions/call_checks.ipynb #4237d432
+from collections.abc import Callable
+
 from ...core.errors import EvalError
 from ...core.reply import Reply
 from ...core.score import Score
+from ...display.formatting import dollars
 from .checks import holds
 from ..runtime.values import as_string
 
@@ -23,20 +26,22 @@ _FINISH_REASONS = {
 }
 
 
-def _at_most(kind: str, amount: float | None, threshold: float | None, unit: str) -> Score:
+def _at_most(
+    kind: str, amount: float | None, threshold: float | None, write: Callable[[float], str]
+) -> Score:
     if amount is None or threshold is None:
         raise EvalError(
             f"the {kind} is unknown. Have the provider report it, or set inputCost and outputCost."
         )
-    return holds(amount <= threshold, f"to take at most {threshold:g} {unit} (it took {amount:.4g})")
+    return holds(amount <= threshold, f"to take at most {write(threshold)} (it took {write(amount)})")
 
 
 def check_call(kind: str, reply: Reply, value: object, threshold: float | None) -> Score:
     """Return the score of a `cost`, `latency` or `finish-reason` assertion."""
     if kind == "cost":
-        return _at_most(kind, reply.cost, threshold, "dollars")
+        return _at_most(kind, reply.cost, threshold, dollars)
     if kind == "latency":
         milliseconds = None if reply.latency is None else 1000 * reply.latency
-        return _at_most(kind, milliseconds, threshold, "ms")
+        return _at_most(kind, milliseconds, threshold, "{:,.0f} ms".format)
     reason = _FINISH_REASONS.get(reply.stop_reason or "", reply.stop_reason)
     return holds(reason == as_string(value).lower(), f"to finish with {value!r:.40} (it gave {reason!r})")

@@ -62,7 +62,6 @@ _NOT_RUN = {
     "redteam": "Red teaming is not run here. Remove the section.",
     "extensions": "Extension hooks are not run here. Do their work before and after the run.",
     "nunjucksFilters": "Filters of your own are not run here. Use a prompt function.",
-    "derivedMetrics": "They are not computed here. Remove the section, and compute them from results.df.",
     "basePath": "Paths start from the config's folder here. Remove the setting, and adjust the paths.",
 }
 _SECTIONS = {"description", "tags", "metadata", "prompts", "providers", "targets", "tests", "scenarios"}

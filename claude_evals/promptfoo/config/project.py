@@ -70,14 +70,15 @@ class Project:
         return read_number(float(text) if text and text.isdecimal() else text or None, name)
 
     def check_python(self, setting: str, name: str) -> None:
-        """Raise `EvalError` unless `name` is our own Python. Another would have other versions of packages."""
+        """Warn unless `name` is our own Python. Another may have other versions of packages."""
         found = shutil.which(self.folder / name) or shutil.which(name)
         # The Pythons of two virtual environments may be links to one file, so their folders are compared too.
         same_folder = found and Path(found).parent.samefile(Path(sys.executable).parent)
         if not (found and same_folder and Path(found).samefile(sys.executable)):
-            raise EvalError(
-                f"{setting} names {name:.200}, but hooks run in the Python that runs claude_evals. "
-                "Install claude_evals in that Python and run it from there, or remove the setting."
+            self.problems.ignore(
+                setting,
+                f"Hooks run in the Python that runs claude_evals. To use the packages of {name:.200}, "
+                "install claude_evals there and run it from there.",
             )
 
     def hook(self, reference: str, default: str) -> Hook:

@@ -9,9 +9,10 @@ __all__ = ['validate']
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from difflib import get_close_matches
 
-from ...core.errors import unknown, warn
+from ...core.errors import EvalError, unknown, warn
 from ..assertions.loader import leaves
 from .problems import MISSPELT
 from .project import Project
@@ -20,12 +21,12 @@ from .settings import as_list
 from .test_cases import ProjectTest
 from ..providers.loader import ProjectProvider
 from claude_evals.promptfoo.providers.vendor_settings import (
-    refuse_shown_thinking,
     split_settings,
     supported_settings,
 )
 from ..runtime.templates import PLACEHOLDER, TAG, check_syntax, map_text
 from ..runtime.values import as_string
+from ...scorers.semantic import Similarity
 
 # %% ../../../nbs/api/promptfoo/config/validation.ipynb #1939843e
 def _check_names(
@@ -127,10 +128,8 @@ def _note_unused_options(
     if options.pop("runSerially", None):
         project.problems.refuse("runSerially", "Tests do not run in their order here. Remove the option.")
     hosted = [provider.hosted for provider in providers if provider.hosted]
-    if hosted:
-        with project.problems.at("The options"):
-            refuse_shown_thinking(overrides)
-            refuse_shown_thinking(options)
+    if hosted and (overrides.get("showThinking") or options.get("showThinking")):
+        project.problems.ignore("showThinking", "The answer alone is graded.")
     if any(provider.is_custom for provider in providers):  # The user's own code may read any option.
         return
     for kind, settings in {"prompt": overrides, "test": options}.items():
@@ -149,7 +148,7 @@ _IGNORED_VARIABLES = re.compile(
     r"PROMPTFOO_((?!DELAY_|EVAL_TIMEOUT_)\w+_MS|STRICT_FILES|CA_CERT_PATH|INSECURE_SSL)"
 )
 _VARIABLES_NOT_RUN = re.compile(
-    r"PROMPTFOO_(CSV_\w+|SHORT_CIRCUIT\w+|PROMPT_SEPARATOR|SAFE_MODE|MAX_EVAL_TIME_MS|REQUIRE_JSON\w+"
+    r"PROMPTFOO_(CSV_\w+|SHORT_CIRCUIT\w+|PROMPT_SEPARATOR|SAFE_MODE|REQUIRE_JSON\w+"
     r"|DISABLE_(\w*TEMPLAT|JSON|VAR|OBJECT|MULTIMEDIA|REF|AJV)\w+)"
 )
 _OPENAI_VARIABLES_NOT_RUN = re.compile(r"OPENAI_(TOP_P|\w+_PENALTY|MAX_COMPLETION_TOKENS)")
@@ -170,14 +169,13 @@ def _check_variables(project: Project, providers: Sequence[ProjectProvider]) -> 
 
 
 def _check_python(project: Project, tests: Sequence[ProjectTest]) -> None:
-    """Refuse a project whose Python code is meant to run in another interpreter."""
+    """Warn if the project's Python code is meant to run in another interpreter."""
     if not (name := project.templates.variable("PROMPTFOO_PYTHON")):
         return
     has_file = any(path.suffix == ".py" for path in project.files.used)
     kinds = {as_string(leaf.written["type"]) for test in tests for leaf in leaves(test.assertions)}
     if has_file or kinds & {"python", "not-python"}:
-        with project.problems.at("The environment"):
-            project.check_python("PROMPTFOO_PYTHON", name)
+        project.check_python("PROMPTFOO_PYTHON", name)
 
 
 def _check_templates(project: Project, sources: Sequence[PromptSource], tests: Sequence[ProjectTest]) -> None:
@@ -191,6 +189,31 @@ def _check_templates(project: Project, sources: Sequence[PromptSource], tests: S
         variables = [fields["vars"].get(name) for name in test.entry.authored]
         with project.problems.at(test.entry.place):
             map_text([variables, fields["assert"], fields["options"]], check_syntax)
+
+
+def _similar_references(project: Project, test: ProjectTest, similarity: Similarity) -> list[str]:
+    """Return the references that a test gives to `similarity`, as far as they are known without running code."""
+    references = []
+    for leaf in leaves(test.assertions):
+        if leaf.similarity is similarity and not leaf.hook:
+            with suppress(EvalError):  # The run reports a broken template.
+                references += [
+                    text if leaf.from_file else project.templates.render(text, variables=test.values)
+                    for text in map(as_string, as_list(leaf.value))
+                ]
+    return references
+
+
+def _check_scripts(project: Project, tests: Sequence[ProjectTest]) -> None:
+    """Check that the embedders of `similar` can read the script that their references are written in."""
+    scorers = {leaf.similarity for test in tests for leaf in leaves(test.assertions) if leaf.similarity}
+    for similarity in scorers:
+        if similarity.embedder.english_only:
+            with project.problems.at("similar"):
+                similarity.check_scripts(
+                    [_similar_references(project, test, similarity) for test in tests],
+                    fix="Give the assertion a multilingual `provider`, such as voyage:voyage-4.",
+                )
 
 
 def validate(
@@ -208,3 +231,4 @@ def validate(
     _check_variables(project, providers)
     _check_python(project, tests)
     _check_templates(project, sources, tests)
+    _check_scripts(project, tests)

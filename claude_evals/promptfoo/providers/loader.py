@@ -24,7 +24,6 @@ from claude_evals.promptfoo.providers.vendor_settings import (
     SECRET_SETTINGS,
     dropped_settings,
     refuse_other_meanings,
-    refuse_shown_thinking,
     refuse_unknown,
     split_settings,
 )
@@ -137,7 +136,8 @@ def _vendor_config(
 ) -> dict[str, Any]:
     """Return the settings of the vendor's model `name`, with environment variables and tools filled in."""
     refuse_other_meanings(model, config)
-    refuse_shown_thinking(config)
+    if config.get("showThinking"):
+        project.problems.ignore("showThinking", "The answer alone is graded.")
     split = split_settings(model, config)
     if not model.embeds:
         refuse_unknown(model, split.unknown)

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['SECRET_SETTINGS', 'body_fields', 'supported_settings', 'SplitSettings', 'split_settings', 'refuse_unknown',
-           'dropped_settings', 'refuse_shown_thinking', 'refuse_other_meanings']
+           'dropped_settings', 'refuse_other_meanings']
 
 # %% ../../../nbs/api/promptfoo/providers/vendor_settings.ipynb #4c1b7a8e
 import re
@@ -179,15 +179,6 @@ def _refuse_openai_words(model: VendorModel, config: Mapping[str, object]) -> No
     if isinstance(schema, str) and not schema.startswith("file://"):
         raise EvalError(
             "responseSchema is not read from JSON text here. Write it as YAML, or as file://NAME."
-        )
-
-
-def refuse_shown_thinking(config: Mapping[str, object]) -> None:
-    """Raise an `EvalError` if `config` asks for a model's thinking to be graded with its answer."""
-    if config.get("showThinking"):
-        raise EvalError(
-            "showThinking has promptfoo grade the thinking too. Here the answer alone is graded, and the "
-            "thinking has a column of its own. Remove the setting."
         )
 
 

@@ -126,15 +126,26 @@ def test_cache_writes_are_billed(server, name):
     assert server.spent > 6000 * PRICE[0] / 1e6
 
 
-@pytest.mark.parametrize("name", ["grok-4", "x-ai/grok-3-mini"])
-def test_reasoning_that_nothing_limits_is_billed_and_takes_no_budget(server, name):
-    server.reply = Answer("Fine.", thinking="Hm. " * 9000)
-    job = echo_job(2, model(server, name))
-    with pytest.raises(ce.EvalError, match="A budget cannot be kept: no setting limits"):
-        job.run(budget=1)
-    assert job.estimate().worst is None and not server.bodies
-    assert job.run().spent == pytest.approx(server.spent)
-    assert server.spent > 2 * 9000 * PRICE[1] / 1e6
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize(
+    ("budget", "reasoning_tokens"), [(0.1, 2200), (0.5, 2200), (1, 9000), (0.2, 100), (1, 20_000)]
+)
+def test_reasoning_that_is_counted_apart_is_billed_and_stays_within_the_budget(
+    server, budget, reasoning_tokens
+):
+    server.latency = 0.02
+    server.reply = Answer("Fine.", thinking="Hm. " * reasoning_tokens)
+    results = echo_job(40, model(server, "grok-4")).run(budget=budget)
+    assert 0 < server.spent <= budget
+    assert results.spent == pytest.approx(server.spent)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_reasoning_that_is_far_longer_than_its_allowance_passes_the_budget_by_one_call(server):
+    server.latency = 0.05
+    server.reply = Answer("Fine.", thinking="Hm. " * 150_000)
+    echo_job(10, model(server, "grok-4", max_tokens=100)).run(budget=1)
+    assert len(server.bodies) == 1 and server.spent > 1
 
 
 @pytest.mark.parametrize("name", ["grok-3", "grok-4-fast-non-reasoning"])

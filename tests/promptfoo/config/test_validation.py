@@ -31,6 +31,22 @@ IN_CODE = {
         ({"prompts": [{"id": "ask", "content": "{{text}}"}]}, "prompt setting 'content'"),
         ({"providers": [{"id": "openai:gpt-5-mini", "config": {"temperature": 0}}]}, "does not send it"),
         ({"scenarios": [{"vars": {"text": "a"}}]}, "scenario setting 'vars'"),
+        ({"derivedMetrics": [{"name": "f1", "value": "a / b"}]}, "derivedMetrics"),
+        ({"providers": [{"id": HAIKU, "config": {"showThinking": True}}]}, "showThinking"),
+        ({"providers": [HAIKU], "tests": asserting(options={"showThinking": True})}, "showThinking"),
+        (
+            IN_CODE | {"providers": [{"id": "file://p.py", "config": {"pythonExecutable": "venv/python"}}]},
+            "pythonExecutable is ignored",
+        ),
+        (IN_CODE | {"env": {"PROMPTFOO_PYTHON": "venv/python"}}, "PROMPTFOO_PYTHON is ignored"),
+        (
+            {
+                "tests": asserting({"type": "python", "value": "1"}),
+                "env": {"PROMPTFOO_PYTHON": "venv/python"},
+            },
+            "PROMPTFOO_PYTHON is ignored",
+        ),
+        ({"env": {"PROMPTFOO_MAX_EVAL_TIME_MS": 5}}, "PROMPTFOO_MAX_EVAL_TIME_MS"),
     ],
 )
 def test_no_setting_is_dropped_in_silence(config, words):
@@ -47,22 +63,6 @@ def test_no_setting_is_dropped_in_silence(config, words):
         ({"providers": [HAIKU], "prompts": [{"raw": "a", "config": {"temprature": 1}}]}, "'temperature'"),
         ({"providers": [HAIKU], "tests": asserting(options={"tranform": "a"})}, "Did you mean 'transform'"),
         ({"prompts": ["{{txet}}"]}, "Did you mean 'text'"),
-        ({"derivedMetrics": [{"name": "f1", "value": "a / b"}]}, "derivedMetrics"),
-        ({"providers": [{"id": HAIKU, "config": {"showThinking": True}}]}, "showThinking"),
-        ({"providers": [HAIKU], "tests": asserting(options={"showThinking": True})}, "showThinking"),
-        (
-            IN_CODE | {"providers": [{"id": "file://p.py", "config": {"pythonExecutable": "venv/python"}}]},
-            "pythonExecutable names",
-        ),
-        (IN_CODE | {"env": {"PROMPTFOO_PYTHON": "venv/python"}}, "PROMPTFOO_PYTHON names"),
-        (
-            {
-                "tests": asserting({"type": "python", "value": "1"}),
-                "env": {"PROMPTFOO_PYTHON": "venv/python"},
-            },
-            "PROMPTFOO_PYTHON names",
-        ),
-        ({"env": {"PROMPTFOO_MAX_EVAL_TIME_MS": 5}}, "PROMPTFOO_MAX_EVAL_TIME_MS"),
     ],
 )
 def test_what_would_change_the_results_unnoticed_is_refused(config, words):
@@ -107,3 +107,11 @@ def test_settings_that_have_an_effect_get_no_warning():
     load(**IN_CODE, env={"PROMPTFOO_PYTHON": sys.executable})
     load(prompts=None, providers=["http://localhost/{{text}}"], env={"PROMPTFOO_DISABLE_TELEMETRY": 1})
     assert load(env={"PROMPTFOO_CACHE_ENABLED": False})._options["cache"] is False
+
+
+def test_references_that_the_embedder_of_similar_cannot_read_are_found_at_load():
+    default = {"assert": [{"type": "similar", "value": "{{text}}", "provider": "local"}]}
+    chinese, english = {"vars": {"text": "退款已到账"}}, {"vars": {"text": "It has arrived."}}
+    assert "2 of 3 cases" in problem(defaultTest=default, tests=[chinese, chinese, english])
+    with pytest.warns(UserWarning, match="1 of 3 cases.*provider"):
+        load(defaultTest=default, tests=[chinese, english, english])
