@@ -47,7 +47,6 @@ class Need(NamedTuple):
     least: float
     ample: float
     full: float
-    is_guess: bool = False  # The call may cost any amount, so it waits until no other is in flight.
 
 
 class Budget:
@@ -101,8 +100,6 @@ class Budget:
 
     def _offer(self, need: Need, leave_half: bool) -> float | None:
         """Return the dollars that a call can have now, or `None` if it can have none."""
-        if need.is_guess and self._reservations:
-            return None
         free = self.left - self._reserved
         kept_for_others = self.left / 2 if leave_half else 0
         if need.full <= max(free - kept_for_others, 0) + _ROUNDING_ERROR:

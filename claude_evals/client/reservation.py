@@ -89,8 +89,7 @@ class Quote:
 
     def need(self, longest_reply: int = 0) -> Need:
         """Return the dollars that the call needs, given the longest reply that calls like it have had."""
-        least, ample, full = map(self._cost, _limits(self._room, longest_reply, batched=self._call.batched))
-        return Need(least, ample, full)
+        return Need(*map(self._cost, _limits(self._room, longest_reply, batched=self._call.batched)))
 
     def call_for(self, dollars: float) -> PreparedRequest:
         """Return the call with the highest limit at which it cannot cost more than `dollars`."""
@@ -132,15 +131,9 @@ class Reserver:
         if quote is None:
             return Reservation(call, 0)
 
-        def current_quote() -> Quote:
-            # The allowance for unlimited reasoning grows with the replies that arrive during the wait.
-            return Quote(call) if call.provider.reasons_without_limit else quote
-
         def current_need() -> Need:
             longest_reply = self._longest_reply(call)
-            need = current_quote().need(longest_reply)
-            if call.provider.reasons_without_limit:
-                need = need._replace(is_guess=(call.provider.name, call.purpose) not in self._longest)
+            need = quote.need(longest_reply)
             if was_cut:
                 return need._replace(ample=need.full)
             if call.batched and longest_reply:
@@ -150,7 +143,7 @@ class Reserver:
             return need
 
         dollars = await self._budget.reserve(current_need, leave_half=call.batched)
-        return Reservation(current_quote().call_for(dollars), dollars)
+        return Reservation(quote.call_for(dollars), dollars)
 
     def learn(self, call: PreparedRequest, reply: Reply) -> None:
         """Take note of the length of a reply. One that was cut is at least as long as its limit."""

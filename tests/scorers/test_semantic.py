@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -60,12 +61,16 @@ def test_an_english_embedder_refuses_mostly_references_in_another_script_before_
 
 
 def test_a_few_references_in_another_script_are_announced_and_left_unscored():
-    embedder = Embedder("ones", lambda texts, kind: np.ones((len(texts), 2)), english_only=True)
+    def slowly(texts, kind):
+        time.sleep(0.2)  # The rows with errors then end first, as if the scorer were broken.
+        return np.ones((len(texts), 2))
+
+    embedder = Embedder("ones", slowly, english_only=True)
     references = ["退款已到账"] * 10 + ["It has arrived."] * 11
     cases = [{"input": f"Refund {n}?", "reference": text} for n, text in enumerate(references)]
     experiment = ce.Experiment(cases, "{{input}}", lambda request: "Yes.", s.similarity(embedder=embedder))
     with pytest.warns(UserWarning) as caught:
-        df = experiment.run(progress=False, concurrency=1).df
+        df = experiment.run(progress=False, concurrency=21).df
     assert "10 of 21 cases" in str(caught[0].message)
     assert not any("stopped early" in str(warning.message) for warning in caught)
     assert df["score"][:10].isna().all() and df["score"][10:].eq(1).all()

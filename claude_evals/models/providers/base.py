@@ -126,7 +126,6 @@ class Provider(ABC):
     cacheable = True
     proven = True  # Whether its settings are known to be accepted. If not, the first call goes alone.
     can_batch = False
-    reasons_without_limit = False  # Whether its reasoning is billed beyond `max_tokens`.
     enforces_schemas = True  # Whether it is known to have structured outputs.
     former_fields: Sequence[Body] = ()  # How earlier releases' bodies differed. See `former_defaults`.
     notice: str | None = None  # What the user should know before the run, such as the model's retirement.

@@ -111,9 +111,9 @@ class OpenAIProvider(ApiProvider):
         self._limit_field = _limit_field(model, openai_rules)
         self._fields = _model_fields(model, self.name, openai_rules)
         self.former_fields = former_fields(self._fields, model, renamed=openai_rules and not self._at_openai)
-        self.reasons_without_limit = bool(_REASONS_WITHOUT_LIMIT.match(self.name))
+        reasons_without_limit = _REASONS_WITHOUT_LIMIT.match(self.name)
         # These tokens are set aside beyond the limit.
-        self._allowance = _FIRST_REASONING_ALLOWANCE if self.reasons_without_limit else 0
+        self._allowance = _FIRST_REASONING_ALLOWANCE if reasons_without_limit else 0
         self.max_tokens = self.reply_room(self._fields).max_tokens * self._fields.get("n", 1)
 
     # Building a request
