@@ -84,7 +84,7 @@ def _leaderboard_and_verdict(run: RunTable) -> list[Block]:
     if len(table) < 2 or not table["scored"].any():
         return [marked_leaderboard(table), *missing_labels([run]), *basis_sentences([run])]
     advice = recommend(run, scorer=default_scorer(run.df))
-    leaderboard = marked_leaderboard(table, advice.variant, advice.decision)
+    leaderboard = marked_leaderboard(table, advice.variant, advice._mark)
     return [leaderboard, *advice._blocks(), temperature_verdict(run)]
 
 

@@ -18,9 +18,8 @@ def consistency(df: pd.DataFrame, *, scorer: str | None = None) -> pd.DataFrame:
     if column not in df.columns or df[column].isna().all():
         if scorer is None and df["score"].isna().all():
             raise nothing_scored(df)
-        raise EvalError(
-            "pass^k needs passes and failures, and there are only scores. Give the scorer a threshold."
-        )
+        remedy = "Rescore the run." if scorer is None else "Name a whole scorer, and not one of its parts."
+        raise EvalError(f"pass^k needs passes and failures, and there are only scores. {remedy}")
     rows = df[["variant", "case_id"]].assign(passed=numbers(df[column]))
     repeats = rows.groupby(["variant", "case_id"], sort=False)["passed"]
     passes, scored = repeats.sum(), repeats.count()

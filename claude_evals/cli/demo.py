@@ -74,7 +74,7 @@ def _findings(results: "ce.Results") -> str:
     run = results.to_table()
     advice = results.recommend()
     facts = ", ".join(filter(None, [*extent(run), spending(run.info)]))
-    leaderboard = marked_leaderboard(results.summary(), advice.variant, advice.decision)
+    leaderboard = marked_leaderboard(results.summary(), advice.variant, advice._mark)
     notes = dict.fromkeys([*caveats(run), *advice.notes])
     return blocks_text([f"{facts}.", leaderboard, *notes, advice.reason])
 

@@ -100,8 +100,11 @@ def _measure_file(data: bytes, name: str) -> Measure:
             f"{name} has far over 8,000 pixels a side, the most for an image. Shrink it."
         ) from None
     except UnidentifiedImageError:
-        problem = "is not a JPEG, PNG, GIF, WebP or PDF file" if data else "is empty"
-        raise EvalError(f"{name} {problem}. Convert it, or put its text in a column of the cases.") from None
+        if not data:
+            raise EvalError(f"{name} is empty. Export or download it again.") from None
+        raise EvalError(
+            f"{name} is not a JPEG, PNG, GIF, WebP or PDF file. Convert it, or put its text in a column of the cases."
+        ) from None
     except (OSError, SyntaxError, ValueError):
         raise EvalError(f"{name} is a damaged image. Export or download it again.") from None
 

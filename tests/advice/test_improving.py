@@ -5,9 +5,12 @@ import json
 import pytest
 
 import claude_evals as ce
-from tests.support.advice import error_says, follow_by_changing, printed, table
-from tests.support.jobs import echo, echo_job
+from tests.support.advice import error_says, follow, follow_by_changing, printed, table
+from tests.support.jobs import HAIKU, echo, echo_job
+from tests.support.judged import review_cases
+from tests.support.projects import asserting, load
 from tests.support.searches import START, made_up_cases
+from tests.support.stand_in import Answer
 
 pytestmark = pytest.mark.filterwarnings("ignore:Only .* are held out", "ignore:The budget cannot cover")
 
@@ -64,6 +67,33 @@ def test_setting_up_a_search(row):
     follow_by_changing(finds_it, *row)
 
 
+def test_raising_a_proposers_max_tokens(server):
+    server.reply = lambda body: Answer(proposer(body))
+    follow(
+        lambda: improve(proposer=ce.Model(HAIKU, max_tokens=2)),
+        "Its reply was cut off. Raise its max_tokens",
+        lambda: finds_it(proposer=ce.Model(HAIKU, max_tokens=500)),
+    )
+
+
+def test_adding_harder_cases():
+    def search(cases):
+        def answer(request):
+            return model(request) if request.case["hard"] else "right"
+
+        prompt = ce.Prompt("{{text}}", system=START)
+        experiment = ce.Experiment(cases, prompt, answer, ce.scorers.equals("{{reference}}"))
+        return experiment.improve(proposer=proposer, budget=5, tune="system", held_out=0.55, cache=False)
+
+    cases = [case | {"hard": number >= 40} for number, case in enumerate(made_up_cases(70, 0))]
+    follow(lambda: search(cases[:40]), "Add harder cases", lambda: search(cases).verdict == "better")
+
+
+def test_improving_a_promptfoo_prompt_in_an_experiment():
+    project = load(tests=asserting({"type": "equals", "value": "right"}))
+    follow(lambda: project.improve(proposer=proposer, budget=5), "in an Experiment, as a Prompt", finds_it)
+
+
 def test_reading_the_cases_that_moved():
     better = improve()
     moved = better.comparison.cases
@@ -105,6 +135,23 @@ def test_improving_a_judge():
     assert results.rescore(better.scorer).df["passed"].tolist() == list(labels.values())
 
 
+def test_checking_a_judge_that_was_tuned_on_skewed_labels():
+    def flagging(request):
+        is_flagged = "A refund" in request.text if "no refund" in request.system else "Order" in request.text
+        return json.dumps({"comment": "Seen.", "quality": 0 if is_flagged else 10})
+
+    replies = ["Order {}: A refund, bad", "Order {}: Sorry, good", "Hello {}, good"]
+    cases = [{"id": f"q{n}", "input": replies[n % 3].format(n)} for n in range(75)]
+    results = ce.Experiment(cases, None, echo, ce.scorers.judge("It is polite.", model=flagging)).run()
+    flagged = {case["id"]: "good" in case["input"] for case in cases if "Order" in case["input"]}
+    better = results.calibrate(flagged).improve(proposer=rubric_writer, budget=5)
+    assert "Check the new judge on labels from results.review()" in printed(better)
+    rescored = results.rescore(better.scorer)
+    labels = review_cases(rescored, 12)
+    assert rescored.calibrate(labels).disagreements.empty
+    assert not results.calibrate(labels).disagreements.empty
+
+
 def sorter(request):
     if "modes" in request.schema["properties"]:
         return json.dumps({"modes": [{"description": "It gives up.", "name": "gives up"}]})
@@ -123,6 +170,16 @@ def test_reading_and_recounting_failure_modes():
     assert "4 cases" in repr(found.results.where(failure_mode="gives up").show())
     found.modes["shrugs"] = found.modes.pop("gives up")
     assert results.failure_modes(model=sorter, modes=found.modes).df["count"]["shrugs"] == 4
+
+
+def test_naming_a_failure_mode():
+    results = echo_job(2, lambda request: "No idea").run()
+    follow_by_changing(
+        lambda **modes: results.failure_modes(model=sorter, modes=modes),
+        {"other": "Anything."},
+        'Name at least one mode besides "other"',
+        {"other": "Anything.", "shrugs": "It gives up."},
+    )
 
 
 def test_tuning_examples_where_there_is_no_text_to_rewrite():

@@ -45,6 +45,11 @@ def test_labelling_more_replies():
     results = small_run()
     review(results, 1)
     follow(
+        results.with_labels("labels.jsonl").plot.cost,
+        'to plot. Label more replies in results.review("labels.jsonl")',
+        lambda: results.with_labels(review(results, 5, shutil.copy("labels.jsonl", "all.jsonl"))).plot.cost(),
+    )
+    follow(
         lambda: results.calibrate("labels.jsonl"),
         'Label some in results.review("labels.jsonl")',
         lambda: results.calibrate(review(results, 5, shutil.copy("labels.jsonl", "more.jsonl"))),

@@ -94,3 +94,13 @@ def test_giving_a_proxy_its_login(listener, monkeypatch):
         "In HTTPS_PROXY, put NAME:PASSWORD@ before the host",
         {"HTTPS_PROXY": f"http://{LOGIN}@{address}"},
     )
+
+
+def test_checking_the_address_of_a_proxy(listener, monkeypatch, refusing_url):
+    address = serve(listener)
+    follow_by_changing(
+        partial(run_at, address, monkeypatch, SSL_CERT_FILE="certificate"),
+        {"HTTPS_PROXY": refusing_url},
+        "Check HTTPS_PROXY",
+        {"HTTPS_PROXY": f"http://{LOGIN}@{address}"},
+    )

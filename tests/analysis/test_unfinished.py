@@ -4,6 +4,7 @@ import pytest
 from scipy import stats
 
 import claude_evals as ce
+from claude_evals.views.report.tables import leaderboard_table
 from tests.support.made_up import first, make_run
 from tests.support.verdicts import printed
 
@@ -52,6 +53,8 @@ def test_a_scorer_that_raises_on_wrong_answers_gives_no_rate():
     assert "76.0 to 100.0%" in shown and "90.0 to 100.0%" in shown
     assert "Fix the errors before you choose." in shown and "passes 100.0%" not in shown
     assert "passes between 90.0% and 100.0%" in shown and "← lean" not in shown
+    run = results.to_table()
+    assert not any(row.tag for row in leaderboard_table(run, results.summary(), results.recommend()).rows)
 
 
 def test_50_56_and_80_passes_get_one_answer():
@@ -79,3 +82,10 @@ def test_the_pick_of_many_has_the_exact_floor_and_the_ordinary_top():
     advice = run.recommend()
     assert advice.low == pytest.approx(stats.beta.ppf(0.05 / 15, 88, 13))
     assert advice.high == run.summary()["high"][advice.variant] and "picked from 15" in advice.reason
+
+
+@pytest.mark.parametrize(("last_rows", "has_ring"), [([True] * 4, True), ([None] * 4, False)])
+def test_the_cost_plot_rings_no_variant_until_the_errors_are_fixed(last_rows, has_ring):
+    outcomes = {"a": [True] * 15 + [False] + last_rows, "b": [False] + [True] * 15 + last_rows}
+    ax = make_run(outcomes, parts={"a": {"cost": 0.001}, "b": {"cost": 0.002}}).plot.cost()
+    assert any("The ring marks" in " ".join(text.get_text().split()) for text in ax.texts) == has_ring

@@ -15,7 +15,8 @@ def test_the_demo_runs_the_whole_matrix_through_the_sdk(server):
     assert done.stdout.startswith("Which prompt and settings of claude-haiku-4-5 sort support tickets best?")
     (folder,) = Path("claude-evals-demo").iterdir()
     assert {"cost.png", "temperature.png", "report.html"} <= {path.name for path in folder.iterdir()}
-    assert ce.load_results(folder).summary().loc["rag | T=0", "passed"] == 10
+    assert f'claude_evals.load_results("{folder.as_posix()}")' in done.output
+    assert ce.load_results(folder.as_posix()).summary().loc["rag | T=0", "passed"] == 10
 
 
 def test_the_local_demo_compares_two_prompts_and_ends_with_its_report():

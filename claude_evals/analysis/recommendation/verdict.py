@@ -54,6 +54,12 @@ class Recommendation(Displayed):
     decision: Decision
     low: float
     high: float
+    _is_withheld: bool  # The verdict asks for more labels, or for errors to be fixed, and names no variant.
+
+    @property
+    def _mark(self) -> str:
+        """The word that tables and plots put beside `variant`. It is empty if the verdict chooses none."""
+        return "" if self.decision == "none" or self._is_withheld else self.decision
 
     def _blocks(self) -> list[Block]:
         return [self.reason, *self.notes]
@@ -80,6 +86,7 @@ def _following_search(
         cases_needed=search.cases_needed,
         low=alone.low,
         high=alone.high,
+        _is_withheld=alone._is_withheld,
     )
 
 
@@ -105,6 +112,8 @@ def recommend(
     evidence, choice = choose(evidence_for(run, scorer, cluster), margin, min_pass_rate)
     candidates = [evidence.run.only_variants(choice.candidates)] if "labels" in run.info else [run]
     is_open = choice.decision == "lean" and not (choice.tuning or choice.many_errors)
+    lacks_labels = bool(missing_labels(candidates, scorer))
+    has_errors_to_fix = choice.decision == "lean" and choice.variant in evidence.with_many_errors
     advice = Recommendation(
         variant=choice.variant,
         reason=with_basis(messages.reason(evidence, choice), candidates, scorer, is_open=is_open),
@@ -117,12 +126,13 @@ def recommend(
         decision=choice.decision,
         low=choice.floor,
         high=choice.interval.high,
+        _is_withheld=lacks_labels or has_errors_to_fix,
     )
     search = recorded_search(run)
     is_usual_question = (margin, min_pass_rate, cluster) == (DEFAULT_MARGIN, DEFAULT_MIN_PASS_RATE, None)
     if search and is_usual_question and scorer in (default_scorer(run.df), search.scorer):
         return _following_search(advice, run, search, scorer)
-    if missing_labels(candidates, scorer):
+    if lacks_labels:
         return replace(advice, decision="lean", notes=[], cases_needed=None, low=math.nan, high=math.nan)
     return advice if evidence.is_case_by_case else replace(advice, cases_needed=None)
 

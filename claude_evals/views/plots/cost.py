@@ -87,7 +87,7 @@ def plot_cost(
     note = "Bars are 95% intervals."
 
     advice = (advice or recommend(run, scorer=metric.scorer)) if len(priced) > 1 else None
-    if advice and advice.decision != "none" and advice.variant in priced.index:
+    if advice and advice._mark and advice.variant in priced.index:
         chosen = priced.loc[[advice.variant]]
         ring = ax.plot(
             chosen["price"], chosen["value"], "o", markersize=15, fillstyle="none", color="black", zorder=4

@@ -17,7 +17,9 @@ from matplotlib.axis import Axis
 
 from ...analysis.columns import measure, nothing_scored
 from ...analysis.labels.corrected import is_corrected
+from ...analysis.labels.messages import LABEL_MORE, missing_labels
 from ...analysis.summary import summary
+from ...core.errors import EvalError
 from ...core.table import RunTable
 from ...display.formatting import counted, percent
 from .labels import plot_label, plot_labels
@@ -52,7 +54,10 @@ class PlotMetric:
         table = summary(run, None if by is None else ["variant", by], scorer=self.scorer)
         if not self.is_rate:
             table = table.assign(pass_rate=table["score"], low=table["score_low"], high=table["score_high"])
-        return table.rename(columns={"pass_rate": "value"}).dropna(subset="value")
+        table = table.rename(columns={"pass_rate": "value"}).dropna(subset="value")
+        if table.empty and missing_labels([run], self.scorer):
+            raise EvalError(f"There are too few labels for an estimate to plot. {LABEL_MORE}")
+        return table
 
 
 def variant_estimates(run: RunTable, metric: PlotMetric) -> pd.DataFrame:

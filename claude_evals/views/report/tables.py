@@ -19,7 +19,7 @@ import pandas as pd
 
 from ...analysis.class_labels import labelled_answers
 from ...analysis.classification import Confusion
-from ...analysis.leaderboard import best_first, choice_mark, leaderboard
+from ...analysis.leaderboard import best_first, leaderboard
 from ...analysis.recommendation.verdict import Recommendation
 from ...core.table import RunTable
 from ...display.formatting import percent
@@ -102,7 +102,7 @@ def leaderboard_table(
     texts = _leaderboard_texts(run, summary)
     percentages = (100 * summary[["pass_rate", "low", "high"]]).round(1)
     tags = dict.fromkeys(run.raced_out, "dropped") | dict.fromkeys(run.baselines, "baseline")
-    choice = {advice.variant: choice_mark(advice.decision)} if advice and len(summary) > 1 else {}
+    choice = {advice.variant: advice._mark} if advice and len(summary) > 1 else {}
 
     rows = []
     for variant, short_name in zip(

@@ -70,6 +70,14 @@ def test_plots_and_the_report_show_the_corrected_figures():
 def test_a_report_with_too_few_labels_prints_no_estimate():
     page = RUN.with_labels(true_labels(RUN.df[:1])).report("report.html").read_text(encoding="utf-8")
     assert "too few labels" in page and not re.search(r"\bnan%", page)
+    assert '<tr class="chosen">' not in page and ">lean<" not in page
+
+
+@pytest.mark.parametrize(("labels", "is_marked"), [(1, False), (240, True)])
+def test_a_variant_is_marked_only_if_the_verdict_names_it(labels, is_marked):
+    results = RUN.with_labels(true_labels(RUN.df[:labels]))
+    assert ("too few labels to say" not in repr(results)) == is_marked
+    assert ("←" in repr(results)) == is_marked
 
 
 def test_a_gate_calls_only_those_figures_corrected_that_are():
