@@ -64,7 +64,7 @@ def _first_line(run: RunTable) -> str:
     """Say what was run, how much of it came from the cache, and what it cost."""
     parts = extent(run)
     if cached := run.df["cached"].sum():
-        parts.append(f"{cached:,} of {len(run.df):,} replies from the cache")
+        parts.append(f"{cached:,} of {(~run.is_baseline).sum():,} replies from the cache")
     if spent := spending(run.info):
         parts.append(spent)
     return f"{', '.join(parts)}."

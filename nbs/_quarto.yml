@@ -18,19 +18,18 @@ website:
       - index.qmd
       - guide.ipynb
       - scoring.ipynb
-      - running.ipynb
-      - ab_testing.ipynb
       - judging.ipynb
-      - rag.ipynb
-      - agents.ipynb
-      - frameworks.ipynb
-      - improving.ipynb
-      - regression.ipynb
+      - applications.ipynb
       - logs.ipynb
-      - migration.ipynb
+      - improving.ipynb
+      - changing_model.ipynb
+      - ci.ipynb
       - promptfoo.ipynb
-      - cookbook_results.ipynb
-      - benchmark.ipynb
-      - reference.ipynb
+      - section: Look up
+        contents:
+          - running.ipynb
+          - cookbook_results.ipynb
+          - benchmark.ipynb
+          - reference.ipynb
       - section: Source
         contents: api/**/*.ipynb

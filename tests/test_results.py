@@ -6,6 +6,7 @@ import pytest
 
 import claude_evals as ce
 from tests.support.made_up import first, make_run, sweep
+from tests.support.stand_in import Answer
 from tests.support.verdicts import printed, temperature_run
 
 
@@ -124,3 +125,18 @@ def test_methods_see_what_a_user_did_to_the_table():
     assert run.summary("half").loc["a", "pass_rate"].tolist() == [1, 0]
     run.df = run.df[run.df["variant"] == "b"]
     assert run.summary().index.tolist() == ["b"]
+
+
+def test_counts_of_replies_leave_out_the_baselines(server):
+    server.reply = Answer("Cut", stop_reason="max_tokens")
+    cases = [{"text": f"Ticket {number}", "label": "a"} for number in range(4)]
+    experiment = ce.Experiment(
+        cases,
+        "{{text}}",
+        "claude-haiku-4-5",
+        ce.scorers.equals("{{label}}"),
+        baselines={"a": lambda case: "a"},
+    )
+    experiment.run()
+    printed = " ".join(str(experiment.run()).split())
+    assert "4 of 4 replies from the cache" in printed and "4 of 4 replies were cut off" in printed

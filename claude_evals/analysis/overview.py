@@ -191,7 +191,7 @@ def caveats(run: RunTable) -> list[str]:
     notes += written_note(run.df)
     notes += _error_note(run.df)
     notes += _raised_at_note(run)
-    notes += _truncation_note(run.df)
+    notes += _truncation_note(run.df[~run.is_baseline])
     notes += _reuse_note(run)
     notes += _replay_note(run)
     return notes
