@@ -113,7 +113,8 @@ def test_bringing_a_saved_database_up_to_date():
     ["local:BAAI/bge-small-zh-v1.5", "local:sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"],
 )
 def test_choosing_an_embedder_that_knows_the_language(monkeypatch, embedder):
-    monkeypatch.setattr(encoders, "local", lambda texts, kind, model: length(texts))  # Nothing is downloaded.
+    monkeypatch.setattr(encoders, "local", lambda texts, kind, model: length(texts))
+    monkeypatch.setattr(encoders, "load_local", lambda model: None)  # Nothing is downloaded.
 
     def scored(embedder):
         scorer = ce.scorers.similarity("{{input}}", embedder=embedder)

@@ -99,6 +99,7 @@ def test_an_application_with_a_loop_of_its_own_has_a_trace(server, follow_up):
     assert seen == [1, 3][:times]
 
 
+@pytest.mark.slow
 def test_a_local_model_is_shown_its_tools_or_refused(tmp_path):
     tiny = ce.Model("local:HuggingFaceTB/SmolLM2-135M-Instruct", max_tokens=1)
     plain, armed = run([ce.Prompt(), ce.Prompt(tools=[WEATHER])], models=tiny).df["input_tokens"]
@@ -261,6 +262,7 @@ def test_a_growing_conversation_is_read_from_the_prompt_cache(server):
     )
 
 
+@pytest.mark.slow
 def test_a_killed_agent_resumes_without_paying_for_a_stored_call(server):
     server.reply = counting
     with start(
@@ -280,6 +282,7 @@ def test_the_run_file_grows_in_proportion_to_the_turns(server):
     assert (large - medium) / (medium - small) == pytest.approx(2, rel=0.05)
 
 
+@pytest.mark.slow
 def test_recorded_replies_get_the_verdict_of_the_berkeley_leaderboard(server, shared_data):
     cases = [bfcl.as_case(case) for case in bfcl.lines(shared_data / "bfcl" / "cases.jsonl")]
     recorded = {(r["model"], r["id"]): r for r in bfcl.lines(shared_data / "bfcl" / "claude_outputs.jsonl")}
@@ -297,6 +300,7 @@ def test_recorded_replies_get_the_verdict_of_the_berkeley_leaderboard(server, sh
     assert len(server.bodies) == len(df) == 800 and df["status"].eq("ok").all() and agreed.sum() >= 0.97 * 800
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "path"), [("openai:smol", "/v1"), ("claude-smol", "")])
 def test_a_tool_loop_runs_against_llama_cpp(llama_server, name, path):
     """The model is tiny, and needs an example. Only the tool's result can tell it that there is snow."""

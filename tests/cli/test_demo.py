@@ -1,11 +1,13 @@
 from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 
 import claude_evals as ce
 from claude_evals.cli import main
 
 
+@pytest.mark.slow
 def test_the_demo_runs_the_whole_matrix_through_the_sdk(server):
     server.reply = "<category>Billing Disputes</category>"
     done = CliRunner().invoke(main, ["demo", "--model", "claude-haiku-4-5"])
@@ -19,6 +21,7 @@ def test_the_demo_runs_the_whole_matrix_through_the_sdk(server):
     assert ce.load_results(folder.as_posix()).summary().loc["rag | T=0", "passed"] == 10
 
 
+@pytest.mark.slow
 def test_the_local_demo_compares_two_prompts_and_ends_with_its_report():
     model = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
     done = CliRunner().invoke(main, ["demo", "--model", model, "-n", "2", "-o", "out"])

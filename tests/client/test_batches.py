@@ -58,6 +58,7 @@ def test_a_submission_that_fails_in_any_way_is_made_exactly_once(server, fault):
     assert echo_job(5).run(batch=True).df["passed"].sum() == 5 and sizes(server) == [5]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("id_was_stored", [True, False])
 def test_after_kill_9_the_rerun_reattaches_and_resends_only_what_failed(server, id_was_stored):
     once = {"Ticket 1": "errored", "Ticket 2": "expired"}

@@ -59,7 +59,9 @@ def test_a_judges_retries_are_reserved(server):
     assert 0.01 < server.spent <= 0.013 and len(server.bodies) == 3
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize(
+    "seed", [*range(6), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(6, 24))]
+)
 def test_spending_never_passes_the_budget(seed, monkeypatch):
     """The server's own bill is the measure, with lost replies that were billed, judges and batches."""
     monkeypatch.setattr(retry_policy, "FIRST_PAUSE", 0.001)

@@ -247,6 +247,7 @@ def prepared(isolated, hasty, monkeypatch):
     Path("terms.pdf").write_bytes(pdf("Terms and conditions"))
 
 
+@pytest.mark.slow
 def test_the_bill_the_cap_and_the_cache_hold_in_every_mix(monkeypatch):
     outcomes = []
     for seed in range(FIRST_MIX, FIRST_MIX + MIXES):

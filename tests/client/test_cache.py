@@ -87,6 +87,7 @@ def test_a_function_is_cached_only_with_a_version():
     assert len(calls) == 4
 
 
+@pytest.mark.slow
 def test_several_processes_share_a_cache(server):
     server.latency = 0.01
     processes = [start("print(echo_job(100).run(concurrency=4).df['passed'].sum())") for _ in range(2)]
@@ -94,6 +95,7 @@ def test_several_processes_share_a_cache(server):
     assert echo_job(100).estimate().calls == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("moment", [1, 60])
 def test_after_kill_9_only_what_was_in_flight_is_repeated(server, moment):
     server.latency = 0.02

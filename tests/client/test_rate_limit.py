@@ -56,6 +56,7 @@ def test_a_few_overloads_do_not_narrow_the_window(server, hasty, windows):
     assert min(windows) == 32 and windows[-1] > 200
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", [500, 503, 529, 429])
 def test_an_outage_is_waited_out_gently_and_the_pace_returns(server, hasty, windows, fault):
     down = lambda: server.statuses[200] >= 5 and server.statuses[fault] < 120  # noqa: E731

@@ -10,6 +10,7 @@ from claude_evals.client import batch_results, batches, reuse
 from tests.support.jobs import echo_job, start, wait_until
 
 
+@pytest.mark.slow
 def test_two_processes_pay_for_one_job_once(server):
     server.latency = 0.3
     code = (
@@ -36,6 +37,7 @@ def test_two_batched_runs_report_one_bill_between_them(server, monkeypatch):
     assert sum(run.spent for run in runs) == pytest.approx(server.spent)
 
 
+@pytest.mark.slow
 def test_the_calls_of_a_killed_process_are_taken_over(server):
     server.latency = 600
     with start("echo_job(5).run(progress=False)") as process, ThreadPoolExecutor() as threads:
@@ -48,6 +50,7 @@ def test_the_calls_of_a_killed_process_are_taken_over(server):
     assert not list(ce.Cache().path.parent.glob("*-run-*"))
 
 
+@pytest.mark.slow
 def test_a_process_that_stands_still_is_not_waited_for_without_end(server, monkeypatch):
     monkeypatch.setattr(reuse, "LONGEST_WAIT_FOR_A_LEASE", 0.2)
     server.latency = 600
@@ -60,6 +63,7 @@ def test_a_process_that_stands_still_is_not_waited_for_without_end(server, monke
             process.kill()
 
 
+@pytest.mark.slow
 def test_two_processes_pay_for_the_same_embeddings_once(server):
     server.latency = 0.5
     code = (

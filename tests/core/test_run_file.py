@@ -91,6 +91,7 @@ def test_a_damaged_or_newer_file_says_what_is_wrong(damage, message):
         ce.load_results("run.jsonl")
 
 
+@pytest.mark.slow
 def test_any_wrong_value_gives_a_run_or_a_message():
     rng, refused = random.Random(0), 0
     for _ in range(120):

@@ -112,6 +112,7 @@ TESTS = [{"vars": {"text": case["input"]}} for case in CASES]
 HOOK_LIMIT = 4  # This leaves time to start a process.
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", [pytest.param(name, marks=[with_node] * name.endswith("js")) for name in HOOKS]
 )
@@ -120,6 +121,7 @@ def test_a_provider_that_hangs_costs_one_row(name):
     assert_only_first_row_timed_out(experiment.run(timeout=HOOK_LIMIT).df, "gave no reply within 4 s")
 
 
+@pytest.mark.slow
 @with_node
 def test_the_command_limits_an_assertion_that_loops():
     files = {"check.js": f"module.exports = (text) => {{ {LOOP} return true }}"}

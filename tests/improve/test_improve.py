@@ -67,6 +67,7 @@ def better():
 # The claim
 
 
+@pytest.mark.slow
 def test_equally_good_prompts_give_no_claim_where_plain_gepa_makes_one():
     runs = [searches.improved(seed, 120, tries=8) for seed in range(4)]
     assert any(run.candidate for run in runs)
@@ -406,6 +407,7 @@ def claude(body):
     return "wrong" if text[-2] == "a" else answer(text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("budget", [0.0005, 0.004, 0.03, 0.04])
 def test_the_budget_is_never_passed_and_the_test_is_always_paid_for(server, budget):
     server.reply, proposer = claude, ce.Model("claude-haiku-4-5", max_tokens=300)
@@ -437,6 +439,7 @@ def test_a_prompt_with_far_dearer_replies_cannot_take_the_tests_money(server):
     assert found.verdict == "better"
 
 
+@pytest.mark.slow
 def test_judges_share_the_budget_and_a_second_run_is_free(server):
     server.reply = claude
     judge = ce.scorers.judge(
@@ -464,6 +467,7 @@ def test_the_proposals_of_a_round_go_out_together():
     assert improve(experiment(), proposer).verdict == "better"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("moment", [40, 85])
 def test_an_interrupted_search_goes_on_from_the_cache(server, moment):
     calls = count()

@@ -41,6 +41,7 @@ def test_the_data_check_asks_when_it_cannot_tell():
         ce.check_data([{"text": "a"}], near=90)
 
 
+@pytest.mark.slow
 def test_banking77_has_seven_leaked_texts(shared_data):
     found = ce.check_data(shared_data / "banking77/test.csv", shared_data / "banking77/train.csv")
     assert found.leaks["exact"].sum() == 7

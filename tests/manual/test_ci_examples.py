@@ -46,6 +46,7 @@ def project(server):
     server.reply = classifier(["General Inquiries", "Claims Disputes"])
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
 def test_the_github_job_in_a_shell(project):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
@@ -57,6 +58,7 @@ def test_the_github_job_in_a_shell(project):
     assert Path("out/report.html").is_file()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("service", "job"), [("github", "nightly"), ("gitlab", "change"), ("gitlab", "nightly")]
 )

@@ -22,6 +22,7 @@ CASES = [{"question": f"{n} + 1?", "reference": n + 1, "notes": None} for n in r
         ("file://support.md", None, r"Path\('support.md'\)"),
         (ce.Prompt("{{question}}", system="system.md"), None, "read_text"),
         ("{{question}}", s.equals("{reference}"), "{{reference}}"),
+        ("{{question}}", s.equals("reference"), "{{reference}}"),
     ],
 )
 def test_a_certain_mistake_stops_the_run(prompt, scorer, fix):
@@ -37,7 +38,6 @@ def test_a_certain_mistake_stops_the_run(prompt, scorer, fix):
         ("{{question}} {notes}", None, "two braces"),
         ("{{question}} {{notes}}", None, "empty in every case"),
         ("{{question}} {{reference}}", s.number(), "scored against"),
-        ("{{question}}", s.equals("reference"), "{{reference}}"),
     ],
 )
 def test_a_likely_mistake_warns_before_any_call(prompt, scorer, fix):

@@ -39,6 +39,7 @@ def test_a_transform_need_not_be_thread_safe():
 CLUSTER = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_finishes_every_row_though_a_worker_dies(tmp_path):
     marker = tmp_path / "died"
 

@@ -28,6 +28,7 @@ def a_day_of_edits():
         run(range(200), instruction)
 
 
+@pytest.mark.slow
 def test_only_a_grown_set_of_cases_is_another_look():
     sizes = [10, 29, 50, 50, 100, 150, 100, 150]
     assert [run(range(size), "base", "good").info["looks"] for size in sizes] == [1, 1, 1, 1, 2, 3, 2, 3]
@@ -107,6 +108,7 @@ def test_a_tuned_prompt_that_loses_has_lost():
     assert broken.compare(patched).verdict == "worse"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("numbers", [range(400), range(200, 400)], ids=["added cases", "new cases alone"])
 @pytest.mark.parametrize(
     ("prompt", "verdict", "decision"), [("good", "better", "ship"), ("patch 200", "undecided", "lean")]
@@ -170,6 +172,7 @@ def test_an_edit_to_the_text_that_a_function_reads_is_tuning(monkeypatch, option
     )
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:These runs are not like for like")
 @pytest.mark.parametrize("options", [{}, {"until": "settled"}])
 def test_an_edit_to_what_an_application_sends_is_tuning(server, tmp_path, options):

@@ -20,6 +20,7 @@ def five_are_done(server):
     return server.in_flight == 5 and echo_job(10).estimate().calls == 5
 
 
+@pytest.mark.slow
 def test_a_second_interrupt_abandons_the_calls_in_flight(server):
     stall_half(server)
     code = """
@@ -38,6 +39,7 @@ print(*results.df['status'], results.summary()['scored'].sum(), results.info['ma
     assert last.split() == ["ok"] * 5 + ["skipped"] * 5 + ["5", "True"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first_is_passed_on", [False, True])
 def test_an_interrupt_that_lands_while_the_first_is_handled_keeps_the_bill(server, first_is_passed_on):
     stall_half(server)
@@ -64,6 +66,7 @@ print(echo_job(10).run().info['maybe_spent'])
     assert maybe_spent == pytest.approx(echo_job(10).estimate().worst)
 
 
+@pytest.mark.slow
 def test_calls_that_are_still_out_make_the_bill_unknown(server):
     stall_half(server)
     code = """
@@ -82,6 +85,7 @@ print(echo_job(10).run().info['maybe_spent'])
         assert process.communicate(timeout=30)[0].strip() == "None"
 
 
+@pytest.mark.slow
 def test_stop_ends_a_cell_of_a_live_kernel_and_keeps_the_finished_rows(server, tmp_path):
     manager = KernelManager(transport="ipc", ip=str(tmp_path / "k"))
     manager.start_kernel(cwd=str(ROOT))
@@ -133,6 +137,7 @@ def test_an_interrupt_collects_the_calls_in_flight_and_nothing_is_paid_twice(ser
     assert echo_job(100).run().df["passed"].sum() == len(server.requests) == 100
 
 
+@pytest.mark.slow
 def test_sigterm_writes_the_output_of_a_command(server):
     server.latency = 1.5
     Path("job.py").write_text(

@@ -34,6 +34,7 @@ def test_any_text_gets_a_score_from_0_to_1_and_matches_itself():
         assert all(scorer(case["reference"], case).value == 1 for scorer in scorers), case
 
 
+@pytest.mark.slow
 def test_overlap_matches_the_reference_libraries_on_english(shared_data):
     stsb = stsb_pairs(shared_data)
     import sacrebleu

@@ -167,6 +167,7 @@ def test_a_bad_judge_is_refused_before_any_call(server, settings, message):
     assert not server.bodies
 
 
+@pytest.mark.slow
 def test_against_llama_cpp(llama_server):
     # The grammar forces valid marks. Favouring the closing quote keeps a tiny model's comment short.
     model = ce.Model(

@@ -23,6 +23,7 @@ def test_a_key_may_be_called_pattern_properties():
     assert scorer('{"n": 1}').passed and not scorer('{"patternProperties": 1}').passed
 
 
+@pytest.mark.slow
 def test_a_pattern_in_a_schema_has_a_time_limit():
     scorer = ce.scorers.json_schema({"items": {"pattern": "^(a|aa)+$"}})
     assert scorer('["aa", 1]').passed and "does not match" in scorer('["b"]').reason

@@ -85,6 +85,7 @@ def test_an_english_embedder_fails_a_reply_in_another_script_and_reads_a_quoted_
     assert df["score"][0] == 0 and "another script" in df["reason"][0]
 
 
+@pytest.mark.slow
 def test_local_similarity_follows_human_scores_on_stsb(shared_data):
     stsb = stsb_pairs(shared_data)
     from scipy.stats import spearmanr

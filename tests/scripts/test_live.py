@@ -51,6 +51,7 @@ def test_it_passes_on_a_service_that_behaves_as_documented(server, live):
     assert len(server.batches) == 1 and any(body.get("stream") for body in server.bodies)
 
 
+@pytest.mark.slow
 def test_each_check_fails_on_a_service_that_does_not(server, live, monkeypatch):
     monkeypatch.setattr(serving, "check_request", lambda *arguments: None)
     monkeypatch.setattr(
@@ -64,6 +65,7 @@ def test_each_check_fails_on_a_service_that_does_not(server, live, monkeypatch):
     assert outcomes == dict.fromkeys(NAMES, "FAIL") and done.exit_code == 1, done.output
 
 
+@pytest.mark.slow
 def test_the_longest_replies_stay_under_the_stated_cap(server, live):
     server.reply = "word " * 30_000
     done, _ = live("--yes", typed="")

@@ -54,6 +54,7 @@ def clusters(rng, n):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n", SIZES)
 @pytest.mark.parametrize("draw", [rates, repeats, skewed_scores, judge_grades, clusters])
 def test_intervals_cover_the_truth(draw, n):

@@ -37,6 +37,7 @@ def false_findings(n, trials):
     return np.mean(found, axis=0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n", SIZES)
 def test_equal_variants_rarely_have_a_winner(n):
     winner, any_beaten = false_findings(n, trials := 100)

@@ -34,6 +34,7 @@ def score_differences(rng, n):
     return 5 / 7 - 4 / 6, paired_difference(rng.beta(5, 2, n) - rng.beta(4, 2, n))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n", SIZES)
 @pytest.mark.parametrize("draw", [rate_differences, score_differences])
 def test_intervals_cover_the_truth(draw, n):

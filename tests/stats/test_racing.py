@@ -28,6 +28,7 @@ def run_race(outcomes):
     return race, calls / outcomes.size
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("cases", "runs", "most"), [(680, 60, 0.50), (3000, 120, 0.25)])
 def test_saves_calls_and_keeps_the_best(cases, runs, most):
     random = np.random.default_rng(cases)

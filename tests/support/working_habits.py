@@ -192,7 +192,9 @@ def _planned_looks(cases, variants, margin, priced=True):
     whole, looks = _rows_of(cases, variants, priced), []
     for look in range(1, 11):
         numbers = np.sort(asked[: cases * look // 10])
-        info = whole.info | {"until": {"margin": margin, "cases": cases, "cases_run": len(numbers)}}
+        info = whole.info | {
+            "until": {"margin": margin, "cases": cases, "cases_run": len(numbers), "stopped_early": False}
+        }
         results = ce.Results(whole.df[whole.df["number"].isin(numbers)], info)
         looks.append((numbers, 0.04 if look == 10 else 0.002, results))
     return looks

@@ -96,6 +96,7 @@ def test_mistakes_name_their_fix(call, message):
         call(classifiers(60)[0])
 
 
+@pytest.mark.slow
 def test_the_known_swaps_on_gsm8k(shared_data):
     table = pd.read_csv(shared_data / "zeroeval.csv", dtype=str, keep_default_na=False).query(
         "category == 'gsm'"

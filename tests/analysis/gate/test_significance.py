@@ -131,6 +131,7 @@ def test_a_deciding_scorer_that_always_fails_is_reported_as_errors():
     assert "only reports" not in text(gate) + text(results)
 
 
+@pytest.mark.slow
 def test_simulated_builds():
     for rules in gate_simulations.workflow_rules():
         assert failure_rate(gate_simulations.unchanged, 770, 10, **rules) <= 0.1

@@ -79,6 +79,7 @@ def random_run(rng):
     return make_run(outcomes, parts=parts, cases=cases), options
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(14))
 def test_no_two_methods_contradict_each_other(seed):
     run, options = random_run(rng := random.Random(seed))
@@ -102,6 +103,7 @@ def test_no_two_methods_contradict_each_other(seed):
             assert table["verdict"][rival, advice.variant] in ("undecided", found.verdict)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("variants", "trials"), [(1, 100), (15, 20)])
 def test_the_floor_of_the_choice_is_below_its_truth(variants, trials):
     found = simulations.recommendations([0.6] * variants, 30, trials, correlation=0)
@@ -114,6 +116,7 @@ def test_a_mean_allows_for_rare_zeros(zeros, scale):
     assert simulations.rare_zeros(30, zeros, 500, scale) >= 0.92
 
 
+@pytest.mark.slow
 def test_ship_is_rarely_wrong_and_is_said_of_a_real_lead():
     found = simulations.recommendations([0.8, 0.779], 500, 15, errors=0.08, cheap=True)
     assert found["wrong"] <= 0.05 and found["covered"] >= 0.93

@@ -86,6 +86,7 @@ def test_a_list_that_is_only_appended_to_is_no_setting():
     assert function_identity(make()) == before
 
 
+@pytest.mark.slow
 def test_a_closure_over_a_client_is_the_same_in_another_process():
     code = """
 import anthropic, claude_evals as ce

@@ -9,6 +9,7 @@ from tests.support.providers import (
 )
 
 
+@pytest.mark.slow
 def test_the_local_model_follows_prefill_stop_and_its_limits():
     prompts = {
         "prefill": ce.Prompt(prefill="The capital of France is", stop="."),

@@ -10,6 +10,7 @@ from tests.support.providers import (
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "path"), [(HAIKU, ""), ("openai:small", "/v1")])
 def test_both_clients_pass_against_llama_cpp(llama_server, name, path):
     models = ce.grid(name, temperature=[0, 0.8], max_tokens=12, base_url=llama_server + path, api_key="dummy")

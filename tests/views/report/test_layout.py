@@ -45,6 +45,7 @@ def test_the_dark_is_dark(wide):
     wide.emulate_media(color_scheme="light")
 
 
+@pytest.mark.slow
 @needs_chromium
 def test_a_pdf_holds_every_column_whole(wide):
     def letters(text):
@@ -66,6 +67,7 @@ def test_print_holds_every_case_whole_and_the_screen_returns(show):
     assert len(listed(page)) == 25
 
 
+@pytest.mark.slow
 @needs_chromium
 def test_a_pdf_holds_the_end_of_every_reply(show):
     page = show(make_run({"a": [{"output": "A long reply. " * 30 + "Goodbye", "passed": True}] * 30}))

@@ -3,6 +3,7 @@
 import re
 
 import nbformat
+import pytest
 from playwright.sync_api import expect
 
 from claude_evals.analysis.labels.label_file import LabelFile
@@ -43,6 +44,7 @@ def wait_for_kernel(page):
     page.wait_for_function(f"{connection} === 'idle'", polling=200)
 
 
+@pytest.mark.slow
 def test_a_review_by_keyboard_survives_a_reload_and_overturns_the_judge(tmp_path):
     results = misjudged_run()
     assert results.compare("old", "new").verdict == "worse"
