@@ -17,7 +17,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 COOKBOOK = ROOT.parent / "shared" / "data" / "cookbook"
 VENDORS = ("ANTHROPIC_", "VOYAGE_", "OPENAI_", "AWS_", "GOOGLE_")
-PYTEST = ("pytest", "-q", "-n", "3", "--dist", "worksteal", "--durations=15")
+PYTEST = ("pytest", "-q", "-n", "2", "--dist", "worksteal", "--durations=15")
 failed = []
 
 
@@ -73,7 +73,7 @@ def notebooks():
     if not COOKBOOK.is_dir():
         print("Skipping cookbook_results.ipynb, which would download its data.")
         skipped += "|^cookbook_results"
-    with StandIn() as server:
+    with StandIn(key="key-of-a-reader-0123456789") as server:
         variables = {
             "ANTHROPIC_API_KEY": server.key,
             "ANTHROPIC_BASE_URL": server.url,

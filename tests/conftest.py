@@ -1,3 +1,4 @@
+import gc
 import os
 import socket
 import subprocess
@@ -10,6 +11,11 @@ from tests.support.secrets import forget_secrets
 from tests.support.stand_in import StandIn
 
 TESTS = Path(__file__).parent
+
+
+def pytest_collection_finish():
+    """The imported modules stay to the end, so the garbage collector need not go through them again and again."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

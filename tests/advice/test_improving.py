@@ -110,6 +110,7 @@ def rubric_writer(request):
     return "```\nIt is polite, and promises no refund.\n```"
 
 
+@pytest.mark.slow
 def test_improving_a_judge():
     judge = ce.scorers.judge("It is polite.", model=marker)
     cases = [{"id": f"q{n}", "input": f"Order {n}: {'A refund' if n % 2 else 'Sorry'}"} for n in range(60)]
@@ -135,6 +136,7 @@ def test_improving_a_judge():
     assert results.rescore(better.scorer).df["passed"].tolist() == list(labels.values())
 
 
+@pytest.mark.slow
 def test_checking_a_judge_that_was_tuned_on_skewed_labels():
     def flagging(request):
         is_flagged = "A refund" in request.text if "no refund" in request.system else "Order" in request.text
@@ -182,6 +184,7 @@ def test_naming_a_failure_mode():
     )
 
 
+@pytest.mark.slow
 def test_tuning_examples_where_there_is_no_text_to_rewrite():
     def follows_examples(request):
         return "right" if len(request.messages) > 1 else "wrong"

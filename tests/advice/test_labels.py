@@ -3,6 +3,7 @@
 import shutil
 
 import pandas as pd
+import pytest
 
 import claude_evals as ce
 from tests.support.advice import follow, follow_by_changing, printed, table
@@ -31,6 +32,7 @@ def small_run():
     return judged_run(truths, {"only": [True, True, True, False, True, False]})
 
 
+@pytest.mark.slow
 def test_checking_the_judge():
     results = small_run()
     follow(
@@ -41,6 +43,7 @@ def test_checking_the_judge():
     assert results.with_labels("labels.jsonl").summary()["pass_rate"].item() == 0.5
 
 
+@pytest.mark.slow
 def test_labelling_more_replies():
     results = small_run()
     review(results, 1)
@@ -180,6 +183,7 @@ def test_keeping_labels_through_a_rescoring():
     )
 
 
+@pytest.mark.slow
 def test_comparing_labelled_variants_that_share_no_cases():
     logs = [
         {"input": f"Order {n}", "variant": "ab"[n % 2], "output": "good" if n % 2 else "bad"}

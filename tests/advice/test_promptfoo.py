@@ -338,6 +338,7 @@ def test_setting_the_effort_in_each_test(server):
     assert server.bodies[-1]["reasoning_effort"] == "low"
 
 
+@pytest.mark.slow
 def test_choosing_an_embedder(server, monkeypatch):
     monkeypatch.setattr(encoders, "local", lambda texts, kind, model: length(texts))  # Nothing is downloaded.
     monkeypatch.setenv("OPENAI_BASE_URL", f"{server.url}/v1")

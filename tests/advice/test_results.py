@@ -99,6 +99,7 @@ def test_giving_a_margin():
     assert two_variants(60).run().recommend(margin=0.05).variant == "a"
 
 
+@pytest.mark.slow
 def test_saving_and_exporting():
     results = two_variants().run()
     with error_says("use export() or report()"):

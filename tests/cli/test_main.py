@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import pytest
 from click.testing import CliRunner
 
 from claude_evals.cli import main
@@ -25,6 +26,7 @@ def test_help_imports_no_heavy_package():
     assert set(packages) - {"colorama"} == {"claude_evals", "click", "lazy_loader"}
 
 
+@pytest.mark.slow
 def test_what_cannot_run_exits_with_1_and_a_message():
     for arguments, message in {
         "demo --model claude-haiku-4-5 -n 1": "ANTHROPIC_API_KEY",

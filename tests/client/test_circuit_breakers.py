@@ -36,6 +36,7 @@ def test_a_retired_model_stops_its_variant_only(server):
     assert list(summary["scored"]) == [30, 0] and server.statuses[404] == 1
 
 
+@pytest.mark.slow
 def test_a_server_that_is_down_is_not_tried_for_every_row(server, hasty):
     server.reply = Failure(500)
     with pytest.warns(UserWarning, match="HTTP 500"):
@@ -43,6 +44,7 @@ def test_a_server_that_is_down_is_not_tried_for_every_row(server, hasty):
     assert df["passed"].isna().all() and len(server.requests) < 1000
 
 
+@pytest.mark.slow
 def test_identical_rejections_stop_the_variant(server):
     server.reply = Failure(400, "Some words that nobody foresaw.")
     with pytest.warns(UserWarning, match="nobody foresaw"):

@@ -8,6 +8,7 @@ from tests.support.jobs import HAIKU, echo_job, ticket_number
 from tests.support.stand_in import Failure, user_text
 
 
+@pytest.mark.slow
 def test_all_rows_finish_when_a_fifth_of_the_requests_fail(server, hasty):
     server.fault_rate = 0.2
     df = echo_job(60, ce.grid(HAIKU, temperature=[0, 0.2, 0.4, 0.6, 0.8])).run().df

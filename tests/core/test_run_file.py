@@ -45,6 +45,7 @@ def test_numpy_values_and_columns_added_by_hand_are_kept():
     ]
 
 
+@pytest.mark.slow
 def test_text_is_saved_intact_under_an_ascii_locale():
     code = f"import claude_evals as ce; r = ce.load_results({str(VERSION_1)!r}); r.save('a.jsonl'); r.export('a.csv')"
     locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}

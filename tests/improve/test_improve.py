@@ -75,6 +75,7 @@ def test_equally_good_prompts_give_no_claim_where_plain_gepa_makes_one():
     assert sum(searches.plain_gepa(seed, 120)[1] > 0 for seed in range(20)) >= 5
 
 
+@pytest.mark.slow
 def test_hidden_rules_are_found_and_confirmed():
     found = searches.improved(2, 400, RULES)
     assert searches.rules_in(found.prompt.system) == 3
@@ -96,6 +97,7 @@ def test_the_result_shows_the_change_and_its_evidence(better):
     assert [label.get_text() for label in ax.get_xticklabels()][-1] == "held out"
 
 
+@pytest.mark.slow
 def test_a_prompt_that_only_fits_the_tuning_cases_is_not_shipped():
     seen = set()
 
@@ -110,6 +112,7 @@ def test_a_prompt_that_only_fits_the_tuning_cases_is_not_shipped():
     assert found.candidate.user == BETTER and len(found.broken) and "Keep your prompt" in said(found)
 
 
+@pytest.mark.slow
 def test_errors_on_held_out_cases_do_not_make_a_gain():
     held = improve(experiment(cases=made_up_cases(200, 0))).results.df.query("variant == 'original'")
     easy = set(held.loc[held["output"] == "right", "case_id"])
@@ -319,6 +322,7 @@ def imitator(request):
     return next((text for text in shown if request.case["label"] in text), "<category>?</category>")
 
 
+@pytest.mark.slow
 def test_examples_need_no_proposer_and_are_saved_with_a_function(tmp_path):
     tickets = ce.datasets.tickets()
     original = ce.prompts.simple_classify(tickets.categories)
@@ -362,6 +366,7 @@ def test_a_system_prompt_is_rewritten_and_saved(prompt, tmp_path):
     assert tested.prompts == {"mine": found.original} and len(tested.cases) == 100
 
 
+@pytest.mark.slow
 def test_an_agents_prompt_keeps_its_tools(tmp_path):
     def look_up(text: str):
         """Find the answer."""
@@ -426,6 +431,7 @@ def test_the_budget_is_never_passed_and_the_test_is_always_paid_for(server, budg
     assert server.spent <= budget
 
 
+@pytest.mark.slow
 def test_a_prompt_with_far_dearer_replies_cannot_take_the_tests_money(server):
     def reply(body):
         wordy = body["model"] == "claude-haiku-4-5" and "Think" in user_text(body)
@@ -514,6 +520,7 @@ def test_progress_names_each_stage(monkeypatch):
     assert re.search(r": (\d+) of \1 rows", lines[-1])
 
 
+@pytest.mark.slow
 def test_searching_again_on_the_same_held_out_cases_is_a_further_look():
     found = [improve(experiment(), proposing(f"{word}! {BETTER}"), tries=1) for word in ("Go", "Now", "Go")]
     first, second, resumed = (each.comparison for each in found)

@@ -80,6 +80,7 @@ def test_a_rubric_keeps_its_dimensions():
     assert found.scorer.rubric == rubric | {"facts": "It has no refund."}
 
 
+@pytest.mark.slow
 def test_the_budget_covers_both_models_and_old_verdicts_are_free(server):
     def reply(body):
         if "system" not in body:

@@ -65,6 +65,7 @@ def kernel(tmp_path_factory):
         manager.shutdown_kernel(now=True)
 
 
+@pytest.mark.slow
 def test_a_mistake_shows_its_message_and_the_users_line(kernel):
     mistake = "ce.Experiment(cases, '{{text}}', lambda request: 'a', ce.scorers.equals('{{label}}')).run()"
     [(kind, error)] = kernel.run(f"ready = True\n{mistake}")
@@ -82,6 +83,7 @@ def test_a_mistake_in_the_users_function_shows_that_line_too(kernel):
     )
 
 
+@pytest.mark.slow
 def test_progress_is_one_display_and_an_interrupt_loses_nothing_that_was_paid_for(kernel, server):
     kernel.run(f"""
 import os

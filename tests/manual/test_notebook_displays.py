@@ -159,6 +159,7 @@ def test_track_says_what_it_takes(mistake):
         ce.track(mistake)
 
 
+@pytest.mark.slow
 def test_compare_takes_the_path_of_a_saved_run(server):
     results = echo_job(3, HAIKU).run()
     results.save("run.jsonl")

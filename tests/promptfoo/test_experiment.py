@@ -1,5 +1,7 @@
 """These tests cover `claude_evals.promptfoo.experiment`."""
 
+import pytest
+
 import claude_evals as ce
 from tests.support.projects import asserting, load
 
@@ -23,6 +25,7 @@ def test_it_is_an_ordinary_experiment():
     assert remade.run().df["passed.assert"].tolist() == [True]
 
 
+@pytest.mark.slow
 def test_provenance_follows_the_files():
     def info(check="True", prompt="a", texts=("Hi",)):
         files = {"c.py": f"def get_assert(o, c): return {check}", "p.py": f"def ask(c): return {prompt!r}"}

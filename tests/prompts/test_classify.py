@@ -41,6 +41,7 @@ def test_the_classification_prompts_take_instructions():
         )
 
 
+@pytest.mark.slow
 def test_the_classification_prompts_are_refused_by_no_model(server):
     from claude_evals.models.capabilities import KNOWN_MODELS, capabilities_of
 

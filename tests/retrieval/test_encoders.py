@@ -37,6 +37,7 @@ def test_an_embedder_at_a_wrong_address_gives_up_soon_and_says_why(refusing_url,
     assert sum(pauses) < 20
 
 
+@pytest.mark.slow
 def test_the_local_embedder_searches_by_meaning():
     db = ce.VectorDB().load_data([{"text": "I forgot my password"}, {"text": "A tree fell on my car"}])
     assert db.search("cannot log in", 1)[0]["metadata"]["text"] == "I forgot my password"

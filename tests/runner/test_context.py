@@ -61,6 +61,7 @@ def test_a_dask_cluster_finishes_every_row_though_a_worker_dies(tmp_path):
     assert workers - {marker.read_text()}
 
 
+@pytest.mark.slow
 def test_a_result_that_dask_marks_lost_on_its_way_back_still_gives_a_row(monkeypatch):
     gather, lost = Client._gather, []
 
@@ -77,6 +78,7 @@ def test_a_result_that_dask_marks_lost_on_its_way_back_still_gives_a_row(monkeyp
     assert lost and df["error"].dropna().tolist() == [] and df["passed"].sum() == 5
 
 
+@pytest.mark.slow
 def test_a_function_that_raises_on_dask_is_called_once(tmp_path):
     calls = tmp_path / "calls"
 

@@ -37,6 +37,7 @@ def test_only_a_grown_set_of_cases_is_another_look():
     assert run(range(200), "base", "good", cache=False).info["looks"] == 1
 
 
+@pytest.mark.slow
 def test_a_rerun_is_the_same_look_even_after_a_smaller_run():
     assert [run(range(size), "base", "good").info["looks"] for size in (200, 100, 200)] == [1, 1, 1]
 
@@ -91,6 +92,7 @@ def test_cases_that_a_prompt_was_tuned_on_cannot_ship_it():
     assert ce.load_results(results.save("run.jsonl")).recommend().reason == advice.reason
 
 
+@pytest.mark.slow
 def test_nor_can_they_between_runs_though_a_gate_still_passes():
     old = run(range(200), "base")
     a_day_of_edits()
@@ -102,6 +104,7 @@ def test_nor_can_they_between_runs_though_a_gate_still_passes():
     assert ce.gate(new, old, margin=0.02)
 
 
+@pytest.mark.slow
 def test_a_tuned_prompt_that_loses_has_lost():
     a_day_of_edits()
     patched, broken = run(range(200), "patch 200"), run(range(200), "patch 0")
@@ -123,6 +126,7 @@ def test_unseen_cases_confirm_a_real_gain_and_no_other(numbers, prompt, verdict,
     assert results.recommend().decision == decision
 
 
+@pytest.mark.slow
 def test_prompts_that_were_declared_together_are_not_tuned():
     run(range(200), "base")
     for _ in range(2):

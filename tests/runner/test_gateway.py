@@ -37,6 +37,7 @@ def is_listening(url):
         return probe.connect_ex(("127.0.0.1", urlsplit(url).port)) == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", PROGRAMS)
 def test_another_process_is_billed_once_reruns_free_and_stops_at_the_cap(server, language):
     if not shutil.which(PROGRAMS[language][0]):

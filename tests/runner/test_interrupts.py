@@ -160,6 +160,7 @@ def test_sigterm_writes_the_output_of_a_command(server):
     assert ce.load_results("run.jsonl").df["passed"].sum() == len(server.requests) < 100
 
 
+@pytest.mark.slow
 def test_a_hung_function_times_out_and_does_not_keep_the_process_alive():
     code = """
 import threading

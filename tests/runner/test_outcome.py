@@ -20,6 +20,7 @@ def test_a_run_stopped_by_a_402_reports_a_fair_sample(server):
     assert results.df["case_id"].tolist() == [f"c{n}" for n in range(400)]
 
 
+@pytest.mark.slow
 def test_a_capped_run_over_a_half_filled_cache_reports_a_fair_sample(server):
     sorted_job(server, 200).run()
     with pytest.warns(UserWarning, match="finished out of turn"):

@@ -7,6 +7,7 @@ from tests.support.jobs import HAIKU, SONNET, echo_job
 from tests.support.stand_in import user_text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("votes", [1, 3])
 def test_a_judge_under_a_budget_keeps_many_calls_in_flight(server, votes):
     marks = json.dumps({"comment": "Fine.", "quality": 9})

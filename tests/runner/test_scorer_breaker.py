@@ -8,6 +8,7 @@ def right(output, case):
     return output == case["input"].stirp()
 
 
+@pytest.mark.slow
 def test_a_scorer_that_always_raises_stops_the_run_and_running_again_pays_only_for_the_rest(server):
     advice = r"'right' has raised.*case c\d+.*line \d+: return output ==.*Fix it, and run again"
     with pytest.warns(UserWarning, match=advice):
@@ -17,6 +18,7 @@ def test_a_scorer_that_always_raises_stops_the_run_and_running_again_pays_only_f
     assert fixed.df["passed"].sum() == len(server.bodies) == 500 and "raised" not in repr(fixed)
 
 
+@pytest.mark.slow
 def test_rescoring_a_run_that_a_scorer_stopped_says_how_to_get_the_missing_replies(server):
     with pytest.warns(UserWarning, match="has raised"):
         rescored = echo_job(500, scorers=right).run().rescore(ce.scorers.equals("{{input}}"))

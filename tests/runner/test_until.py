@@ -65,6 +65,7 @@ def test_the_margin_is_that_of_the_printed_verdict():
     assert "recommend(margin=0.1)" in printed(results.recommend())
 
 
+@pytest.mark.slow
 def test_it_stops_for_none_only_once_that_is_shown():
     hopeless = contest(500, {"a": 0.1, "b": 0.2}).run(until="settled")
     borderline = contest(200, {"a": 0.45}).run(until="settled")
@@ -73,6 +74,7 @@ def test_it_stops_for_none_only_once_that_is_shown():
     assert borderline.info["until"]["cases_run"] == 200
 
 
+@pytest.mark.slow
 def test_a_race_drops_variants_on_the_way():
     asked = []
     experiment = contest(1000, {"a": 0.9, "b": 0.9, "poor": 0.2}, asked)
@@ -89,6 +91,7 @@ def haiku_misses_half(body):
     return "wrong" if body["model"] == HAIKU and ticket_number(body) % 2 else user_text(body)
 
 
+@pytest.mark.slow
 def test_a_run_that_ran_out_of_budget_resumes_and_stops_where_it_would_have(server):
     server.reply = haiku_misses_half
     experiment = echo_job(200, [ce.Model(name, max_tokens=20) for name in (HAIKU, SONNET)])

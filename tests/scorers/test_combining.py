@@ -1,5 +1,7 @@
 """Scorers can be weighted, sampled, staged, or only reported."""
 
+import pytest
+
 from claude_evals import scorers as s
 from tests.support.scoring import score_outputs
 
@@ -23,6 +25,7 @@ def test_a_scorer_that_only_reports_has_no_say():
     assert (df["passed"][0], df["score"][0], df["score.style"][0]) == (True, 1, 0)
 
 
+@pytest.mark.slow
 def test_a_sample_is_seeded_and_stays_as_the_suite_grows():
     def chosen(size, seed):
         df = score_outputs(["a"] * size, s.weighted({s.sampled(s.equals("a"), 0.1, seed=seed): 1})).df

@@ -62,6 +62,7 @@ def test_a_misspelt_context_stops_a_prompt_before_any_call(server, make):
     assert not server.bodies
 
 
+@pytest.mark.slow
 def test_the_built_in_judges_are_not_refused_by_any_model(server):
     server.reply = json.dumps(json.loads(claims(True)) | {"comment": "Fine.", "quality": 9})
     history = [{"role": role, "content": "Hello"} for role in ("user", "assistant", "user")]

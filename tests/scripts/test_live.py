@@ -44,6 +44,7 @@ def sensible(body):
     return Answer("<category>Billing</category> 4127", thinking="Hm." * ("thinking" in body))
 
 
+@pytest.mark.slow
 def test_it_passes_on_a_service_that_behaves_as_documented(server, live):
     done, outcomes = live()
     assert outcomes == dict.fromkeys(NAMES, "pass") and done.exit_code == 0, done.output

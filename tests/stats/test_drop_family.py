@@ -33,6 +33,7 @@ def test_the_same_test_twice_counts_once():
     assert adjusted_drop_p_values([test, (range(5), test[1] / 3)]).tolist() == pytest.approx([1 / 32] * 2)
 
 
+@pytest.mark.slow
 def test_over_every_pattern_of_signs_at_most_one_in_twenty_raises_an_alarm():
     sizes = np.array([1, 1, 1, 1, 1, 0.2, 0.5, 0.5, 0.7, 0.9, 1])
     alarms = [

@@ -39,6 +39,7 @@ def test_saves_calls_and_keeps_the_best(cases, runs, most):
     assert kept >= 0.95
 
 
+@pytest.mark.slow
 def test_a_variant_among_equals_is_rarely_dropped():
     random = np.random.default_rng(1)
     races = [run_race(simulate(random, [0.8] * 4, 400))[0] for _ in range(80)]

@@ -24,6 +24,7 @@ def week(right, model, day):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 def test_the_same_inputs_pair_whatever_was_replied():
     pd.DataFrame(week(350, "haiku", 10)[::-1]).to_csv("new.csv", index=False)
@@ -114,6 +115,7 @@ def test_failed_calls_in_a_log_cannot_buy_an_approval():
     assert scored([ROW | {"error": "KeyError: 'x'"}]).df["status"].tolist() == ["ok"]  # the case's own
 
 
+@pytest.mark.slow
 def test_ids_that_follow_the_reply_cannot_buy_an_approval():
     log = [ROW | {"input": n, "model": "old", "rating": "good", "cost": 3} for n in range(500)]
     worse = {"reply": "no", "rating": "bad"}

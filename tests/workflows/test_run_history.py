@@ -19,6 +19,7 @@ def dated(day, prompt="p", model="m", name="rag", **info):
     )
 
 
+@pytest.mark.slow
 def test_an_archived_run_has_its_provenance_and_each_change_is_marked():
     def archive(prompt="{{n}}", version="1", size=5, expected="1"):
         model = ce.Model(lambda request: request.text, version=version)

@@ -8,6 +8,7 @@ import claude_evals as ce
 from tests.support.swaps import alone, classifiers
 
 
+@pytest.mark.slow
 def test_macro_f1_is_compared_and_gated():
     run, labels, outputs = classifiers()
     found = run.compare("careful", "hasty", metric="macro_f1")

@@ -128,6 +128,7 @@ def test_a_narrow_lead_is_better_alone_and_undecided_among_many(options, right, 
     assert table.loc[("base", "far"), "verdict"] == "better"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("reference", [(), ("base",)], ids=["all pairs", "against one variant"])
 @pytest.mark.parametrize(("options", "right"), NARROW_LEADS)
 def test_the_p_values_are_holms_and_the_intervals_are_wider(options, right, reference):

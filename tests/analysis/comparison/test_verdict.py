@@ -14,6 +14,7 @@ from tests.support.simulations import flips
 from tests.support.swaps import alone, classifiers, swap
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("gained", "lost", "answer", "word", "code"),
     [(0, 8, True, "Yes", 0), (5, 20, None, "Not yet", 101), (5, 60, False, "No", 100)],
@@ -59,6 +60,7 @@ def test_a_default_gate_says_what_it_could_have_missed():
     assert ce.gate(alone(run, "small"), alone(run, "large"), margin=0.02).status == "inconclusive"
 
 
+@pytest.mark.slow
 def test_a_comparison_that_loses_many_cases_says_so_first():
     def replayed(right):
         cases = [{"input": f"{n} yes" if n < right else f"{n} no"} for n in range(500)]

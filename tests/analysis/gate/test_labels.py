@@ -56,6 +56,7 @@ def test_a_corrected_rate_is_never_set_against_an_uncorrected_one():
     assert one_variant("old").compare(one_variant("old", 0)).difference == 0
 
 
+@pytest.mark.slow
 def test_plots_and_the_report_show_the_corrected_figures():
     corrected = RUN.with_labels(true_labels(RUN.df[:240]))
     rates = [f"{rate:.1%}" for rate in corrected.summary()["pass_rate"]]

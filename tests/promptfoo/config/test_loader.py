@@ -55,6 +55,7 @@ def test_runaway_input_is_refused(name, monkeypatch):
         rows(**config)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore")
 def test_any_misshapen_config_loads_or_is_refused():
     def config():
@@ -235,6 +236,7 @@ def test_two_projects_keep_their_own_modules_and_paths():
     assert (os.getcwd(), sys.path) == before and "helper" not in sys.modules
 
 
+@pytest.mark.slow
 def test_paths_from_the_current_folder_work_too():
     Path("word.txt").write_text("here")
     files = {

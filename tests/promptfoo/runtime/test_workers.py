@@ -36,6 +36,7 @@ def test_a_project_has_one_node_process():
     assert "cannot be imported" in problem(broken, tests=asserting(script("file://check.mjs")))
 
 
+@pytest.mark.slow
 def test_the_worker_follows_the_environment_outlives_a_crash_and_ends(monkeypatch):
     def use():
         tests = [{"vars": {"text": ["crash", "Hi"]}}]

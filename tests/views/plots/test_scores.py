@@ -13,6 +13,7 @@ def run():
     return sweep()
 
 
+@pytest.mark.slow
 def test_the_scores_plot_marks_the_threshold(run):
     ax = run.plot.scores(ax=offscreen())
     assert "tone" in ax.get_title("left") and list(ax.lines[-1].get_xdata()) == [0.6, 0.6]

@@ -26,6 +26,7 @@ def wide(show):
     return show(make_run(outcomes, cases=cases, parts=dict.fromkeys(names, usage)))
 
 
+@pytest.mark.slow
 def test_on_a_phone_names_and_headers_stay_in_view(wide):
     wide.set_viewport_size({"width": 375, "height": 667})
     assert wide.evaluate("document.documentElement.scrollWidth") <= 375
@@ -38,6 +39,7 @@ def test_on_a_phone_names_and_headers_stay_in_view(wide):
             expect(wide.locator(f"{section} {part}").last).to_be_in_viewport(ratio=0.9)
 
 
+@pytest.mark.slow
 @needs_chromium
 def test_the_dark_is_dark(wide):
     wide.emulate_media(color_scheme="dark")

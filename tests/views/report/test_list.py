@@ -1,11 +1,13 @@
 """The list of cases, its filters and its links, in a real browser."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.made_up import first, make_run, sweep
 from tests.support.report_pages import go_back, listed, numbers
 
 
+@pytest.mark.slow
 def test_statuses_scorers_classes_and_orders(show):
     def scored(label, tone, cost):
         scores = {

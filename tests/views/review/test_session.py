@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from claude_evals.analysis.labels.label_file import LabelFile
 from claude_evals.views.review.session import ReviewSession, file_problems
 from tests.support.made_up import make_run
@@ -56,6 +58,7 @@ def test_a_line_cut_off_by_a_crash_is_reported_and_the_review_goes_on():
     assert start({"only": "abc"}).position == 2
 
 
+@pytest.mark.slow
 def test_after_any_actions_a_new_session_has_the_same_labels_with_no_gap():
     rng = random.Random(0)
     session = start({"only": "abcdefgh"})

@@ -122,6 +122,7 @@ def test_a_run_without_replies_is_refused():
         make_run({"only": [None]}).review("labels.jsonl")
 
 
+@pytest.mark.slow
 def test_results_do_not_load_the_widget_library():
     code = "import sys, claude_evals.results; sys.exit('anywidget' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
