@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from .column_roles import text_column
 from .columns import encode, measure, numbers, verdict_column
+from .gate.measures import deciding_scorers
 from .labels.attaching import attach_labels
 from .labels.carry_over import CarriedRates, carried_rates, interval_text, rates_as_text
 from .labels.corrected import without_labels
@@ -208,6 +209,11 @@ class Agreement(Displayed):
             strata[name] = earlier.strata(earlier.labels)
         return carried_rates(strata, shares)
 
+    def _title(self) -> str:
+        names = [self._scorer_name] if self._scorer_name else deciding_scorers([self._run])
+        subject = f"The scorers {listed(names)} together" if len(names) > 1 else f"The scorer {listed(names)}"
+        return f"{subject.strip()}, checked against {counted(self.labelled, 'label')}."
+
     def _blocks(self) -> list[Block]:
         figures = {
             "agreement": interval_text(self.agreement),
@@ -218,7 +224,7 @@ class Agreement(Displayed):
             "corrected pass rate": interval_text(self.corrected),
         }
         blocks: list[Block] = [
-            f'"{self.scorer}" against {counted(self.labelled, "label")}.',
+            self._title(),
             pd.DataFrame(figures.items(), columns=["measure", "value (95% interval)"]),
         ]
         if not self.kappa.low > 0:

@@ -6,6 +6,8 @@
 __all__ = ['text_column', 'label_template', 'looks_like_groups', 'group_columns']
 
 # %% ../../nbs/api/analysis/column_roles.ipynb #ea796f27
+from typing import Any
+
 import pandas as pd
 
 from .columns import encode
@@ -43,6 +45,7 @@ def label_template(run: RunTable) -> str | None:
 _MAX_GROUPS = 200
 _MAX_GROUPS_PER_CASE = 0.7  # With more distinct values than this, the cases hardly share any.
 _MAX_LABEL_LENGTH = 80
+_MAX_BLANK_SHARE = 0.5
 
 
 def looks_like_groups(labels: list[object], cases: int) -> bool:
@@ -52,6 +55,12 @@ def looks_like_groups(labels: list[object], cases: int) -> bool:
     return all(len(as_text(label)) <= _MAX_LABEL_LENGTH for label in labels)
 
 
+def _is_mostly_blank(values: "pd.Series[Any]") -> bool:
+    """Return whether most cases leave a column empty, as they do a column of notes."""
+    is_blank = values.isna() | values.astype(str).str.strip().eq("")
+    return bool(is_blank.mean() > _MAX_BLANK_SHARE)
+
+
 def group_columns(df: pd.DataFrame) -> list[str]:
     """Return the columns that are worth a summary of their own, those with the usual names first."""
     columns = case_columns(df)
@@ -59,7 +68,8 @@ def group_columns(df: pd.DataFrame) -> list[str]:
     cases = df[~df["case_id"].duplicated()]
     groups = []
     for name in dict.fromkeys([*usual_names, *columns]):
-        _, labels = encode(cases[columns[name]])
-        if looks_like_groups(labels, len(cases)):
+        values = cases[columns[name]]
+        _, labels = encode(values)
+        if looks_like_groups(labels, len(cases)) and not _is_mostly_blank(values):
             groups.append(columns[name])
     return groups

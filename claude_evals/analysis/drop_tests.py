@@ -36,20 +36,28 @@ class Category(NamedTuple):
         return f'{self.column.removeprefix("case.")} "{self.value}"'
 
 
+def _holds_answers(column: str) -> bool:
+    return any(word in column.lower() for word in ("answer", "expected", "reference"))
+
+
 def case_categories(df: pd.DataFrame, by: Sequence[str] = ()) -> list[Category]:
-    """Return the categories in the columns `by`, or in all the columns that look like categories."""
+    """Return the categories in the columns `by`, or in all the columns that look like categories.
+
+    Categories that hold the same cases count once. A topic names them better than an expected answer does.
+    """
     if by:
         columns = [find_column(df, name) for name in by]
     else:
         own_columns = case_columns(df)
         columns = [*(own_columns[name] for name in first_of(GROUP_NAMES, own_columns)), *group_columns(df)]
     is_first_row = ~df["case_id"].duplicated()
-    categories = []
-    for column in dict.fromkeys(columns):
+    category_of_cases: dict[bytes, Category] = {}
+    for column in sorted(dict.fromkeys(columns), key=_holds_answers):
         codes, values = encode_categories(df.loc[is_first_row, column])
         by_code = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
-        categories += [Category(column, *category) for category in zip(values, by_code, strict=True)]
-    return categories
+        for value, positions in zip(values, by_code, strict=True):
+            category_of_cases.setdefault(positions.tobytes(), Category(column, value, positions))
+    return list(category_of_cases.values())
 
 # %% ../../nbs/api/analysis/drop_tests.ipynb #38c2d19b
 @dataclass(frozen=True, eq=False)

@@ -158,9 +158,11 @@ def _replay_note(run: RunTable) -> list[str]:
         return []
     first = min(left, key=lambda row: row["call"])
     variant = f' with "{first["variant"]}"' if len(run.variants) > 1 else ""
+    verb = "was" if len(left) == 1 else "were"
     return [
-        f"{counted(len(left), 'row')} left the cached path. The earliest did so at call {first['call']} of case "
-        f"{first['case_id']}{variant}, where {listed(first['changed'])} differed from the last run. "
+        f"{counted(len(left), 'row')} {verb} paid for again, because the application's requests changed since "
+        f"the last run. For example, {listed(first['changed'])} changed in call {first['call']} of case "
+        f"{first['case_id']}{variant}. "
         'results.info["left_cache"] lists them.'
     ]
 

@@ -12,8 +12,10 @@ from ..client.prepared_request import PreparedRequest
 from ..core.case import Case, MissingColumn, Prepares, own_copy
 from ..core.errors import EvalError, describe
 from ..core.request import Request, transcript
+from ..core.text import as_text
 from ..inputs.case_names import case_name
 from ..inputs.templates import placeholders
+from ..inputs.usual_columns import TEXT_NAMES, first_of
 from ..models.model import Model
 from ..prompts.checks import refuse_unattached_files, warn_of_mistakes
 from ..prompts.prompt import Prompt, make_request
@@ -126,6 +128,15 @@ def _new_row(
     )
 
 # %% ../../nbs/api/runner/plan.ipynb #a61b7fa4
+def _advice_on_missing_input(prompt: Prompt | None, case: Case) -> str:
+    """Return how to send another column, if `case` lacks the one that is sent when there is no prompt."""
+    is_default = type(prompt) is Prompt and prompt.user == "{{input}}" and not prompt.system
+    if not is_default or not case or first_of(["input"], case):
+        return ""
+    [column] = first_of(TEXT_NAMES, case) or [max(case, key=lambda name: len(as_text(case[name])))]
+    return ' Name the column to send, as in prompts="{{' + column + '}}".'
+
+
 def plan_rows(
     cases: Mapping[str, Case],
     variants: Sequence[Variant],
@@ -153,7 +164,8 @@ def plan_rows(
                 calls = [context.prepare(model, request, repeat) for repeat in range(case_repeats)]
             except Exception as error:
                 name = case_name(number, case, case_id)
-                raise EvalError(f"{variant.name!r} cannot run {name}: {describe(error)}") from error
+                advice = _advice_on_missing_input(variant.prompt, case)
+                raise EvalError(f"{variant.name!r} cannot run {name}: {describe(error)}{advice}") from error
             text = transcript(calls[0].request)
             text = texts.setdefault(text, text)
             for repeat, call in enumerate(calls):

@@ -1,9 +1,13 @@
 """Follow the next steps of verdicts, and the advice that comes in their place."""
 
+import re
+
 import pandas as pd
+import pytest
 
 import claude_evals as ce
 from claude_evals.prompts.classify import rag_classify
+from claude_evals.views.report.wording import for_the_page
 from tests.support.advice import follow, follow_by_changing, printed, table
 from tests.support.embedding import length
 from tests.support.jobs import GOOD_MARKS, echo, echo_job
@@ -25,6 +29,26 @@ def test_saving_a_baseline_that_catches_a_drop():
         "Read the cases that failed or got worse, and fix the change",
         lambda: ce.gate(results, baseline),
     )
+
+
+def test_saving_the_chosen_variant_alone_as_the_baseline():
+    results = echo_job(20, {"old": wrong, 'the "new"': echo}).run()
+    advice = results.recommend().reason
+    assert "Save this variant alone as your baseline" in advice
+    eval(re.search(r"Use (results\.where.*)\.$", advice)[1], {"results": results})
+    assert ce.gate(echo_job(20, {"app": lambda request: request.text}).run(), "baseline.jsonl")
+    assert ce.gate(echo_job(20, {"app": wrong}).run(), "baseline.jsonl").status == "fail"
+    assert for_the_page(advice).endswith("so that a gate can catch a later drop.")
+
+
+@pytest.mark.parametrize("column", ["Question", "what they asked"])
+def test_naming_the_column_that_an_application_is_sent(column):
+    def run(prompts=None):
+        cases = [{"id": 1, "topic": "Gift", column: "What is the limit?"}]
+        return ce.Experiment(cases, prompts, echo, ce.scorers.contains("limit")).run()
+
+    template = "{{" + column + "}}"
+    follow(run, f'as in prompts="{template}"', lambda: run(template))
 
 
 def test_finding_a_prompt_that_beats_the_baseline():

@@ -211,3 +211,12 @@ def test_a_sheet_of_the_first_format_is_read():
     results = make_run({"old": [True, False], "new": [False, False]})
     found = results.calibrate(Path(__file__).parents[1] / "formats/label-sheet-1.csv")
     assert (found.labelled, found.agreement.value) == (4, 1)
+
+
+def test_a_scorer_that_is_no_judge_is_not_called_one():
+    cases = [{"id": n, "input": f"Reply {n % 2}"} for n in range(12)]
+    results = ce.Experiment(cases, None, lambda request: request.text, ce.scorers.contains("1")).run()
+    labels = {n: n % 2 == 1 for n in range(8)}
+    assert repr(results.calibrate(labels)).startswith('The scorer "contains", checked against 8 labels.')
+    verdict = results.with_labels(labels).recommend().reason
+    assert "the scorer's figures" in verdict and "judge" not in verdict

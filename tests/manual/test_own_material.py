@@ -39,6 +39,21 @@ def test_a_tracked_client_is_paid_for_once(questions, server):
     assert server.statuses == {200: 2}
 
 
+def test_a_few_cases_price_the_whole_run(server):
+    Path("questions.csv").write_text("input,reference\n" + "".join(f"Why {n}?,Why\n" for n in range(10, 30)))
+    client = ce.track(server.client("anthropic"))
+
+    def app(request):
+        reply = client.messages.create(model="claude-haiku-4-5", max_tokens=300, messages=request.messages)
+        return reply.content[0].text
+
+    names = recipe("What a run will cost", app=app, correct=CORRECT)
+    assert server.statuses == {200: 5}
+    whole = ce.Experiment("questions.csv", models=app, scorers=CORRECT).run()
+    assert names["likely_cost"] == pytest.approx(names["trial"].spent + whole.spent)
+    assert server.statuses == {200: 20}
+
+
 @pytest.mark.slow
 def test_a_program_in_another_process(questions, server):
     program, evaluation, *_ = code_blocks("applications", "A program in another process")

@@ -1,4 +1,4 @@
-"""The results say at which call a rerun left the cached path."""
+"""The results say which rows of a rerun were paid for again, and what changed."""
 
 import pytest
 
@@ -20,12 +20,13 @@ def test_the_first_call_that_differs_is_named(server, route, dated_call):
 
     job = echo_job(2, through(route, server, work))
     for results in (job.run(), job.run(), job.run(cache=ce.Cache(refresh=True)), job.run(cache=False)):
-        assert "left_cache" not in results.info and "cached path" not in repr(results)
+        assert "left_cache" not in results.info and "paid for again" not in repr(results)
 
     today[0] = "Tuesday"
     results = ce.load_results(job.run().save("run.jsonl"))
     place = {"case_id": "c1", "variant": results.df["variant"][0], "repeat": 0}
     assert results.info["left_cache"] == [place | {"call": dated_call, "changed": ["system"]}]
-    assert f"call {dated_call} of case c1" in " ".join(repr(results).split())
-    assert "cached path" not in repr(results.where(case_id="c0"))
+    note = " ".join(repr(results).split())
+    assert "1 row was paid for again" in note and f'"system" changed in call {dated_call} of case c1' in note
+    assert "paid for again" not in repr(results.where(case_id="c0"))
     assert job.run().spent == 0

@@ -43,7 +43,7 @@ def _unchecked_judge(run: RunTable, scorer: str | None) -> str | None:
 
 # %% ../../../nbs/api/analysis/labels/messages.ipynb #ce799ad1
 GIVEN_ROWS_NOTE = (
-    "We did not draw these rows. The figures hold if they were picked at random or by the judge's verdict alone, "
+    "We did not draw these rows. The figures hold if they were picked at random or by the scorer's verdict alone, "
     "and not if someone picked the ones that looked wrong."
 )
 
@@ -59,13 +59,13 @@ def _label_sentences(df: pd.DataFrame, column: str) -> list[str]:
         labels = int((df["labels.acceptable"].notna() & df[column].notna()).sum())
         if not labels:
             return [f"No labelled row counts towards a rate yet. {LABEL_MORE}"]
-        sentences = [f"These figures come from {counted(labels, 'label')} by people, and not from a judge."]
+        sentences = [f"These figures come from {counted(labels, 'label')} by people, and not from a scorer."]
         if _has_rows_to_label(df, column) and df["labels.sample"].eq("given").any():
             sentences.append(GIVEN_ROWS_NOTE)
         return sentences
     scored = df[df[column].notna()]
     in_sample = scored["labels.sample"].notna()
-    sentences = [f"These are the judge's figures, corrected by {counted(int(in_sample.sum()), 'label')}."]
+    sentences = [f"These are the scorer's figures, corrected by {counted(int(in_sample.sum()), 'label')}."]
     if scored["labels.sample"].eq("given").any():
         sentences.append(GIVEN_ROWS_NOTE)
     if outside := int((scored["labels.acceptable"].notna() & ~in_sample).sum()):
@@ -106,7 +106,7 @@ def missing_labels(runs: Sequence[RunTable], scorer: str | None = None) -> list[
                 continue
             kind = ""
             if strata.among_passed.size or strata.among_failed.size:
-                kind = f" that the judge {'failed' if strata.among_passed.size else 'passed'}"
+                kind = f" that the scorer {'failed' if strata.among_passed.size else 'passed'}"
             sentences.append(f'The sample has no labelled reply of "{name}"{kind}.')
     return sentences
 

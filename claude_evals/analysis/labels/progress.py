@@ -35,6 +35,7 @@ def _is_decided(labelled: RunTable, advice: Recommendation, margin: float) -> bo
     return (advice.clear and advice.decision == "none") or is_settled(labelled, margin)
 
 
+_AHEAD_OF_A_CHECK = "The labels point to a decision, but that could still be luck."
 _TOO_FEW_SHARED_CASES = (
     "The variants share too few cases to be ranked, and more labels will not change that. Labels still sharpen "
     "each variant's pass rate, and results.with_labels(path).compare(a, b, paired=False) compares those."
@@ -49,8 +50,10 @@ def _distance_sentence(labelled: RunTable, advice: Recommendation, margin: float
     if any(poorly_matched(case_ids[advice.variant], ids, margin) for ids in case_ids.values()):
         return _TOO_FEW_SHARED_CASES
     if advice.could_lose > margin:
-        loss, accepted = (format_gap(size, rate=True) for size in (advice.could_lose, margin))
-        return f"The best choice so far could still be {loss} worse than another variant, and you accept {accepted}."
+        return (
+            f"The best choice so far could still be {format_gap(advice.could_lose, rate=True)} worse than "
+            f"another variant, which is more than the margin of {format_gap(margin, rate=True)}."
+        )
     _, low, high = corrected_rate(labelled.only_variants([advice.variant]).df, "passed")
     width = "" if math.isnan(low) else f" Its interval is {format_gap(high - low, rate=True)} wide."
     return f"The labels do not yet show whether the pass rate is high enough.{width}"
@@ -74,7 +77,7 @@ def review_progress(
     if labelled.df["labels.sample"].notna().any() and labelled.df["passed"].notna().any():
         advice = recommend(labelled, margin=margin)
         is_decided = not math.isnan(advice.low) and _is_decided(labelled, advice, margin)
-        distance = "It looks settled so far." if is_decided else _distance_sentence(labelled, advice, margin)
+        distance = _AHEAD_OF_A_CHECK if is_decided else _distance_sentence(labelled, advice, margin)
 
     settled = is_decided and done in checks
     verdict = "To see the verdict, use results.with_labels(path).recommend()."
@@ -83,5 +86,6 @@ def review_progress(
     elif done == len(order):
         message = f"Every case is done, and the decision is not settled. {distance} {verdict}"
     else:
-        message = f"{distance} The next check comes after {counted(next_check - done, 'more case')}."
+        remaining = counted(next_check - done, "more case")
+        message = f"Keep going. {distance} The next check of whether you can stop comes after {remaining}."
     return ReviewProgress(done, len(order), next_check, settled, settled or done == len(order), message)

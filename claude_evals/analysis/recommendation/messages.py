@@ -6,6 +6,7 @@
 __all__ = ['reason', 'notes']
 
 # %% ../../../nbs/api/analysis/recommendation/messages.ipynb #b7325372
+import json
 import math
 from collections.abc import Iterator
 
@@ -149,7 +150,9 @@ def _possible_loss(evidence: Evidence, choice: Choice, rival: str) -> str:
     test = choice.margin_tests[rival]
     loss, margin = (format_gap(size, evidence.scorer is None) for size in (-test.low, choice.margin))
     condition = " if the rows that ended in errors go against it" if test.held_by_errors else ""
-    return f'It may be up to {loss} worse than "{rival}"{condition}, and you accept {margin}.'
+    return (
+        f'It may be up to {loss} worse than "{rival}"{condition}, which is more than the margin of {margin}.'
+    )
 
 
 def _margin_sentences(evidence: Evidence, choice: Choice) -> Iterator[str]:
@@ -164,7 +167,7 @@ def _margin_sentences(evidence: Evidence, choice: Choice) -> Iterator[str]:
     if choice.could_lose:
         loss = format_gap(choice.could_lose, evidence.scorer is None)
         margin = format_gap(choice.margin, evidence.scorer is None)
-        yield f"It is at most {loss} worse than any other, and you accept {margin}."
+        yield f"It is at most {loss} worse than any other, which is within the margin of {margin}."
     elif len(choice.beaten) < len(choice.margin_tests):
         yield "It is no worse than any other."
 
@@ -203,9 +206,20 @@ def _step_to_settle(evidence: Evidence, choice: Choice) -> str:
     )
 
 
+def _step_to_save(evidence: Evidence, choice: Choice) -> str:
+    if len(evidence.run.contenders) <= 1:
+        return "Save this run as your baseline, so that a gate can catch a later drop."
+    # A gate could not tell with which of several variants to compare a later one.
+    name = json.dumps(choice.variant, ensure_ascii=False)
+    return (
+        "Save this variant alone as your baseline, so that a gate can catch a later drop. "
+        f'Use results.where(variant={name}).save("baseline.jsonl").'
+    )
+
+
 def _next_step(evidence: Evidence, choice: Choice) -> str:
     if choice.decision == "ship":
-        return "Save this run as your baseline, so that a gate can catch a later drop."
+        return _step_to_save(evidence, choice)
     if choice.decision == "lean":
         return _step_to_settle(evidence, choice)
     if evidence.with_many_cut_off:

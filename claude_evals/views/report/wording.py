@@ -26,10 +26,12 @@ _PAGE_WORDING = {
     ' results.info["left_cache"] lists them.': "",
 }
 _ADVICE_TO_NAME_A_SCORER = re.compile(r' To go by one of them, name it, as in scorer=".*"\.$')
+_ADVICE_TO_SAVE_A_VARIANT = re.compile(r' Use results\.where\(variant=".*"\)\.save\("baseline\.jsonl"\)\.')
 
 # %% ../../../nbs/api/views/report/wording.ipynb #c28c4929
 def for_the_page(text: str) -> str:
     """Return a verdict's sentence or note without the Python calls that it advises."""
     for in_a_notebook, on_the_page in _PAGE_WORDING.items():
         text = text.replace(in_a_notebook, on_the_page)
+    text = _ADVICE_TO_SAVE_A_VARIANT.sub("", text)
     return _ADVICE_TO_NAME_A_SCORER.sub("", text)

@@ -7,6 +7,7 @@ import claude_evals as ce
 from tests.support import gate_simulations
 from tests.support.command_line import cli
 from tests.support.gate_simulations import blank_run, failure_rate, scored
+from tests.support.made_up import first, make_run
 
 NUMBERS = np.arange(200)
 
@@ -137,3 +138,17 @@ def test_simulated_builds():
         assert failure_rate(gate_simulations.unchanged, 770, 10, **rules) <= 0.1
     assert failure_rate(gate_simulations.safety_falls, 200, 5) == 1
     assert failure_rate(gate_simulations.category_falls, 770, 10) >= 0.7
+
+
+@pytest.mark.parametrize("blank", [None, "", " "])
+def test_notes_are_no_category_and_the_same_cases_are_one_category(blank):
+    topics = ["Hotel", "Dinner", "Taxi", "Train", "Software", "Gift"]
+    cases = [
+        {"expected answer": f"${n // 10}", "topic": topics[n // 10], "notes": blank if n % 9 else "from chat"}
+        for n in range(60)
+    ]
+    old, new = (make_run({"bot": first(right, 60)}, cases=cases) for right in (60, 50))
+    assert "the 6 categories" in text(ce.gate(old, old))
+    (failure,) = [finding for finding in failures(ce.gate(new, old)) if finding.startswith("In ")]
+    assert failure.startswith('In topic "Gift"')
+    assert "the 2 categories" in text(ce.gate(old, old, by="notes"))

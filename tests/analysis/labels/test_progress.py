@@ -35,7 +35,8 @@ def test_each_case_gives_one_row_of_each_variant_in_an_order_that_hides_them():
 def test_a_review_stops_only_at_a_checkpoint_and_with_the_verdict_that_follows():
     results = backwards_run()
     assert [progress_after(results, cases).stop for cases in (0, 1, 59, 60)] == [False, False, False, True]
-    assert "after 1 more case" in progress_after(results, 59).message
+    message = progress_after(results, 59).message
+    assert message.startswith("Keep going.") and "after 1 more case" in message
     advice = results.with_labels(review_cases(results, 60)).recommend()
     assert (advice.variant, advice.decision) == ("new", "ship")
 
