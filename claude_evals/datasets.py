@@ -114,11 +114,14 @@ def cookbook(folder: PathLike | None = None) -> Path:
     return home
 
 # %% ../nbs/api/datasets.ipynb #f60b19d3
-def recorded_replies() -> "Cache":
-    """Return the default cache, with the local model's recorded replies to the manual's prompts loaded into it."""
+def recorded_replies(chapter: str | None = None) -> "Cache":
+    """Return a cache that holds the local models' recorded replies to the manual's prompts.
+
+    It is the default cache, or with `chapter`, one that only the runs of that chapter share.
+    """
     from claude_evals.client.cache import Cache
 
-    cache = Cache()
+    cache = Cache(cache_folder() / "manual" / chapter if chapter else None)
     for path in sorted((data_folder() / "replies").glob("*.jsonl")):
         cache.load(path)
     return cache

@@ -3,7 +3,7 @@
     python scripts/record.py nbs/guide.ipynb
 
 This runs the notebook and writes the replies that it asked for to data/replies/guide.jsonl, which
-`ce.datasets.recorded_replies()` loads. Replies that are already there are reused, and those that the
+`ce.datasets.recorded_replies("guide")` loads. Replies that are already there are reused, and those that the
 notebook no longer needs are dropped. Delete the file first to record everything anew.
 """
 
@@ -17,7 +17,8 @@ from unittest.mock import patch
 import nbformat
 from IPython.core.interactiveshell import InteractiveShell
 
-from claude_evals.client.cache import Cache, Store
+from claude_evals.client.cache import Store
+from claude_evals.datasets import recorded_replies
 
 REPLIES = Path(__file__).resolve().parents[1] / "data" / "replies"
 
@@ -58,7 +59,7 @@ def record(notebook: Path) -> None:
             asked.update(earlier)  # the cells that did not run may still need them
             raise
         finally:
-            Cache().export(everything := Path(folder) / "all.jsonl")
+            recorded_replies(notebook.stem).export(everything := Path(folder) / "all.jsonl")
             header, *lines = everything.read_text("utf-8").splitlines(keepends=True)
             lines = list(filter(is_reply, lines))
             if kept := [line for key, line in zip(keys(lines), lines, strict=True) if key in asked]:
