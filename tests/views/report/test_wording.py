@@ -26,6 +26,8 @@ MODULES_THAT_WRITE_VERDICTS = [
 NEVER_ON_THE_PAGE = (
     'results.review("labels.jsonl")',  # These two are parts of sentences, which the runs below provoke.
     ", and pass that file to",
+    "Save this variant alone",  # These two surround a name. tests/advice checks the whole on the page.
+    ').save("baseline.jsonl")',
     "This run was made for another margin",  # A report always uses the run's own margin.
     "variant == @name",  # This is a query.
 )
