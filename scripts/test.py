@@ -17,7 +17,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 COOKBOOK = ROOT.parent / "shared" / "data" / "cookbook"
 VENDORS = ("ANTHROPIC_", "VOYAGE_", "OPENAI_", "AWS_", "GOOGLE_")
-PYTEST = ("pytest", "-q", "-n", "2", "--dist", "worksteal", "--durations=15")
+PYTEST = ("pytest", "-q", "-n", "3", "--dist", "worksteal", "--durations=15")
 failed = []
 
 
