@@ -7,6 +7,7 @@ __all__ = ['api_error', 'read_response', 'request_conversation', 'request_messag
 
 # %% ../../../nbs/api/inputs/logs/envelopes.ipynb #7e8b229f
 import re
+from collections.abc import Iterator
 
 from ...core.errors import EvalError
 from ...core.messages import Message
@@ -143,16 +144,20 @@ def _has_envelope_fields(fields: Fields) -> bool:
     return usual_role(fields.first(*_SPEAKER_FIELDS)) == "assistant" and bool(fields.first(*_WORDS_FIELDS))
 
 
-def _is_envelope(value: object, depth: int = 1) -> bool:
-    if isinstance(value, str):
-        return depth == 1 and bool(_STARTS_LIKE_ENVELOPE.match(value))
+def _objects_in(value: object, depth: int = 1) -> Iterator[Fields]:
+    """Yield each JSON object in the outer layers of `value`, beginning with `value` itself."""
     if not isinstance(value, dict | list) or depth > _MAX_LAYERS:
-        return False
-    if isinstance(value, dict) and _has_envelope_fields(Fields(value)):
-        return True
-    return any(
-        _is_envelope(inner, depth + 1) for inner in (value.values() if isinstance(value, dict) else value)
-    )
+        return
+    if isinstance(value, dict):
+        yield Fields(value)
+    for inner in value.values() if isinstance(value, dict) else value:
+        yield from _objects_in(inner, depth + 1)
+
+
+def _is_envelope(value: object) -> bool:
+    if isinstance(value, str):
+        return bool(_STARTS_LIKE_ENVELOPE.match(value))
+    return any(map(_has_envelope_fields, _objects_in(value)))
 
 
 def plain_reply(value: object, name: str, place: str) -> str:
@@ -173,21 +178,14 @@ _REPLY_FIELDS = (
 _WRAPPER_FIELDS = ("payload", "body", "request_id", "trace_id", "latency", "latency_ms", "duration_ms")
 
 
-def _may_be_wrapper(value: object, depth: int = 1) -> bool:
-    if not isinstance(value, dict | list) or depth > _MAX_LAYERS:
-        return False
-    fields = Fields(value)
+def _has_wrapper_fields(fields: Fields) -> bool:
     has_text = any(isinstance(fields.first(name), str) for name in _REPLY_FIELDS)
-    if has_text or fields.first(*_WRAPPER_FIELDS) is not None:
-        return True
-    return any(
-        _may_be_wrapper(inner, depth + 1) for inner in (value.values() if isinstance(value, dict) else value)
-    )
+    return has_text or fields.first(*_WRAPPER_FIELDS) is not None
 
 
 def refuse_possible_wrapper(value: object, name: str, place: str) -> None:
     """Raise an error if the value in the column `name` could be either a reply or a wrapper around one."""
-    if _may_be_wrapper(decoded(value)):
+    if any(map(_has_wrapper_fields, _objects_in(decoded(value)))):
         raise EvalError(
             f"{place}: {name!r} holds JSON that may be a wrapper around the reply: {as_text(value)[:150]!r}. "
             f'If it is, name the reply\'s field, as in output="{name}.text". If the whole of it is the reply, '
