@@ -61,8 +61,10 @@ _BUSY_TIMEOUT_SECONDS = 30
 
 
 def _is_read_only(path: Path) -> bool:
-    is_writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
-    return os.path.isfile(path) and not is_writable
+    # This is asked first, because a missing file is not writable, and another run may create it meanwhile.
+    if not os.path.isfile(path):
+        return False
+    return not (os.access(path, os.W_OK) and os.access(path.parent, os.W_OK))
 
 
 def connect(

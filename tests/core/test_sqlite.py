@@ -1,3 +1,4 @@
+import os
 import sqlite3
 from contextlib import closing
 from pathlib import PureWindowsPath
@@ -5,6 +6,7 @@ from pathlib import PureWindowsPath
 import pytest
 
 from claude_evals.core import sqlite
+from claude_evals.core.sqlite import Database
 
 
 @pytest.mark.parametrize("name", ["plain", "why? #1 100%", "评测"])
@@ -29,3 +31,18 @@ def test_a_file_on_a_network_share_needs_no_shared_memory(tmp_path, monkeypatch,
     monkeypatch.setattr(sqlite, "_is_on_network_share", lambda path: is_shared)
     with closing(sqlite.Database(tmp_path / "a.sqlite", [], version=1)) as database:
         assert database.query("PRAGMA journal_mode") == [(journal,)]
+
+
+def test_a_file_that_another_run_has_just_created_is_not_taken_for_read_only(tmp_path, monkeypatch):
+    path = tmp_path / "new.sqlite"
+    access = os.access
+
+    def created_meanwhile(*arguments):
+        is_allowed = access(*arguments)
+        path.touch()
+        return is_allowed
+
+    monkeypatch.setattr(os, "access", created_meanwhile)
+    database = Database(path, ["CREATE TABLE notes (text)"], version=1)
+    assert not database.read_only and database.query("SELECT * FROM notes") == []
+    database.close()
